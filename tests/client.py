@@ -91,7 +91,7 @@ class Client:
 
     def progress(self, study):
         """The state, and the page's words for it."""
-        shown = self.call("poll", {"poll": 1, "study": study, "parts": 0})["response"]
+        shown = self.call("poll", {"poll": 1, "study": study, "parts": 0, "query": {}})["response"]
         return shown["progress"]["className"].split()[1], shown["progress-words"]["children"]
 
     def wait(self, study, words=None, seconds=120, pause=0.1):

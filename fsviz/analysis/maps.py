@@ -31,6 +31,7 @@ class Maps:
     def __init__(self, stability: Stability) -> None:
         self.stability = stability
         self._map = lru_cache(32)(self._aligned)
+        self._embedded = lru_cache(4)(self._embed)  # the first map is its own reference
         self._reference = cache(self._reference_map)
         self.between_selectors = lru_cache(32)(self._between_selectors)
 
@@ -59,7 +60,7 @@ class Maps:
         names = np.array([name for name, _ in drawn.points])
         return {name: drawn.coordinates[names == name].mean(axis=0) for name in set(names)}
 
-    def _embedded(
+    def _embed(
         self, selectors: tuple[str, ...], measure: str, k: int, of: str, dimensions: int
     ) -> Map:
         runs = self.stability.runs

@@ -14,6 +14,7 @@ from fsviz.measures import (
     subsets,
 )
 from fsviz.measures.declaration import Measure
+from fsviz.measures.precision import margins
 from fsviz.measures.similarity import Similarity
 from fsviz.ranking import Runs
 
@@ -64,6 +65,7 @@ ADJUSTED: dict[str, Callable[[Similarity], Measure]] = {
 def compile_measures() -> None:
     """Compile the kernels of `MEASURES` and of the tolerance, so that no view waits for them."""
     runs = Runs.from_scores(np.arange(12.0).reshape(3, 4))
+    margins(runs, np.arange(1, 3))
     for measure in (*MEASURES.values(), adjusted.TOLERANCE(Similarity.within(range(4), 1))):
         measure.at(runs, 2)
         if measure.pairwise:

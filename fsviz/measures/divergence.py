@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from fsviz.data import Array, Floats, Ints
+from fsviz.measures.counts import tally
 from fsviz.measures.declaration import Measure, Pairwise, as_runs
 from fsviz.measures.families import FREQUENCY, WHOLE
 from fsviz.ranking import Runs
@@ -26,19 +27,25 @@ def _x_log_x(values: Floats) -> Floats:
     return values * np.log(np.maximum(values, 1e-300))
 
 
-def _untied_weights(k: int) -> Floats:
-    return np.asarray((1 + np.cumsum(1 / np.arange(k, 0, -1))[::-1]) / (2 * k))
+def _harmonic(k: int) -> Floats:
+    """H₀ to Hₖ."""
+    return np.append(0, np.cumsum(1 / np.arange(1, k + 1)))
 
 
 def _weights_by_place(runs: Runs, k: int) -> Floats:
     """Runs × k weights. Features that tie within the list share their weights equally."""
-    weight = _untied_weights(k)
-    total = np.concatenate([[0], np.cumsum(weight)])
+    total = np.empty(k + 1)
+    _cumulative_weights(_harmonic(k), k, total)
     first, last = runs.rank_spans(k)
-    if np.array_equal(first, last):
-        return np.broadcast_to(weight, first.shape)
     last = np.minimum(last, k)
     return np.asarray((total[last] - total[first - 1]) / (last - first + 1))
+
+
+@kernel
+def _cumulative_weights(harmonic: Floats, k: int, total: Floats) -> None:
+    """Rank r weighs (1 + Hₖ − Hᵣ₋₁) / 2k, so the first m weigh m (2 + Hₖ − Hₘ) / 2k together."""
+    for m in range(k + 1):
+        total[m] = m * (2 + (harmonic[k] - harmonic[m])) / (2 * k)
 
 
 def _ranked(runs: Runs, k: int) -> Floats:
@@ -53,43 +60,53 @@ def _unordered(runs: Runs, k: int) -> Floats:
     return np.where(sizes > 0, top / np.maximum(sizes, 1), 1 / runs.features)
 
 
-def _stability(negative_entropy: float, mean: Floats) -> float:
-    """From the runs' mean Σ w log w, and their mean weights."""
-    uniform = np.log(len(mean))
-    own = negative_entropy + uniform
-    return float(np.clip((_x_log_x(mean).sum() + uniform) / own, 0, 1)) if own > FLAT else 0.0
+def _stability(own: ArrayLike, mixed: ArrayLike, features: int) -> Floats:
+    """From the runs' mean Σ w log w, and the Σ w log w of their mean weights."""
+    own, mixed = np.add(own, np.log(features)), np.add(mixed, np.log(features))
+    return np.where(own > FLAT, np.clip(mixed / np.maximum(own, FLAT), 0, 1), 0)
 
 
 def _stability_of(weights: Floats) -> float:
-    return _stability(_x_log_x(weights).sum() / len(weights), weights.mean(axis=0))
+    own, mixed = _x_log_x(weights).sum() / len(weights), _x_log_x(weights.mean(axis=0)).sum()
+    return float(_stability(own, mixed, weights.shape[1]))
 
 
 def _ranked_curve(runs: Runs, ks: Ints) -> Floats:
     order, last = (kernel_input(part, np.int32) for part in (runs.order, runs.rank_ends))
-    values = []
-    for k in ks:
-        weight, total = _untied_weights(k), np.zeros(runs.features)
-        own = _add_weights(order, last, weight, _x_log_x(weight), total)
-        values.append(_stability(own / len(runs), total / len(runs)))
-    return np.array(values)
+    harmonic, work = _harmonic(runs.features), np.empty((3, runs.features + 1))
+    own, mixed = np.transpose([_ranked_sums(order, last, harmonic, int(k), *work) for k in ks])
+    return _stability(own, mixed, runs.features)
 
 
 @kernel
-def _add_weights(order: Array, last: Array, weight: Floats, terms: Floats, total: Floats) -> float:
-    """Adds every run's `_weights_by_place` to its features' totals, and gives their Σ w log w."""
-    own, k = 0.0, len(weight)
-    for run in range(len(order)):
-        start = 0
-        while start < k:
-            end = max(start + 1, min(last[run, start], k))
-            share, term = weight[start], terms[start]
-            if end > start + 1:
-                share = weight[start:end].mean()
-                term = (end - start) * share * np.log(share)
-            for place in range(start, end):
-                total[unsigned(order[run, place])] += share
-            own, start = own + term, end
-    return own
+def _ranked_sums(
+    order: Array, last: Array, harmonic: Floats, k: int, total: Floats, terms: Floats, sums: Floats
+) -> tuple[float, float]:
+    """What `_stability` takes, for the weights of `_weights_by_place`. The rest is room to work."""
+    n, p = order.shape
+    _cumulative_weights(harmonic, k, total)
+    for place in range(k):
+        weight = total[place + 1] - total[place]
+        terms[place] = weight * np.log(weight)
+    for feature in range(p):
+        sums[feature] = 0
+    own = mixed = 0.0
+    for run in range(n):
+        end, share = 0, 0.0
+        for place in range(k):
+            if place >= end:
+                end = min(last[run, place], k)
+                share = total[unsigned(end)] - total[place]
+                if end == place + 1:
+                    own += terms[place]
+                else:
+                    own += share * np.log(share / (end - place))
+                    share /= end - place
+            sums[unsigned(order[run, place])] += share
+    for feature in range(p):
+        if sums[feature] > 0:
+            mixed += sums[feature] * np.log(sums[feature] / n)
+    return own / n, mixed / n
 
 
 def _full_curve(runs: Runs, ks: Ints) -> Floats:
@@ -99,12 +116,9 @@ def _full_curve(runs: Runs, ks: Ints) -> Floats:
 def _subset_curve(runs: Runs, ks: Ints) -> Floats:
     if runs.kind == "subset":
         return np.full(len(ks), _stability_of(_unordered(runs, 0)))
-    values, counts = [], np.zeros(runs.features)
-    for start, k in zip([0, *ks], ks, strict=False):
-        counts += np.bincount(runs.order[:, start:k].ravel(), minlength=runs.features)
-        value = _stability(-np.log(k), counts / (k * len(runs)))
-        values.append(value if k < runs.features else np.nan)
-    return np.array(values)
+    choices = len(runs) * ks  # a feature that h runs choose has the mean weight h / choices
+    mixed = tally(runs).h_log_h[ks] / choices - np.log(choices)
+    return np.where(ks < runs.features, _stability(-np.log(ks), mixed, runs.features), np.nan)
 
 
 def _compare(a: Array, b: Array) -> Floats:

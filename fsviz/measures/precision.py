@@ -2,8 +2,10 @@
 
 import numpy as np
 
-from fsviz.data import Floats, Ints
+from fsviz.data import Array, Floats, Ints
 from fsviz.ranking import Runs
+from fsviz.selectors.kernel import kernel, unsigned
+from fsviz.selectors.training import kernel_input
 
 Z_95 = 1.959964
 
@@ -25,5 +27,29 @@ def influences(runs: Runs, k: int) -> tuple[float, Floats]:
 
 
 def margins(runs: Runs, ks: Ints) -> Floats:
-    """Half the width of the 95% interval at each k."""
-    return np.array([Z_95 * np.sqrt(4 * influences(runs, k)[1].var() / len(runs)) for k in ks])
+    """Half the width of the 95% interval at each k, ascending."""
+    n, p = len(runs), runs.features
+    if runs.kind == "subset":
+        spread = np.full(len(ks), influences(runs, 0)[1].std())
+    else:  # With lists of one length, only the `shared` term of φᵢ differs between runs.
+        shared = np.zeros((len(ks), n), np.intp)
+        order = kernel_input(runs.order, np.int32)
+        _count_shared(order, kernel_input(ks, np.intp), np.zeros(p, np.intp), shared)
+        spread = shared.std(axis=1) * p / np.where(ks < p, n * ks * (p - ks), np.nan)
+    return np.asarray(Z_95 * 2 * spread / np.sqrt(n))
+
+
+@kernel
+def _count_shared(order: Array, ks: Ints, counts: Ints, shared: Ints) -> None:
+    """For each k and run, how often all the runs choose the features of its top k."""
+    start = 0
+    for i in range(len(ks)):
+        for run in range(len(order)):
+            for place in range(unsigned(start), unsigned(ks[i])):
+                counts[unsigned(order[run, place])] += 1
+        for run in range(len(order)):
+            total = 0
+            for place in range(ks[i]):
+                total += counts[unsigned(order[run, place])]
+            shared[i, run] = total
+        start = ks[i]

@@ -8,9 +8,13 @@ from fsviz.figures import theme
 from fsviz.figures.theme import Figure
 
 
-def graph(id: str, figure: Figure | None = None, lasso: bool = False) -> dcc.Graph:
+def graph(
+    id: str, figure: Figure | None = None, style: Any = None, lasso: bool = False
+) -> dcc.Graph:
     config: Any = theme.config(lasso)
-    return dcc.Graph(id=id, figure=figure or theme.notice(""), config=config, responsive=True)
+    return dcc.Graph(
+        id=id, figure=figure or theme.notice(""), style=style or {}, config=config, responsive=True
+    )
 
 
 def downloads(id: str) -> html.Span:

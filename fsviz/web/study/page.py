@@ -5,23 +5,18 @@ from typing import Any
 
 from dash import Dash, Input, Output, State, dcc, html, no_update
 
-from fsviz.store import Damaged
+from fsviz.store import Damaged, Status
 from fsviz.web.site import Site
 from fsviz.web.study import controls, details, menu, panels, progress
 from fsviz.web.study.following import Follower
 
-WAIT = 0.5  # seconds for which the server holds a question about progress
+WAIT = 1  # seconds for which the server holds a question about progress
 PAUSE = 50  # milliseconds before the page asks again
 
 
 def layout(site: Site, study: str, query: dict[str, str]) -> html.Div:
-    record, status = site.store.record(study), site.jobs.status(study)
-    body = None
-    try:
-        body = _body(site, study, query) if status.parts else None
-    except Damaged as damage:
-        site.library.forget(study)
-        status = site.jobs.start_over(study, damage)
+    record = site.store.record(study)
+    status, body = _opened(site, study, site.jobs.status(study), query)
     now = progress.shown(status, site.jobs.ready_at is not None)
     return html.Div(
         [
@@ -39,20 +34,24 @@ def layout(site: Site, study: str, query: dict[str, str]) -> html.Div:
             html.Div(body, id="body"),
             dcc.Store("study", data=study),
             dcc.Store("query", data=query),
-            dcc.Store("open", data=bool(status.parts)),
             dcc.Store("parts", data=len(status.parts)),
             dcc.Interval(id="poll", interval=PAUSE, disabled=now["idle"]),
         ]
     )
 
 
-def _body(site: Site, study: str, query: dict[str, str]) -> list[Any]:
-    analysis = site.library.analysis(study)
+def _opened(site: Site, study: str, status: Status, query: dict[str, str]) -> tuple[Status, Any]:
+    """The views, if there are results. The status changes if those turn out to be damaged."""
+    if not status.parts:
+        return status, None
+    try:
+        analysis = site.library.analysis(study)
+    except Damaged as damage:
+        site.library.forget(study)
+        return site.jobs.start_over(study, damage), None
     view = controls.view_in(analysis, query)
-    return [
-        controls.toolbar(analysis, view),
-        *panels.layout(analysis, view, site.siblings(study), site.url("measures")),
-    ]
+    views = panels.layout(analysis, view, site.siblings(study), site.url("measures"))
+    return status, [controls.toolbar(analysis, view), *views]
 
 
 def register(app: Dash, site: Site) -> None:
@@ -69,38 +68,30 @@ def register(app: Dash, site: Site) -> None:
             "idle": Output("poll", "disabled"),
             "parts": Output("parts", "data"),
             "pace": Output("poll", "interval"),
+            "body": Output("body", "children"),
         },
-        inputs=[Input("poll", "n_intervals"), State("study", "data"), State("parts", "data")],
+        inputs=[
+            Input("poll", "n_intervals"),
+            State("study", "data"),
+            State("parts", "data"),
+            State("query", "data"),
+        ],
         # Dash drops an answer once it has asked again, so on a slow link none would arrive.
         running=[(Output("poll", "max_intervals"), 0, -1)],
         prevent_initial_call=True,
     )
-    def follow(tick: int, study: str, parts: int) -> dict[str, Any]:
+    def follow(tick: int, study: str, parts: int, query: dict[str, str]) -> dict[str, Any]:
         # Waiting here opens the views at once, without a busy page that slows the ranking.
         until = time.monotonic() + WAIT
         status = site.jobs.status(study)
         while status.active and not status.parts and time.monotonic() < until:
             time.sleep(0.02)
             status = site.jobs.status(study)
+        status, body = (status, None) if parts else _opened(site, study, status, query)
         news = no_update if len(status.parts) == parts else len(status.parts)
         now = progress.shown(status, site.jobs.ready_at is not None)
-        return now | {"parts": news, "pace": 1000 if status.parts else PAUSE}
-
-    app.clientside_callback(
-        "(parts, open) => parts && !open ? true : dash_clientside.no_update",
-        Output("open", "data"), Input("parts", "data"), State("open", "data"),
-        prevent_initial_call=True,
-    )  # fmt: skip
-
-    @app.callback(
-        Output("body", "children"),
-        Input("open", "data"),
-        State("study", "data"),
-        State("query", "data"),
-        prevent_initial_call=True,
-    )
-    def open_views(open: bool, study: str, query: dict[str, str]) -> list[Any]:
-        return _body(site, study, query)
+        pace = 1000 if status.parts else PAUSE
+        return now | {"parts": news, "pace": pace, "body": body or no_update}
 
     @app.callback(Input("cancel", "n_clicks"), State("study", "data"), prevent_initial_call=True)
     def cancel(clicks: int, study: str) -> None:

@@ -19,16 +19,22 @@ from fsviz.web.study.controls import map_controls, overlay_controls
 from fsviz.web.study.following import Follower, Registrar
 from fsviz.web.widgets import downloads, graph, message, switch
 
+Drawing = tuple[Figure, dict[str, int], str]  # a figure, the room it needs, and what it shows
 
-def _panel(id: str, title: str, hint: Any, *controls: Any) -> html.Section:
+
+def _panel(
+    id: str, title: str, hint: Any, *controls: Any, first: Drawing | None = None
+) -> html.Section:
     head = html.Div(
         [html.H2(title), html.Div(controls, className="panel-controls")], className="panel-head"
     )
     foot = html.Div(
         [html.P(hint, className="hint", id=f"{id}-hint"), downloads(id)], className="panel-foot"
     )
+    figure, style, drawn = first or (None, None, None)
+    plot = graph(id, figure, style, lasso=id == "map")
     return html.Section(
-        [head, graph(id, lasso=id == "map"), foot, dcc.Store(f"{id}-drawn")], className="card panel"
+        [head, plot, foot, dcc.Store(f"{id}-drawn", data=drawn)], className="card panel"
     )
 
 
@@ -36,7 +42,9 @@ def layout(analysis: Analysis, view: View, siblings: dict[str, str], guide: str)
     source, words = analysis.results.data.source, main_views(analysis, view)
     title, hint = words["stability"]
     hints = [f"{hint} Click to set k. ", dcc.Link("How to read the measures", href=guide)]
-    curves = _panel("stability", title, hints, overlay_controls(analysis, view))
+    # The usual curves are quick, so they come with the page and wait for no other view.
+    first = _curves(analysis, view) if view.measures == analysis.view().measures else None
+    curves = _panel("stability", title, hints, overlay_controls(analysis, view), first=first)
     runs = _panel("map", *words["map"], *map_controls(analysis, view))
     spectral = analysis.ranked.features.axis is not None
     picked = [html.Span(id="picked-words"), html.Button("Clear", id="unpick")]
@@ -71,10 +79,19 @@ def _about(analysis: Analysis) -> html.Ul:
     )
 
 
-def _redrawn(figure: Figure, revision: str) -> tuple[Figure, dict[str, int], str]:
+def _redrawn(figure: Figure, revision: str) -> Drawing:
     # Dash copies a patched figure. Without a revision, plotly takes the copy for new data.
     figure["layout"]["datarevision"] = revision
     return figure, {"minHeight": figure["layout"].get("meta", 200)}, revision
+
+
+def _curves_revision(analysis: Analysis, view: View) -> str:
+    return repr((view.selectors, view.measures, view.overlays, len(analysis.results.shuffles)))
+
+
+def _curves(analysis: Analysis, view: View) -> Drawing:
+    revision = _curves_revision(analysis, view)  # first, since a shuffle may arrive meanwhile
+    return _redrawn(stability_figure(analysis, view), revision)
 
 
 def register(follows: Follower) -> None:
@@ -85,14 +102,11 @@ def register(follows: Follower) -> None:
 
     @patchable("stability", "selectors", "measures", "tolerance", "overlays", growing=True)
     def curves(analysis: Analysis, view: View, drawn: str | None) -> Any:
-        wanted = repr(
-            (view.selectors, view.measures, view.overlays, len(analysis.results.shuffles))
-        )
-        if drawn == wanted and view.selectors:
+        if drawn == _curves_revision(analysis, view) and view.selectors:
             patch = Patch()
             patch["layout"]["shapes"] = k_lines(view)
             return patch, no_update, no_update
-        return _redrawn(stability_figure(analysis, view), wanted)
+        return _curves(analysis, view)
 
     @patchable("spectrum", "selectors", "focus", "spectrum", zoom=Input("zoom", "data"))
     def spectrum(
