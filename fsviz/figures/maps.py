@@ -85,7 +85,8 @@ def _points(drawn: Map, name: str | None, style: theme.Style, view: View) -> Tra
 def _axes(drawn: Map) -> dict[str, Any]:
     titles = [{"title": {"text": f"MDS {i + 1}"}} for i in range(drawn.coordinates.shape[1])]
     if len(titles) == 2:
-        return {"xaxis": titles[0], "yaxis": titles[1] | {"scaleanchor": "x"}}
+        room = {"l": 68, "r": 148, "b": 52}  # if labels need more, plotly draws everything twice
+        return {"xaxis": titles[0], "yaxis": titles[1] | {"scaleanchor": "x"}, "margin": room}
     reach = float(np.abs(drawn.coordinates).max()) * 1.05
     cube = {"range": [-reach, reach], "gridcolor": theme.UNSCORED, "showticklabels": False}
     axes = {f"{letter}axis": title | cube for letter, title in zip("xyz", titles, strict=True)}

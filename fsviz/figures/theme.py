@@ -104,7 +104,9 @@ def notice(message: str) -> Figure:
     """Stands in for a figure that cannot be drawn, and says why."""
     words = {"text": text(message), "xref": "paper", "yref": "paper", "x": 0.5, "y": 0.5}
     hidden = {"visible": False}
-    return figure([], annotations=[words], xaxis=hidden, yaxis=hidden, uirevision="notice")
+    return figure(
+        [], annotations=[words] * bool(message), xaxis=hidden, yaxis=hidden, uirevision="notice"
+    )
 
 
 def spectral_axis(features: Features) -> dict[str, Any]:

@@ -1,5 +1,7 @@
 """The values of k at which curves, tables and the slider stop."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from fsviz.data import Ints
@@ -32,7 +34,12 @@ def curve_sizes(runs: Runs) -> Ints:
     """Every k to 100 and the ladder beyond. Subsets have one point, at their mean size."""
     if runs.kind == "subset":
         return np.array([max(1, round(runs.lengths.mean()))])
-    return up_to([*range(1, 100), *ladder(largest_k(runs))], largest_k(runs))
+    return _curve_sizes(largest_k(runs)).copy()
+
+
+@lru_cache(64)
+def _curve_sizes(largest: int) -> Ints:
+    return up_to([*range(1, 100), *ladder(largest)], largest)
 
 
 def error_sizes(features: int) -> Ints:

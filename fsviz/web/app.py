@@ -5,6 +5,7 @@ from typing import Any
 from urllib.parse import parse_qsl
 
 from dash import Dash, Input, Output, State, dcc, html, set_props
+from flask import Response, request
 
 from fsviz.bundled import bundled
 from fsviz.data import InputError
@@ -15,14 +16,10 @@ from fsviz.web.site import Site
 from fsviz.web.study import page as study
 from fsviz.web.widgets import message
 
-# Dash's polyfill replaces three built-ins with slow ones, on which plotly leans. Put them back.
 INDEX = """<!DOCTYPE html>
 <html lang="en">
 <head>{%metas%}<title>{%title%}</title><link rel="icon" href="data:,">{%css%}</head>
-<body>{%app_entry%}<footer>{%config%}
-<script>const builtIn = [{ parseFloat, parseInt }, { trim: "".trim }];</script>{%scripts%}
-<script>Object.assign(window, builtIn[0]); Object.assign(String.prototype, builtIn[1]);</script>
-{%renderer%}</footer></body>
+<body>{%app_entry%}<footer>{%config%}{%scripts%}{%renderer%}</footer></body>
 </html>"""
 
 
@@ -68,6 +65,7 @@ def create_app(config: Config | None = None) -> Dash:
     site.jobs.register(app)
     access.guard(app.server, site.config)
     routes.register(app.server, site)
+    app.server.after_request(_without_polyfills)
     # Not at import, which every job's process repeats.
     app.server.before_request(site.jobs.warm_up)
     return app
@@ -84,6 +82,16 @@ def _page(site: Site, path: str, query: dict[str, str]) -> Any:
         case ["study", id]:
             return study.layout(site, id, query)
     raise InputError("There is no such page.")
+
+
+def _without_polyfills(response: Response) -> Response:
+    """Of Babel's polyfill, Dash needs only module 305, the generators' runtime.
+
+    The rest, for old browsers, slows every regular expression: plotly then draws half as fast.
+    """
+    if "/dash/deps/polyfill@7." in request.path:
+        response.data = response.data.replace(b",{},[306]);", b",{},[305]);")
+    return response
 
 
 def _report(error: Exception) -> None:

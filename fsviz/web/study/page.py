@@ -1,16 +1,20 @@
 """The study page: it follows the job through the store, so it survives a reload."""
 
+import threading
 import time
 from typing import Any
 
 from dash import Dash, Input, Output, State, dcc, html, no_update
 
+from fsviz.figures.maps import map_figure
 from fsviz.store import Damaged, Status
+from fsviz.web.queue import GLANCE
 from fsviz.web.site import Site
 from fsviz.web.study import controls, details, menu, panels, progress
 from fsviz.web.study.following import Follower
 
 WAIT = 1  # seconds for which the server holds a question about progress
+LAST_RUNS = 5  # from here on, it looks for the results more often
 PAUSE = 50  # milliseconds before the page asks again
 
 
@@ -51,6 +55,8 @@ def _opened(site: Site, study: str, status: Status, query: dict[str, str]) -> tu
         return site.jobs.start_over(study, damage), None
     view = controls.view_in(analysis, query)
     views = panels.layout(analysis, view, site.siblings(study), site.url("measures"))
+    if view.map_measure == analysis.view().map_measure:  # while the browser draws the curves
+        threading.Timer(0.05, map_figure, (analysis, view)).start()
     return status, [controls.toolbar(analysis, view), *views]
 
 
@@ -85,7 +91,7 @@ def register(app: Dash, site: Site) -> None:
         until = time.monotonic() + WAIT
         status = site.jobs.status(study)
         while status.active and not status.parts and time.monotonic() < until:
-            time.sleep(0.02)
+            time.sleep(0.01 if status.total - LAST_RUNS < status.done > 0 else GLANCE)
             status = site.jobs.status(study)
         status, body = (status, None) if parts else _opened(site, study, status, query)
         news = no_update if len(status.parts) == parts else len(status.parts)
