@@ -4,9 +4,11 @@ import os
 import statistics
 import tempfile
 import time
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
+import numpy as np
 import psutil
 from playwright.sync_api import sync_playwright
 
@@ -37,6 +39,26 @@ REDRAW = """async () => {
 }"""
 
 
+# From a click on Run to the frame after each view is drawn. Timed in the page, since Playwright
+# looks for an element only every half second.
+FIRST_VIEWS = """async () => {
+  const drawn = (selector) => new Promise((done) => {
+    const observer = new MutationObserver(() => {
+      if (!document.querySelector(selector)) return;
+      observer.disconnect();
+      const painted = () => done((performance.now() - start) / 1000);
+      requestAnimationFrame(() => scheduler.postTask(painted, { priority: "user-blocking" }));
+    });
+    observer.observe(document.body, { childList: true, subtree: true });
+  });
+  const start = performance.now();
+  document.getElementById("run").click();
+  const lines = " .scatterlayer path";
+  return Promise.all(["#stability" + lines, "#map .point", "#spectrum" + lines].map(drawn));
+}"""
+WARM_STUDIES = 9
+
+
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=chromium())
@@ -47,31 +69,51 @@ def main() -> None:
             with Server(Path(folder) / "data") as server:
                 tab = Dashboard(browser, server.address)
                 tab.page.wait_for_selector(".drop-zone")
-                report("Start to first page", began)
-                study(tab, server, "Run to first views, at once")
+                report("Start to first page", time.perf_counter() - began)
+                report_views("Run, at once", first_views(tab))
+                print(f"{'  memory of server and job':36}{memory(server):6.0f} MB")
+                cancel(tab)
                 if start == "later start":
-                    study(tab, server, "Run to first views, warm")
+                    beside_the_ranking(tab)
                     explore(tab, server)
         del os.environ["NUMBA_CACHE_DIR"]
-    plan = Plan.of(fsviz.read(SPECTRA), Settings())
-    for _ in range(2):  # the first pass loads the kernels
-        began = time.perf_counter()
-        rank_features(plan, Threads(), unwatched)
-    report("The ranking alone, with no browser", began)
 
 
-def study(tab: Dashboard, server: Server, name: str) -> None:
-    tab.page.goto(server.address)
+def first_views(tab: Dashboard) -> list[float]:
+    """Seconds from Run to the curves, the map and the spectrum."""
+    tab.page.click(".brand")
     tab.upload(SPECTRA)
     tab.page.wait_for_selector("#preview .scatterlayer path")
-    began = time.perf_counter()
-    tab.page.click("#run")
-    tab.page.wait_for_selector("#stability .scatterlayer path", timeout=120_000)
-    report(name, began)
-    tab.wait_for_views()
-    report("  with the map and the spectrum", began)
-    print(f"{'  memory of server and job':36}{memory(server):6.0f} MB")
-    tab.wait_until_finished()
+    tab.says("first views in")
+    tab.page.wait_for_timeout(1000)  # as a user looks the page over
+    return tab.page.evaluate(FIRST_VIEWS)
+
+
+def cancel(tab: Dashboard) -> None:
+    tab.page.click("#cancel")
+    tab.page.wait_for_selector(".progress.cancelled")
+
+
+def beside_the_ranking(tab: Dashboard) -> None:
+    """In turns, since a machine's speed drifts."""
+    data = fsviz.read(SPECTRA)
+
+    def ranking() -> float:
+        plan, began = Plan.of(data, Settings()), time.perf_counter()
+        rank_features(plan, Threads(), unwatched)
+        return time.perf_counter() - began
+
+    ranking()  # loads the kernels
+    alone, views = [ranking()], []
+    for _ in range(WARM_STUDIES):
+        views.append(first_views(tab))
+        cancel(tab)
+        alone.append(ranking())
+    beyond = np.array(views) - np.convolve(alone, [0.5, 0.5], "valid")[:, None]
+    report("The ranking alone, with no browser", statistics.median(alone))
+    report_views("Run, warm", np.median(views, axis=0))
+    report_views("Beyond the ranking", np.median(beyond, axis=0))
+    print("  the curves, in each study:", np.sort(beyond[:, 0]).round(2))
 
 
 def redraws(tab: Dashboard, count: int) -> list[float]:
@@ -91,7 +133,7 @@ def explore(tab: Dashboard, server: Server) -> None:
     began = time.perf_counter()
     tab.page.locator(".saved a").last.click()
     tab.wait_for_views()
-    report("Reopening a study", began)
+    report("Reopening a study", time.perf_counter() - began)
 
 
 def memory(server: Server) -> float:
@@ -105,5 +147,10 @@ def memory(server: Server) -> float:
     return total / 1e6
 
 
-def report(name: str, began: float) -> None:
-    print(f"{name:36}{time.perf_counter() - began:6.1f} s")
+def report(name: str, seconds: float) -> None:
+    print(f"{name:36}{seconds:6.2f} s", flush=True)
+
+
+def report_views(name: str, seconds: Iterable[float]) -> None:
+    for view, each in zip(("curves", "map", "spectrum"), seconds, strict=True):
+        report(f"{name}: {view}", each)

@@ -11,3 +11,7 @@ from fsviz.selectors.catalogue import compile_kernels
 compile_kernels()
 compile_measures()
 compile_default_model()
+
+# Having freed a block this large, glibc keeps smaller ones for reuse. Otherwise each run of a job
+# gets its arrays afresh from the system, a page at a time.
+bytearray(16_000_000)

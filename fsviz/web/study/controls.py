@@ -175,11 +175,11 @@ def _measure_options(analysis: Analysis) -> list[Any]:
             options.append({"value": family, "label": heading, "disabled": True})
         for measure in (m for m in DECLARED.values() if m.family == family):
             obstacle = analysis.stability.obstacle(measure.name)
-            line = html.Small(f"Not available: it {obstacle}." if obstacle else measure.explanation)
-            label = html.Span(
-                [html.Span(measure.label + " (distance)" * measure.distance), line],
-                className="explained",
-            )
+            # The style sheet shows this line: each further component would slow every update.
+            why = f"Not available: it {obstacle}." if obstacle else measure.explanation
+            line: Any = {"data-line": why}
+            name = measure.label + " (distance)" * measure.distance
+            label = html.Span(name, className="explained", **line)
             options.append({"value": measure.name, "label": label, "disabled": bool(obstacle)})
     return options
 
