@@ -28,6 +28,11 @@ window.fsviz = (() => {
     const width = Math.round(millimetres * PIXELS_PER_MM);
     const height = Math.max(figure.layout.meta ?? 0, millimetres < 100 ? 400 : 460);
     if (figure.layout.legend2 && millimetres < 100) figure.data.forEach((trace) => delete trace.legend);
+    const caption = figure.layout.annotations?.find(({ text }) => text.includes(" · stress "));
+    if (caption && millimetres < 100) {
+      Object.assign(caption, { text: caption.text.replaceAll(" · ", "<br>"), align: "left" });
+      figure.layout.margin.t = 12 + 16 * caption.text.split("<br>").length;
+    }
     Object.assign(figure.layout, { width, height, autosize: false, selections: [] });
     return { figure, width, height };
   }

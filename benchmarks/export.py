@@ -19,5 +19,5 @@ def main() -> None:
     print("\nExports")
     for name in LABELS:
         stream = io.BytesIO()
-        seconds, _ = cpu_seconds(Export("", analysis, analysis.view(), {}).write, name, stream)
+        seconds, _ = cpu_seconds(Export("", analysis, analysis.view()).write, name, stream)
         print(f"{name:16}{seconds:5.1f} s {len(stream.getvalue()) / 1e6:5.1f} MB")

@@ -86,7 +86,7 @@ class Study:
     def save(self, folder: PathLike, *, overwrite: bool = False, **view: Any) -> None:
         """Write the report, every table and the study file."""
         check_free(Path(folder), overwrite)
-        write_all(Export(self._name, self._analysis, self._analysis.view(**view), {}), Path(folder))
+        write_all(Export(self._name, self._analysis, self._analysis.view(**view)), Path(folder))
 
 
 def _check_name(kind: str, name: str, known: Mapping[str, Any]) -> None:

@@ -107,6 +107,7 @@ class Source:
     notes: tuple[str, ...] = ()
     warnings: tuple[str, ...] = ()
     doubts: tuple[str, ...] = ()  # guesses that nobody has confirmed, as questions
+    choices: tuple[tuple[str, Any], ...] = ()  # those that the user made, by name
 
 
 @dataclass(frozen=True, eq=False)

@@ -91,7 +91,8 @@ class Client:
 
     def progress(self, study):
         """The state, and the page's words for it."""
-        shown = self.call("poll", {"poll": 1, "study": study, "parts": 0, "query": {}})["response"]
+        # With no parts yet, the answer would bring the views as well.
+        shown = self.call("poll", {"poll": 1, "study": study, "parts": 1})["response"]
         return shown["progress"]["className"].split()[1], shown["progress-words"]["children"]
 
     def wait(self, study, words=None, seconds=120, pause=0.1):

@@ -24,8 +24,13 @@ def compared_bands(analysis: Analysis, view: View, other: Analysis) -> tuple[pd.
         for twin in theirs
         if not any(_overlap(band, twin) for band in own)
     ]
-    columns = ["Here (share of runs)", "There (share of runs)", "Found"]
+    columns = [_heading("Here", analysis), _heading("There", other), "Found"]
     return pd.DataFrame(rows, columns=columns), other_view.k
+
+
+def _heading(place: str, analysis: Analysis) -> str:
+    symbol = analysis.ranked.features.symbol
+    return f"{place}{f', in {symbol}' * bool(symbol)} (share of runs)"
 
 
 def _overlap(a: Band, b: Band) -> bool:

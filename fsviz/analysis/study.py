@@ -51,6 +51,11 @@ class Analysis:
     def suspicions(self) -> list[str]:
         return suspicions(self.results.data) if isinstance(self.results.data, Dataset) else []
 
+    @property
+    def has_shuffles(self) -> bool:
+        """Whether the study has any, or will have."""
+        return bool(self.ranked.scheme and self.results.settings.shuffles)
+
     def shuffled(self, selector: str, measure: str) -> tuple[Ints, Floats] | None:
         """The values of k, and the curve of each shuffle that has finished."""
         ks = self.stability.measure(measure).sizes(self.ranked.runs[selector])

@@ -102,7 +102,7 @@ def run(
     analysis = Analysis(Results.of(data, settings, parts))
     k = outputs.k and min(outputs.k, analysis.stability.largest_k)
     view = analysis.view(**outputs.model_dump() | {"k": k})
-    write_all(Export(source.name, analysis, view, choices.model_dump(exclude_none=True)), out)
+    write_all(Export(source.name, analysis, view), out)
     if figures:
         _write_figures(out)
     click.echo(

@@ -5,14 +5,14 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
-from typing import IO, Any
+from typing import IO
 
 import pandas as pd
 
-from fsviz.analysis.stability import name_of
 from fsviz.analysis.study import Analysis
 from fsviz.analysis.view import View
 from fsviz.export.report import report
+from fsviz.export.settings_file import settings_file
 from fsviz.export.spreadsheets import write_csv, write_workbook
 from fsviz.export.study_file import SUFFIX, write_study
 from fsviz.export.tables import TABLES
@@ -31,7 +31,6 @@ class Export:
     name: str
     analysis: Analysis
     view: View
-    choices: dict[str, Any]
 
     def __post_init__(self) -> None:
         self.table: Callable[[str], pd.DataFrame] = cache(
@@ -48,18 +47,10 @@ class Export:
         elif file == STUDY_FILE:
             write_study(self.name, self.analysis.results, stream)
         elif file == "settings.json":
-            stream.write(json.dumps(self._settings(), indent=2).encode())
+            settings = settings_file(self.analysis.results, self.view)
+            stream.write(json.dumps(settings, indent=2).encode())
         else:
             write_csv(self.table(file.removesuffix(".csv")), stream)
-
-    def _settings(self) -> dict[str, Any]:
-        view = {
-            "k": self.view.k,
-            "measures": list(map(name_of, self.view.measures)),
-            "tolerance": self.view.tolerance,
-        }
-        settings = self.analysis.results.settings.model_dump(mode="json")
-        return {"reading": self.choices, "study": settings, "view": view}
 
     def download_name(self, file: str) -> str:
         plain = re.sub(r"[^\w .()-]+", "_", self.name).strip(" ._-")[:80]

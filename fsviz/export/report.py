@@ -13,6 +13,7 @@ from fsviz.bundled import bundled
 from fsviz.export.markup import findings_list, render
 from fsviz.export.methods import methods
 from fsviz.export.sections import SECTIONS, main_views
+from fsviz.export.settings_file import settings_file
 from fsviz.figures import theme
 from fsviz.figures.maps import map_figure
 from fsviz.figures.spectrum import spectrum_figure
@@ -59,7 +60,7 @@ def report(name: str, analysis: Analysis, view: View) -> str:
         config=theme.config(),
         methods=paragraph,
         works=works,
-        settings=analysis.results.settings.model_dump_json(),
+        settings=json.dumps(settings_file(analysis.results, view), ensure_ascii=False),
         style=Markup(_asset("style.css") + _asset("report.css")),
         script=Markup(get_plotlyjs() + ";\n" + _asset("figures.js")),
     )

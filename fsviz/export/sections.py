@@ -17,6 +17,9 @@ from fsviz.figures.error import error_figure, trade_off_figure
 from fsviz.figures.theme import Figure
 
 MOST_BANDS = 60
+CHANCE = Markup(
+    '<p class="chance">Nothing reliable was found, so this list may be pure chance.</p>'
+)
 
 
 @dataclass(frozen=True)
@@ -54,7 +57,7 @@ def main_views(analysis: Analysis, view: View) -> dict[str, tuple[str, str]]:
         )
     elif analysis.results.spectra is None:
         spectrum = "Rank profile", f"High and {marks[0].lower()}{marks[1:]}"
-    noise = " Grey shows how stable noise looks." * bool(analysis.ranked.scheme)
+    noise = " Grey shows how stable noise looks." * analysis.has_shuffles
     maps = {
         "runs": "A tight cloud is a stable selector. Random only sets the scale: nearness to it "
         "means nothing.",
@@ -82,7 +85,7 @@ def _bands(analysis: Analysis, view: View, live: bool) -> Markup:
     spans = [band.span if live else None for band in found]
     judged = verdict(analysis.results)
     chance = judged is not None and judged.signal == "none"
-    return render("bands.html", table=table, spans=spans, caption=caption, chance=chance)
+    return CHANCE * chance + render("bands.html", table=table, spans=spans, caption=caption)
 
 
 def _error(analysis: Analysis, view: View, live: bool) -> Markup:

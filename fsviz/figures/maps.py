@@ -79,7 +79,9 @@ def _points(drawn: Map, name: str | None, style: theme.Style, view: View) -> Tra
         },
         **dict(zip("xyz", drawn.coordinates[rows].round(5).T, strict=False)),
     }
-    return trace | ({"unselected": {"marker": {"opacity": 0.85}}} if flat else {})
+    return trace | (
+        {"unselected": {"marker": {"opacity": 0.85}}, "cliponaxis": False} if flat else {}
+    )
 
 
 def _axes(drawn: Map) -> dict[str, Any]:

@@ -12,10 +12,10 @@ from fsviz.reading.choices import Inquiry
 _HEADER = re.compile(
     r"(\D*?)((?<![^\s(=])-)?(\d+(?:[.,_]\d+)?(?:[eE][-+.]?\d+)?)\.?(\D*|\W*cm\D*1\W*)"
 )
-# 1 073, 1,073.5 and 1.073,5 are in thousands. 1,073 is only beside whole hundreds, such as 998.
+# 1 073, 1,073.5 and 1.073,5 can only be in thousands.
 _THOUSANDS = re.compile(r"^([1-9]\d?)(?:[\s'’](?=\d{3}(?!\d))|,(?=\d{3}\.\d)|\.(?=\d{3},\d))")
-_WHOLE = re.compile(r"[1-9]\d\d|[1-9]\d?[.,]\d{3}")
-_THREE_DECIMALS = re.compile(r"(?<![\d.,])[1-9]\d?[.,]\d{3}(?![\d.,eE])")
+# 1,073 is in thousands beside whole hundreds, such as 998. Without those, the unit decides.
+_AMBIGUOUS = re.compile(r"(?<![\d.,])[1-9]\d?[.,]\d{3}(?![\d.,eE])")
 _UNITS: dict[Unit, str] = {
     "cm-1": r"cm\W*[-−⁻.][1¹]|/\s*cm|wave_?\s?num|raman|^wn|wellenzahl",
     "um": r"[uµμ]m(?![a-z])(?<![a-z]{3})|micro(n|met)",
@@ -41,8 +41,8 @@ def positions_in(headers: list[str]) -> tuple[Floats, Unit]:
         return positions, "none"
     prefix, suffix = form = forms.most_common(1)[0][0]
     alike = {j: m for j, m in enumerate(matches) if m and (m[1], m[4]) == form}
-    numbers = [match[3] for match in alike.values()]
-    whole = all(map(_WHOLE.fullmatch, numbers)) and any(map(str.isdecimal, numbers))
+    plain = [match[3] for match in alike.values() if not _AMBIGUOUS.fullmatch(match[3])]
+    whole = bool(plain) and all(re.fullmatch(r"[1-9]\d\d", number) for number in plain)
     for j, match in alike.items():
         digits = re.sub("[.,_]", "" if whole else ".", match[3])
         positions[j] = float(re.sub("(?<=[eE])[.]", "+", digits)) * (-1 if match[2] else 1)
@@ -106,7 +106,7 @@ def with_unit(features: Features, inquiry: Inquiry) -> Features:
             )
     labels = {key: symbol or "none" for key, symbol in UNIT_SYMBOLS.items()}
     unit, axis = inquiry.decide("unit", unit, labels), features.axis
-    if axis.max() < 100 and all(map(_THREE_DECIMALS.search, features.names)):
+    if axis.max() < 100 and all(map(_AMBIGUOUS.search, features.names)):
         example = f"“{features.names[0]}” was read as"
         if unit in ("nm", "cm-1"):
             axis = np.round(axis * 1000)

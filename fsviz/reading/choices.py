@@ -116,7 +116,8 @@ class Inquiry:
 
     def source(self, name: str, checksums: tuple[tuple[str, str], ...]) -> Source:
         doubts = tuple(guess.doubt for guess in self.guesses.values() if guess.doubt)
-        return Source(name, checksums, tuple(self.notes), tuple(self.warnings), doubts)
+        made = tuple(self.choices.model_dump(exclude_none=True).items())
+        return Source(name, checksums, tuple(self.notes), tuple(self.warnings), doubts, made)
 
     def note(self, text: str) -> None:
         if text not in self.notes:

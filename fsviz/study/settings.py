@@ -121,6 +121,12 @@ class Settings(Checked):
     def model_for(self, task: Task) -> str:
         return self.classifier or ("pls" if task == "regression" else "ridge")
 
+    def in_full(self, task: Task) -> Self:
+        """With the defaults written in, so that settings which mean the same are equal."""
+        options = {name: self.options_of(name) for name in SELECTORS}
+        chosen = {"selectors": self.selectors_for(task), "classifier": self.model_for(task)}
+        return self.model_copy(update=chosen | {"options": options})
+
     def options_of(self, name: str) -> dict[str, Any]:
         given = self.options.get(name, {})
         return {

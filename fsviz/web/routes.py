@@ -42,9 +42,7 @@ def register(server: Flask, site: Site) -> None:
         if file not in LABELS or not site.store.status(study).parts:
             raise InputError("There is nothing of that name to export yet.")
         analysis = site.library.analysis(study)
-        export = Export(
-            record.name, analysis, view_in(analysis, request.args.to_dict()), record.choices
-        )
+        export = Export(record.name, analysis, view_in(analysis, request.args.to_dict()))
         stream = io.BytesIO()
         export.write(file, stream)
         stream.seek(0)

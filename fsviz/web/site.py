@@ -1,5 +1,6 @@
 """What every page of one running dashboard shares."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import lru_cache
 from typing import Any
@@ -7,7 +8,7 @@ from typing import Any
 from dash import set_props
 from filelock import Timeout
 
-from fsviz.data import Dataset, InputError, Rankings
+from fsviz.data import Dataset, InputError, Rankings, Task
 from fsviz.export.study_file import is_study_file, read_study
 from fsviz.reading.choices import Choices
 from fsviz.reading.interpret import Reading, interpret
@@ -20,6 +21,18 @@ from fsviz.web.jobs import Jobs
 from fsviz.web.library import Library
 
 LONGEST_NAME = 200
+
+
+def _traits(record: Record, beside: Record, task: Task) -> Iterator[str]:
+    """A study's preprocessing, and whatever else tells it from another."""
+    yield from record.settings.preprocessing or ["no preprocessing"]
+    others = dict(beside.settings.in_full(task))
+    for name, value in record.settings.in_full(task):
+        if name != "preprocessing" and value != others[name]:
+            title = str(Settings.model_fields[name].title).lower()
+            yield f"{title} {value}" if isinstance(value, str | int | float) else f"other {title}"
+    if record.choices != beside.choices:
+        yield "read differently"
 
 
 class Site:
@@ -56,12 +69,13 @@ class Site:
 
     def siblings(self, study: str) -> dict[str, str]:
         """Other studies of the same files, each with a label."""
-        checksums, labels = self.store.record(study).checksums, {}
+        record, labels = self.store.record(study), {}
+        data = self.library.analysis(study).results.data
+        task = data.task if isinstance(data, Dataset) else "classification"
         for other in self.own_studies():
-            same_files = other.id != study and other.checksums == checksums != ()
+            same_files = other.id != study and other.checksums == record.checksums != ()
             if same_files and self.jobs.status(other.id).parts:
-                steps = ", ".join(other.settings.preprocessing) or "no preprocessing"
-                labels[other.id] = f"{other.name}: {steps}"
+                labels[other.id] = f"{other.name}: {', '.join(_traits(other, record, task))}"
         return labels
 
     def submit(

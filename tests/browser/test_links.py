@@ -35,6 +35,10 @@ def test_an_upload_gives_every_view_of_all_six_selectors(tab, server):
     ).to_have_count(0)
 
 
+def test_the_browsers_own_built_ins_are_left_alone(study):
+    assert "[native code]" in study.page.evaluate("String(parseFloat)")
+
+
 def test_every_view_follows_k(study):
     study.page.get_by_label("Tables").check()
     study.set_k(7)

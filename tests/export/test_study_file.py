@@ -1,3 +1,4 @@
+import html
 import io
 import json
 import shutil
@@ -110,3 +111,14 @@ def test_a_file_cut_short_is_refused(tmp_path):
     (tmp_path / "s.fsviz").write_bytes((VERSION_1 / "spectra.fsviz").read_bytes()[:-300])
     with pytest.raises(fsviz.InputError, match="damaged"):
         fsviz.open_study(tmp_path / "s.fsviz")
+
+
+def test_the_reading_choices_stay_with_a_study(tmp_path):
+    data = fsviz.read(SAMPLES / "layouts/spectra_in_rows.csv", unit="nm")
+    fsviz.run_study(data, selectors="anova_f", repeats=1, shuffles=0).save(tmp_path / "first")
+    fsviz.open_study(tmp_path / "first/study.fsviz").save(tmp_path / "second")
+    for folder in (tmp_path / "first", tmp_path / "second"):
+        assert json.loads((folder / "settings.json").read_text())["reading"] == {"unit": "nm"}
+        report = (folder / "report.html").read_text("utf-8")
+        assert '{"reading": {"unit": "nm"}' in html.unescape(report)
+        assert "Grey shows" not in report

@@ -7,6 +7,8 @@ from made import ROOT, random_ranks
 from scipy.stats import entropy, kendalltau, rankdata, spearmanr
 
 from fsviz import InputError, measures
+from fsviz.measures.precision import margins
+from fsviz.ranking import Runs
 
 STABM = json.loads((ROOT / "tests/peers/stabm.json").read_text())
 STABM_NAMES = {
@@ -146,3 +148,16 @@ def test_kuncheva_is_undefined_when_all_is_kept():
 def test_refusals_give_the_reason(call, reason):
     with pytest.raises(InputError, match=reason):
         call()
+
+
+def test_the_precision_band_follows_nogueiras_variance():
+    # The formula of Nogueira, Sechidis and Brown (2018), on the selection matrix at each k.
+    ranks = rankdata(random_ranks(1, 30) + np.random.default_rng(0).normal(0, 6, (9, 30)), axis=1)
+    ks, expected = np.array([1, 2, 7, 29]), []
+    for k in ks:
+        Z, size = ranks <= k, k / 30
+        q, chance = Z.mean(axis=0), size * (1 - size)
+        stability = 1 - Z.var(axis=0, ddof=1).mean() / chance
+        each = (Z * q).mean(axis=1) - size**2 + stability / 2 * (2 * size**2 - 2 * size + 1)
+        expected.append(1.959964 * np.sqrt(4 * (each / chance).var() / len(Z)))
+    assert margins(Runs.from_scores(-ranks), ks) == pytest.approx(expected)

@@ -136,7 +136,7 @@ def overlay_controls(analysis: Analysis, view: View) -> dcc.Checklist:
         {
             "value": name,
             "label": label,
-            "disabled": name == "shuffled" and not analysis.ranked.scheme,
+            "disabled": name == "shuffled" and not analysis.has_shuffles,
         }
         for name, label in OVERLAYS.items()
     ]

@@ -77,8 +77,6 @@ def register(follows: Follower) -> None:
             caption = (
                 f"Bands here, and in the top {k} of “{follows.site.store.record(compare).name}”"
             )
-            compared = render(
-                "bands.html", table=table[:100], spans=[None] * 100, caption=caption, chance=False
-            )
+            compared = render("bands.html", table=table[:100], spans=[None] * 100, caption=caption)
             tables = compared + tables
         return figure, not section.figure, tables, section.hint

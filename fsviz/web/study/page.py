@@ -55,7 +55,8 @@ def _opened(site: Site, study: str, status: Status, query: dict[str, str]) -> tu
         return site.jobs.start_over(study, damage), None
     view = controls.view_in(analysis, query)
     views = panels.layout(analysis, view, site.siblings(study), site.url("measures"))
-    if view.map_measure == analysis.view().map_measure:  # while the browser draws the curves
+    if view.map_measure == analysis.view().map_measure:
+        # Once this answer has left, the server is idle while the browser draws the curves.
         threading.Timer(0.05, map_figure, (analysis, view)).start()
     return status, [controls.toolbar(analysis, view), *views]
 
@@ -91,7 +92,8 @@ def register(app: Dash, site: Site) -> None:
         until = time.monotonic() + WAIT
         status = site.jobs.status(study)
         while status.active and not status.parts and time.monotonic() < until:
-            time.sleep(0.01 if status.total - LAST_RUNS < status.done > 0 else GLANCE)
+            nearly = status.done > max(0, status.total - LAST_RUNS)
+            time.sleep(0.01 if nearly else GLANCE)
             status = site.jobs.status(study)
         status, body = (status, None) if parts else _opened(site, study, status, query)
         news = no_update if len(status.parts) == parts else len(status.parts)
