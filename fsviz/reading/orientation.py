@@ -1,5 +1,6 @@
 """Whether the samples are in rows or in columns."""
 
+import re
 from collections.abc import Set
 
 import numpy as np
@@ -20,7 +21,19 @@ def oriented(grid: Grid, known_ids: Set[str], inquiry: Inquiry) -> Grid:
     close = abs(by_rows - by_columns) < 1.5 and not grid.roles
     doubt = f"Is each {guess[:-1]} of {grid.name} a sample? The file does not make it clear."
     rows = inquiry.decide("samples_in", guess, doubt=doubt if close else None) == "rows"
-    return grid if rows else grid.transposed()
+    return grid if rows else _axis_first(grid.transposed())
+
+
+def _axis_first(across: Grid) -> Grid:
+    """An axis in a file's last column, under a title such as “wavenumber”, is no sample."""
+    last = across.shape[0] - 1
+    title, numbers = across.text(last, 0), across.numbers[last]
+    amount = re.search(r"\d[\s_]*[^\W\d]", title)  # “10 ppm” names a sample
+    titled = axis.unit_in(title) != "none" and not amount
+    first_too = axis.is_axis_like(across.numbers[0][across.is_number[0]])
+    if titled and axis.is_axis_like(numbers[across.is_number[last]]) and not first_too:
+        return across.take(np.roll(np.arange(last + 1), 1))
+    return across
 
 
 def _evidence(grid: Grid, known_ids: Set[str]) -> float:

@@ -74,6 +74,21 @@ def test_the_unit_tells_thousands_from_three_decimals(read, mark):
         assert data.features.axis.tolist() == expected.tolist() and not data.source.warnings
 
 
+@pytest.mark.parametrize("title", ["wavenumber", "Raman shift (cm-1)", "cm-1"])
+def test_the_axis_may_be_the_last_column(read, title):
+    columns = frame(AXIS, kind=CLASSES).set_index(pd.Index(IDS)).T
+    columns[title] = [name if name != "kind" else "class" for name in columns.index]
+    data = read(columns.to_csv(index=False))
+    assert is_true(data) and list(data.samples) == list(IDS)
+    assert (data.features.axis.tolist(), data.features.unit) == (AXIS.tolist(), "cm-1")
+
+
+def test_a_rising_spectrum_named_by_its_dose_stays_a_sample(read):
+    table = pd.DataFrame({"0 ppm": VALUES[0], "5 ppm": VALUES[1], "10 ppm": np.sort(VALUES[2])})
+    data = read(table, samples_in="columns")
+    assert data.values.shape == (3, len(AXIS))
+
+
 def test_numbered_names_are_no_axis(read):
     assert read(frame([f"M{i + 1}" for i in range(24)], kind=CLASSES)).features.axis is None
 
