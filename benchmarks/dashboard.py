@@ -56,7 +56,7 @@ FIRST_VIEWS = """async () => {
   const lines = " .scatterlayer path";
   return Promise.all(["#stability" + lines, "#map .point", "#spectrum" + lines].map(drawn));
 }"""
-WARM_STUDIES = 9
+WARM_STUDIES = 21
 
 
 def main() -> None:

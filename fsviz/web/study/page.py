@@ -14,7 +14,7 @@ from fsviz.web.study import controls, details, menu, panels, progress
 from fsviz.web.study.following import Follower
 
 WAIT = 1  # seconds for which the server holds a question about progress
-LAST_RUNS = 5  # from here on, it looks for the results more often
+NEARLY = 2  # seconds before the results, from which it holds on until they come
 PAUSE = 50  # milliseconds before the page asks again
 
 
@@ -42,6 +42,17 @@ def layout(site: Site, study: str, query: dict[str, str]) -> html.Div:
             dcc.Interval(id="poll", interval=PAUSE, disabled=now["idle"]),
         ]
     )
+
+
+def _awaited(site: Site, study: str) -> Status:
+    """Waiting here opens the views at once, without a busy page that slows the ranking."""
+    until = time.monotonic() + WAIT
+    while (status := site.jobs.status(study)).active and not status.parts:
+        left = progress.seconds_left(status)
+        if left > NEARLY and time.monotonic() > until:
+            break
+        time.sleep(GLANCE if left > 3 * GLANCE else 0.01)
+    return status
 
 
 def _opened(site: Site, study: str, status: Status, query: dict[str, str]) -> tuple[Status, Any]:
@@ -88,13 +99,7 @@ def register(app: Dash, site: Site) -> None:
         prevent_initial_call=True,
     )
     def follow(tick: int, study: str, parts: int, query: dict[str, str]) -> dict[str, Any]:
-        # Waiting here opens the views at once, without a busy page that slows the ranking.
-        until = time.monotonic() + WAIT
-        status = site.jobs.status(study)
-        while status.active and not status.parts and time.monotonic() < until:
-            nearly = status.done > max(0, status.total - LAST_RUNS)
-            time.sleep(0.01 if nearly else GLANCE)
-            status = site.jobs.status(study)
+        status = _awaited(site, study)
         status, body = (status, None) if parts else _opened(site, study, status, query)
         news = no_update if len(status.parts) == parts else len(status.parts)
         now = progress.shown(status, site.jobs.ready_at is not None)

@@ -1,5 +1,6 @@
 """What the page says while a study runs, and when it has stopped short."""
 
+import math
 import time
 from typing import Any
 
@@ -27,10 +28,17 @@ def wording(status: Status, compiled: bool) -> str:
     if not status.total:
         return "Starting…"
     words = f"{status.stage}: {status.done} of {status.total}"
-    if status.done == status.first:
-        return words
-    each = (time.time() - status.since) / (status.done - status.first)
-    return f"{words}, {duration(each * (status.total - status.done))} left"
+    left = seconds_left(status)
+    return f"{words}, {duration(left)} left" if left < math.inf else words
+
+
+def seconds_left(status: Status) -> float:
+    """Of this stage. Infinite until there is a pace to go by."""
+    if status.done <= status.first:
+        return math.inf
+    return (
+        (time.time() - status.since) / (status.done - status.first) * (status.total - status.done)
+    )
 
 
 def shown(status: Status, compiled: bool) -> dict[str, Any]:
