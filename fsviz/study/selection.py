@@ -63,7 +63,7 @@ def rank_features(plan: Plan, workers: Workers, progress: Progress) -> Ranked:
         runs,
         labels,
         plan.features,
-        _versions(),
+        versions(),
         plan.scheme,
         methods,
         plan.notes,
@@ -72,7 +72,7 @@ def rank_features(plan: Plan, workers: Workers, progress: Progress) -> Ranked:
 
 
 @cache
-def _versions() -> tuple[tuple[str, str], ...]:
+def versions() -> tuple[tuple[str, str], ...]:
     return tuple(
         (name, version(name)) for name in ("fsviz", "numpy", "scipy", "scikit-learn", "numba")
     )
@@ -97,4 +97,4 @@ def adopt_rankings(rankings: Rankings, settings: Settings) -> Ranked:
         for name, scores in rankings.scores.items()
     }
     labels = {name: SELECTORS[name].label if name in SELECTORS else name for name in runs}
-    return Ranked(runs, labels, rankings.features, _versions())
+    return Ranked(runs, labels, rankings.features, versions())

@@ -3,14 +3,20 @@
 The Dockerfile runs it, to compile them when the image is built.
 """
 
+from threadpoolctl import threadpool_info
+
 import fsviz.web.jobs  # noqa: F401
 from fsviz.measures.catalogue import compile_measures
 from fsviz.models.catalogue import compile_default_model
 from fsviz.selectors.catalogue import compile_kernels
+from fsviz.study.selection import versions
 
 compile_kernels()
 compile_measures()
 compile_default_model()
+# These two search the disk, and remember what they found.
+threadpool_info()
+versions()
 
 # Having freed a block this large, glibc keeps smaller ones for reuse. Otherwise each run of a job
 # gets its arrays afresh from the system, a page at a time.
