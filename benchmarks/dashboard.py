@@ -75,7 +75,7 @@ def main() -> None:
                 cancel(tab)
                 if start == "later start":
                     beside_the_ranking(tab)
-                    explore(tab, server)
+                    explore(tab)
         del os.environ["NUMBA_CACHE_DIR"]
 
 
@@ -125,7 +125,7 @@ def redraws(tab: Dashboard, count: int) -> list[float]:
     return [statistics.median(each) for each in zip(*times, strict=True)]
 
 
-def explore(tab: Dashboard, server: Server) -> None:
+def explore(tab: Dashboard) -> None:
     for name, median in zip(("Slider to redraw", "  and the map"), redraws(tab, 12), strict=True):
         print(f"{name:36}{median:6.0f} ms")
     tab.page.click(".brand")
