@@ -9,7 +9,6 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from fsviz.data import Array, Floats, Ints
-from fsviz.measures.counts import tally
 from fsviz.measures.declaration import Measure, Pairwise, as_runs
 from fsviz.measures.families import FREQUENCY, WHOLE
 from fsviz.ranking import Runs
@@ -116,8 +115,11 @@ def _full_curve(runs: Runs, ks: Ints) -> Floats:
 def _subset_curve(runs: Runs, ks: Ints) -> Floats:
     if runs.kind == "subset":
         return np.full(len(ks), _stability_of(_unordered(runs, 0)))
-    choices = len(runs) * ks  # a feature that h runs choose has the mean weight h / choices
-    mixed = tally(runs).h_log_h[ks] / choices - np.log(choices)
+    # Not from `tally`, whose running sums leave only six digits near k = p on long spectra.
+    mixed, counts = [], np.zeros(runs.features)
+    for start, k in zip([0, *ks], ks, strict=False):
+        counts += np.bincount(runs.order[:, start:k].ravel(), minlength=runs.features)
+        mixed.append(_x_log_x(counts / (k * len(runs))).sum())
     return np.where(ks < runs.features, _stability(-np.log(ks), mixed, runs.features), np.nan)
 
 

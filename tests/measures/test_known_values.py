@@ -161,3 +161,11 @@ def test_the_precision_band_follows_nogueiras_variance():
         each = (Z * q).mean(axis=1) - size**2 + stability / 2 * (2 * size**2 - 2 * size + 1)
         expected.append(1.959964 * np.sqrt(4 * (each / chance).var() / len(Z)))
     assert margins(Runs.from_scores(-ranks), ks) == pytest.approx(expected)
+
+
+def test_unordered_jensen_shannon_keeps_its_digits_on_long_spectra():
+    # Each run leaves out another feature. Those have the mean weight (n − 1) / nk, the rest 1 / k.
+    n, p = 20, 50_000
+    ranks = np.array([np.roll(np.arange(1.0, p + 1), run) for run in range(n)])
+    expected = 1 + (n - 1) / (p - 1) * np.log1p(-1 / n) / np.log1p(1 / (p - 1))
+    assert measures.jensen_shannon_subset(ranks, p - 1) == pytest.approx(expected, abs=1e-8)
