@@ -9,7 +9,7 @@ from fsviz.export.study_file import write_study
 from fsviz.store import Record, Store
 
 HERE = Path(__file__).parent
-LAYOUTS = HERE.parents[2] / "sample_data/layouts"
+LAYOUTS = HERE.parents[3] / "sample_data/layouts"
 STUDIES = {
     "spectra": ("spectra_in_columns.csv", {"repeats": 1, "shuffles": 2, "preprocessing": "bin 2"}),
     "rankings": ("scores_long.csv", {"seed": 3}),
