@@ -14,6 +14,7 @@
       dash.set_props("zoom", { data: { span: band ? [+band.from, +band.to] : null, at: Date.now() } });
       document.getElementById("spectrum").scrollIntoView({ behavior: "smooth", block: "center" });
     }
+    if (target.dataset.press) document.getElementById(target.dataset.press).click();
     if (target.dataset.selector) {
       dash.set_props("selectors", { value: [+target.dataset.selector] });
       dash.set_props("k-box", { value: +target.dataset.k });
@@ -53,12 +54,10 @@
 
     showTolerance: (chosen, mapped, users) => ![...chosen, mapped].some((name) => users.split(" ").includes(name)),
 
-    writeAddress(...values) {
-      const query = dash.callback_context.inputs_list.flatMap(({ id }, i) => {
-        if (id === "focus" && !values[i].length) return [];
-        if (values[i] == null) return [];
-        const parts = [values[i]].flat().map((part) => encodeURIComponent([part].flat().join(".")));
-        return `${id === "drawn-on" ? "spectrum" : id.replace("-", "_")}=${parts.join(",")}`;
+    writeAddress(names, values) {
+      const query = names.flatMap((name, i) => {
+        if (values[i] == null || (name === "focus" && !values[i].length)) return [];
+        return `${name}=${[values[i]].flat().map((part) => encodeURIComponent([part].flat().join("."))).join(",")}`;
       });
       history.replaceState(null, "", `?${query.join("&")}`);
     },

@@ -14,10 +14,10 @@ from playwright.sync_api import sync_playwright
 
 import fsviz
 from fsviz.bundled import bundled
+from fsviz.study.evaluation import evaluate
 from fsviz.study.plan import Plan
-from fsviz.study.selection import rank_features
 from fsviz.study.settings import Settings
-from fsviz.study.workers import Threads, unwatched
+from fsviz.study.workers import Threads
 from tests.driver import Dashboard, chromium
 from tests.served import Server
 
@@ -100,7 +100,7 @@ def beside_the_ranking(tab: Dashboard) -> None:
 
     def ranking() -> float:
         plan, began = Plan.of(data, Settings()), time.perf_counter()
-        rank_features(plan, Threads(), unwatched)
+        _ = evaluate(plan, Threads()).selections
         return time.perf_counter() - began
 
     ranking()  # loads the kernels

@@ -5,17 +5,14 @@ import io
 from benchmarks.workload import cpu_seconds, dataset, workload
 from fsviz.analysis.study import Analysis
 from fsviz.export.files import LABELS, Export
-from fsviz.study.results import Results
 from fsviz.study.settings import Settings
-from fsviz.study.stages import stages
-from fsviz.study.workers import Threads, unwatched
+from fsviz.study.stages import run_to_end
+from fsviz.study.workers import Threads
 
 
 def main() -> None:
     data, settings = dataset(*workload()), Settings(shuffles=2)
-    analysis = Analysis(
-        Results.of(data, settings, dict(stages(data, settings, Threads(), unwatched)))
-    )
+    analysis = Analysis(run_to_end(data, settings, Threads()))
     print("\nExports")
     for name in LABELS:
         stream = io.BytesIO()

@@ -11,7 +11,7 @@ from benchmarks.workload import cpu_seconds
 from fsviz.measures.catalogue import ADJUSTED, MEASURES, compile_measures
 from fsviz.measures.similarity import Similarity
 from fsviz.measures.sizes import curve_sizes
-from fsviz.ranking import Runs
+from fsviz.selection import Runs
 
 RUNS, FEATURES = 50, 1687
 STRIDE = 20  # stabm is timed at every 20th k

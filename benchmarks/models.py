@@ -9,32 +9,31 @@ from threadpoolctl import threadpool_limits
 from benchmarks.workload import cpu_seconds, dataset, training_sets, workload
 from fsviz.models import mlp
 from fsviz.models.declaration import Fold
-from fsviz.study.error import measure_errors
+from fsviz.study.evaluation import evaluate
 from fsviz.study.plan import Plan
-from fsviz.study.selection import rank_features
 from fsviz.study.settings import Settings
-from fsviz.study.workers import Threads, unwatched
+from fsviz.study.workers import Threads
 
 
 def main() -> None:
     X, y = workload()
     plan = Plan.of(dataset(X, y), Settings())
     for _ in range(2):  # the first pass loads the kernels
-        ranking, ranked = cpu_seconds(rank_features, plan, Threads(1), unwatched)
-        error, _ = cpu_seconds(measure_errors, plan, ranked, Threads(1), unwatched)
+        evidence = evaluate(plan, Threads(1))
+        ranking, _ = cpu_seconds(getattr, evidence, "selections")
+        error, _ = cpu_seconds(getattr, evidence, "predictions")
     print(f"\nError {error:.1f} s, ranking {ranking:.1f} s: ratio {error / ranking:.2f}")
 
     train = training_sets(y)[0]
     X = (X - X[train].mean(axis=0)) / X[train].std(axis=0)
-    rows = np.r_[train, np.setdiff1d(np.arange(len(X)), train)]
     peer = MLPClassifier(
         (mlp.HIDDEN,), activation="logistic", solver="sgd", batch_size=len(train),
         max_iter=mlp.EPOCHS, n_iter_no_change=mlp.EPOCHS, random_state=0,
     )  # fmt: skip
     with threadpool_limits(1), warnings.catch_warnings(action="ignore"):
         for k in (20, 300, 1687):
-            fold = Fold(np.ascontiguousarray(X[rows, :k].T), y[train])
-            own = min(cpu_seconds(mlp.MLP.predict, fold, np.array([k]))[0] for _ in range(5))
+            fold = Fold(np.ascontiguousarray(X[train, :k].T), y[train])
+            own = min(cpu_seconds(mlp.MLP.fit, fold, np.array([k]))[0] for _ in range(5))
             other = min(cpu_seconds(peer.fit, X[train, :k], y[train])[0] for _ in range(3))
             print(
                 f"MLP at k = {k:4}: {own * 1e3:.1f} ms, scikit-learn {other * 1e3:.0f} ms: "

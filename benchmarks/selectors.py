@@ -12,10 +12,10 @@ from benchmarks.workload import cpu_seconds, dataset, training_sets, workload
 from fsviz.bundled import bundled
 from fsviz.selectors.catalogue import SELECTORS, compile_kernels
 from fsviz.selectors.training import TrainingSet
+from fsviz.study.evaluation import evaluate
 from fsviz.study.plan import Plan
-from fsviz.study.selection import rank_features
 from fsviz.study.settings import Settings
-from fsviz.study.workers import Threads, unwatched
+from fsviz.study.workers import Threads
 from tests.peers.weka import driver as weka
 
 # The peers would need most of an hour for every run of these.
@@ -95,7 +95,7 @@ def two_cores(X, y) -> None:
     plan, best = Plan.of(dataset(X, y), Settings()), {1: np.inf, 2: np.inf}
     for cores in (1, 2) * 3:
         began = time.perf_counter()
-        rank_features(plan, Threads(cores), unwatched)
+        _ = evaluate(plan, Threads(cores)).selections
         best[cores] = min(best[cores], time.perf_counter() - began)
     print(
         f"Wall time: {best[1]:.2f} s on one core, {best[2]:.2f} s on two: {best[1] / best[2]:.2f} ×"

@@ -9,23 +9,23 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from fsviz.analysis.findings import findings
 from fsviz.analysis.study import Analysis
 from fsviz.data import Dataset, InputError, Rankings
 from fsviz.export.files import LABELS, Export
 from fsviz.export.report import FIGURES
-from fsviz.export.sections import SECTIONS
-from fsviz.export.study_file import read_study
 from fsviz.export.tables import TABLES
 from fsviz.reading.arrays import dataset_of
 from fsviz.reading.choices import Choices
 from fsviz.reading.files import on_disk
 from fsviz.reading.interpret import interpret
 from fsviz.selectors.custom import custom
+from fsviz.storage.study_file import read_study
 from fsviz.study.results import Results
 from fsviz.study.settings import Settings
-from fsviz.study.stages import stages
-from fsviz.study.workers import unwatched, workers_for
+from fsviz.study.stages import run_to_end
+from fsviz.study.workers import workers_for
+from fsviz.views.findings import findings
+from fsviz.views.sections import SECTIONS
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure
@@ -50,8 +50,7 @@ class ReadingWarning(UserWarning):
 
 
 class Study:
-    """A finished study. `view` is any of k, selectors, measures, tolerance, error, spectrum,
-    map_measure, map_points and map_dimensions, as in the dashboard."""
+    """A study's results. `view` says what to show, as the dashboard's controls do: `k=20`."""
 
     def __init__(self, name: str, results: Results) -> None:
         self._name = name
@@ -69,12 +68,12 @@ class Study:
         return [finding.text for finding in findings(self._analysis, self._analysis.view(**view))]
 
     def table(self, name: str, **view: Any) -> pd.DataFrame:
-        """stability, error, bands, consensus, ranks, scores, map or reduced."""
+        """One of the tables that `save` writes, such as bands, metrics or predictions."""
         _check_name("table", name, TABLES)
         return TABLES[name][1](self._analysis, self._analysis.view(**view))
 
     def figure(self, name: str, **view: Any) -> "Figure":
-        """stability, map, spectrum, error, trade_off or agreement."""
+        """stability, map, spectrum, model, error, trade_off or agreement."""
         from plotly.graph_objects import Figure  # slow to import
 
         _check_name("figure", name, FIGURES)
@@ -106,7 +105,9 @@ def write_all(export: Export, folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     for name, format in product(FIGURES, ("svg", "png")):  # they would show an earlier study
         (folder / "figures" / f"{name}.{format}").unlink(missing_ok=True)
-    for name in LABELS:
+    for name in LABELS.keys() - export.files:
+        (folder / name).unlink(missing_ok=True)
+    for name in export.files:
         with (folder / name).open("wb") as stream:
             export.write(name, stream)
 
@@ -143,9 +144,8 @@ def run_study(
         settings["selectors"] = [each for _, each in named if isinstance(each, str)]
     checked = Settings.checked(settings)
     with workers_for(scheduler, workers) as working:
-        parts = dict(stages(data, checked, working, unwatched, custom=own))
-    results = Results.of(data, checked, parts)
-    for failure in results.ranked.failures:
+        results = run_to_end(data, checked, working, custom=own)
+    for failure in results.selections.failures:
         warnings.warn(failure, RuntimeWarning, stacklevel=2)
     return Study(data.source.name, results)
 

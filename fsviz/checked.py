@@ -18,7 +18,11 @@ Names = Annotated[tuple[str, ...], BeforeValidator(split_names)]  # a list, or "
 
 class Checked(BaseModel):
     model_config = ConfigDict(
-        frozen=True, extra="forbid", allow_inf_nan=False, coerce_numbers_to_str=True
+        frozen=True,
+        extra="forbid",
+        allow_inf_nan=False,
+        coerce_numbers_to_str=True,
+        protected_namespaces=(),
     )
 
     @classmethod

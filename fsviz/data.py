@@ -1,7 +1,7 @@
 """What a study starts from: spectra or rankings, validated and immutable."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Literal
 
@@ -171,7 +171,16 @@ class Dataset:
     def missing(self) -> int:
         return int(np.isnan(self.values).sum())
 
-    def mean(self, rows: Mask | slice = slice(None)) -> Floats:
+    def take(self, rows: Ints) -> "Dataset":
+        if np.array_equal(rows, np.arange(len(self.samples))):
+            return self
+        target, groups = (None if a is None else a[rows] for a in (self.target, self.groups))
+        samples = tuple(self.samples[row] for row in rows)
+        return replace(
+            self, values=self.values[rows], samples=samples, target=target, groups=groups
+        )
+
+    def mean(self, rows: Mask | Ints | slice = slice(None)) -> Floats:
         """The mean spectrum of some rows, over the values present."""
         values = self.values[rows]
         present = ~np.isnan(values)

@@ -6,10 +6,9 @@ import numpy as np
 
 from fsviz.analysis.study import Analysis
 from fsviz.data import Dataset, Features, Rankings
-from fsviz.study.results import Results
 from fsviz.study.settings import Settings
-from fsviz.study.stages import stages
-from fsviz.study.workers import Threads, unwatched
+from fsviz.study.stages import run_to_end
+from fsviz.study.workers import Threads
 
 ROOT = Path(__file__).parents[1]
 SAMPLES = ROOT / "sample_data"
@@ -45,5 +44,4 @@ def analysed(data, workers=1, **settings):
         scores = {name: r if r.dtype == bool else -r for name, r in data.items()}
         data = Rankings(scores, on_axis(count))
     checked = Settings.checked({"shuffles": 0} | settings)
-    parts = dict(stages(data, checked, Threads(workers), unwatched))
-    return Analysis(Results.of(data, checked, parts))
+    return Analysis(run_to_end(data, checked, Threads(workers)))

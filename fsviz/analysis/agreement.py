@@ -10,21 +10,20 @@ from fsviz.analysis.study import Analysis
 from fsviz.analysis.view import View
 from fsviz.data import Floats
 from fsviz.measures.precision import influences
+from fsviz.measures.subsets import KUNCHEVA
 
 
 def comparable(analysis: Analysis, view: View) -> tuple[str, ...]:
     """Selectors whose cut lies above their unscored features. Below, tie order alone agrees."""
     able = analysis.stability.supporting("kuncheva", view.selectors)
-    runs = analysis.ranked.runs
-    return tuple(
-        s for s in able if runs[s].kind == "subset" or runs[s].consensus.scored.sum() >= view.k
-    )
+    runs = analysis.selections.runs
+    return tuple(s for s in able if runs[s].unordered or runs[s].consensus.scored.sum() >= view.k)
 
 
 def agreement(analysis: Analysis, view: View) -> tuple[tuple[str, ...], Floats]:
     """Mean Kuncheva between selectors on the same splits. The diagonal is each one's stability."""
     names = comparable(analysis, view)
-    return names, 1 - analysis.maps.between_selectors(names, "kuncheva", view.k)
+    return names, 1 - analysis.maps.between_selectors(names, KUNCHEVA, view.k)
 
 
 def equivalent_pairs(names: tuple[str, ...], matrix: Floats) -> list[tuple[str, str]]:
@@ -47,11 +46,11 @@ class Difference:
 def differences(analysis: Analysis, view: View) -> list[Difference]:
     """Nogueira's test of equal stability, paired where the selectors share their splits."""
     names = analysis.stability.supporting("kuncheva", view.selectors)
-    each = {name: influences(analysis.ranked.runs[name], view.k) for name in names}
+    each = {name: influences(analysis.selections.runs[name], view.k) for name in names}
     found = []
     for first, second in combinations(names, 2):
         (a, of_a), (b, of_b) = each[first], each[second]
-        terms = [of_a - of_b] if analysis.ranked.scheme else [of_a, of_b]
+        terms = [of_a - of_b] if analysis.selections.same_splits else [of_a, of_b]
         spread = np.sqrt(sum(4 * term.var() / len(term) for term in terms))
         p = 2 * ndtr(-abs(a - b) / spread) if spread > 1e-12 else float(abs(a - b) < 1e-12)
         found.append(Difference(first, second, a - b, float(p)))

@@ -9,6 +9,7 @@ from fsviz.analysis.strips import Strip
 from fsviz.analysis.study import Analysis
 from fsviz.analysis.view import View
 from fsviz.data import Dataset, Features, Ints, Mask, cut_edges
+from fsviz.design.design import Design
 
 WIDEST_GAP = 2  # points
 CLEAR = 2  # standard errors between class means
@@ -31,15 +32,13 @@ def bands(analysis: Analysis, view: View, most: int | None = None) -> list[Band]
     """Most often chosen first. Without an axis, each feature is a band."""
     if not view.selectors:
         return []
-    features, runs = analysis.ranked.features, analysis.ranked.runs
+    features, runs = analysis.selections.features, analysis.selections.runs
     pooled = Strip(
         None, "", [runs[name] for name in view.selectors], analysis.pooled(view.selectors)
     )
     top = pooled.top(view.k)
     place = np.argsort(pooled.consensus.order)
-    chosen = np.vstack(
-        [r.top(view.k) & ~((r.scores == 0) & r.zero_is_unscored) for r in pooled.pooled]
-    )
+    chosen = np.vstack([r.top(view.k) & ~r.unscored for r in pooled.pooled])
     own = {
         name: np.isin(
             np.arange(len(features)),
@@ -71,7 +70,7 @@ def _regions(features: Features, top: Ints, scored: Mask) -> list[Ints]:
 
 
 def _band(analysis: Analysis, members: Ints, peak: int, share: float, own: dict[str, Mask]) -> Band:
-    features, spectra = analysis.ranked.features, analysis.results.spectra
+    features, spectra = analysis.selections.features, analysis.results.spectra
     agreeing = tuple(name for name, top in own.items() if top[members].any())
     span, name, hint, air = None, features.names[peak], "", ""
     if features.axis is not None:
@@ -82,7 +81,7 @@ def _band(analysis: Analysis, members: Ints, peak: int, share: float, own: dict[
             hint, air = assignment(features.axis[peak]), air_between(*span)
     higher = ""
     if spectra is not None and spectra.target is not None:
-        higher = _higher(spectra, _columns(spectra.features, span, name))
+        higher = _higher(spectra, analysis.design, _columns(spectra.features, span, name))
     return Band(members, peak, span, name, share, agreeing, higher, hint, air)
 
 
@@ -101,10 +100,16 @@ def higher_title(spectra: Dataset) -> str:
     return "Absorbs more" if absorbs else "Higher in"
 
 
-def _higher(spectra: Dataset, columns: Ints) -> str:
+def _higher(spectra: Dataset, design: Design, columns: Ints) -> str:
     values = spectra.values[:, columns]
     complete = ~np.isnan(values).any(axis=1)
-    level, y = values[complete].mean(axis=1), spectra.y[complete]
+    if not complete.any():
+        return "unclear"
+    # Replicates are one observation.
+    _, first, case, sizes = np.unique(design.condition[complete], True, True, True)
+    level = np.bincount(case, values[complete].mean(axis=1)) / sizes
+    y = spectra.y[complete]
+    y = y[first] if spectra.classes else np.bincount(case, y) / sizes
     if spectra.ordinate in ("transmittance", "reflectance"):
         level = -level
     if len(set(y)) < 2 or np.ptp(level) == 0:

@@ -9,7 +9,7 @@ from fsviz.analysis.view import View
 
 def compared_bands(analysis: Analysis, view: View, other: Analysis) -> tuple[pd.DataFrame, int]:
     """The bands of both, and the other's k: the same, as far as it has that many features."""
-    common = [name for name in view.selectors if name in other.ranked.runs]
+    common = [name for name in view.selectors if name in other.selections.runs]
     other_view = other.view(k=min(view.k, other.stability.largest_k), selectors=common or None)
     own, theirs = bands(analysis, view), bands(other, other_view)
     rows = []
@@ -29,7 +29,7 @@ def compared_bands(analysis: Analysis, view: View, other: Analysis) -> tuple[pd.
 
 
 def _heading(place: str, analysis: Analysis) -> str:
-    symbol = analysis.ranked.features.symbol
+    symbol = analysis.selections.features.symbol
     return f"{place}{f', in {symbol}' * bool(symbol)} (share of runs)"
 
 

@@ -8,7 +8,7 @@ from pydantic import Field, model_validator
 from fsviz.checked import Checked
 from fsviz.data import Floats, InputError, Ints
 from fsviz.measures.catalogue import MEASURES
-from fsviz.ranking import Runs
+from fsviz.selection import Runs
 
 SHARES = np.linspace(0, 1, 11)
 OVERLAP = 350 / 600

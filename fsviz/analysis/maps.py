@@ -1,7 +1,6 @@
 """Metric MDS of runs and of selectors."""
 
 from dataclasses import dataclass
-from functools import cache, lru_cache
 from itertools import combinations_with_replacement
 
 import numpy as np
@@ -10,7 +9,10 @@ from scipy.spatial.distance import pdist, squareform
 
 from fsviz.analysis.stability import Stability
 from fsviz.analysis.view import View
+from fsviz.caching import remembered
 from fsviz.data import Array, Floats, InputError
+from fsviz.measures.declaration import Measure
+from fsviz.measures.subsets import KUNCHEVA
 
 MOST_POINTS = 600  # beyond this a map is a blot, and its cost grows with the square
 HIGH_STRESS = 0.2
@@ -30,21 +32,18 @@ class Map:
 class Maps:
     def __init__(self, stability: Stability) -> None:
         self.stability = stability
-        self._map = lru_cache(32)(self._aligned)
-        self._embedded = lru_cache(4)(self._embed)  # the first map is its own reference
-        self._reference = cache(self._reference_map)
-        self.between_selectors = lru_cache(32)(self._between_selectors)
 
     def of(self, view: View) -> Map:
-        measure = self.stability.measure(view.map_measure)
+        measure = self.stability.measure(view.map_measure, view.tolerance)
         selectors = self.stability.supporting(view.map_measure, view.selectors)
         if not selectors or not measure.pairwise:
             raise InputError(f"{measure.label} cannot be mapped for the selectors shown.")
         k = 0 if measure.needs == "full" else view.k
-        return self._map(selectors, view.map_measure, k, view.map_points, view.map_dimensions)
+        return self._aligned(selectors, measure, k, view.map_points, view.map_dimensions)
 
+    @remembered(32)
     def _aligned(
-        self, selectors: tuple[str, ...], measure: str, k: int, of: str, dimensions: int
+        self, selectors: tuple[str, ...], measure: Measure, k: int, of: str, dimensions: int
     ) -> Map:
         """Turned to match one fixed map, so that the picture does not flip as k moves."""
         drawn = self._embedded(selectors, measure, k, of, dimensions)
@@ -53,15 +52,17 @@ class Maps:
         rotation, _ = orthogonal_procrustes(drawn.coordinates, target - target.mean(axis=0))
         return Map(drawn.points, drawn.coordinates @ rotation, drawn.stress, drawn.thinned)
 
-    def _reference_map(self, of: str, dimensions: int) -> dict[str | None, Floats]:
+    @remembered(None)
+    def _reference(self, of: str, dimensions: int) -> dict[str | None, Floats]:
         selectors = self.stability.supporting("kuncheva", tuple(self.stability.runs))
         k = min(REFERENCE_K, (self.stability.largest_k + 1) // 2)
-        drawn = self._embedded(selectors, "kuncheva", k, of, dimensions)
+        drawn = self._embedded(selectors, KUNCHEVA, k, of, dimensions)
         names = np.array([name for name, _ in drawn.points])
         return {name: drawn.coordinates[names == name].mean(axis=0) for name in set(names)}
 
-    def _embed(
-        self, selectors: tuple[str, ...], measure: str, k: int, of: str, dimensions: int
+    @remembered(4)  # the first map is its own reference
+    def _embedded(
+        self, selectors: tuple[str, ...], measure: Measure, k: int, of: str, dimensions: int
     ) -> Map:
         runs = self.stability.runs
         if of == "selectors":
@@ -80,7 +81,8 @@ class Maps:
         np.fill_diagonal(matrix, 0)
         return Map((*points, (None, None)), *scale(matrix, dimensions), thinned)
 
-    def _between_selectors(self, selectors: tuple[str, ...], measure: str, k: int) -> Floats:
+    @remembered(32)
+    def between_selectors(self, selectors: tuple[str, ...], measure: Measure, k: int) -> Floats:
         """Mean dissimilarity of two selectors' runs; the diagonal holds each one's own."""
         if not selectors:
             return np.empty((0, 0))
@@ -90,42 +92,41 @@ class Maps:
             pairs = self._dissimilarity(rows[i], rows[j], measure)
             if i == j:
                 pairs = pairs[np.triu_indices(len(pairs), 1)]
-            elif self.stability.ranked.scheme:
+            elif self.stability.selections.same_splits:
                 pairs = pairs.diagonal()
             means[i, j] = means[j, i] = pairs.mean()
         return means / self._scale(selectors, measure, k)
 
-    def _from_random(self, selectors: tuple[str, ...], measure: str, k: int) -> Floats:
+    def _from_random(self, selectors: tuple[str, ...], measure: Measure, k: int) -> Floats:
         random = self._random(selectors, measure, k)
         rows = (self._encoded(name, measure, k) for name in selectors)
         means = [self._dissimilarity(own, random, measure).mean() for own in rows]
         return np.divide(means, self._scale(selectors, measure, k))
 
-    def _scale(self, selectors: tuple[str, ...], measure: str, k: int) -> float:
+    def _scale(self, selectors: tuple[str, ...], measure: Measure, k: int) -> float:
         """The dissimilarity expected of two random lists."""
-        if self.stability.measure(measure).chance == 0:
+        if measure.chance == 0:
             return 1.0
         random = self._random(selectors, measure, k)
         pairs = self._dissimilarity(random, random, measure)
         return float(pairs[np.triu_indices(len(pairs), 1)].mean()) or 1.0
 
-    def _random(self, selectors: tuple[str, ...], measure: str, k: int) -> Array:
-        pairwise = self.stability.measure(measure).pairwise
+    def _random(self, selectors: tuple[str, ...], measure: Measure, k: int) -> Array:
+        pairwise = measure.pairwise
         assert pairwise
         runs = self.stability.random_runs(self.stability.twin[selectors[0]])
-        return pairwise.encode(runs, k)[:50]
+        return pairwise.encode(runs.at(k), k)[:50]
 
-    def _encoded(self, selector: str, measure: str, k: int) -> Array:
-        pairwise = self.stability.measure(measure).pairwise
+    def _encoded(self, selector: str, measure: Measure, k: int) -> Array:
+        pairwise = measure.pairwise
         assert pairwise
-        return pairwise.encode(self.stability.runs[selector], k)
+        return pairwise.encode(self.stability.runs[selector].at(k), k)
 
-    def _dissimilarity(self, a: Array, b: Array, measure: str) -> Floats:
-        declared = self.stability.measure(measure)
-        assert declared.pairwise
-        values = declared.pairwise.compare(a, b)
+    def _dissimilarity(self, a: Array, b: Array, measure: Measure) -> Floats:
+        assert measure.pairwise
+        values = measure.pairwise.compare(a, b)
         # A pair that has no value, such as one with an empty subset, shares nothing.
-        return np.nan_to_num(values if declared.distance else 1 - values, nan=1).clip(min=0)
+        return np.nan_to_num(values if measure.distance else 1 - values, nan=1).clip(min=0)
 
 
 def scale(dissimilarity: Floats, dimensions: int) -> tuple[Floats, float]:

@@ -6,8 +6,8 @@ import numpy as np
 
 from fsviz.analysis.view import View
 from fsviz.data import Floats, Ints
-from fsviz.ranking import Consensus, Runs
-from fsviz.study.results import Ranked
+from fsviz.selection import Consensus, Runs, usual_top
+from fsviz.study.evidence import Selections
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,32 +26,31 @@ class Strip:
         return max(int(runs.lengths.max()) for runs in self.pooled)
 
     def top(self, k: int) -> Ints:
-        """The consensus top k; for subsets, as many features as a run usually holds."""
-        if self.subsets:
-            k = round(np.concatenate([runs.lengths for runs in self.pooled]).mean())
-        return self.consensus.top(k)
+        return usual_top(self.pooled, k, self.consensus)
 
     def share(self, k: int) -> Floats:
         """The share of runs that have each feature in their top k."""
         return np.asarray(np.vstack([runs.top(k) for runs in self.pooled]).mean(axis=0))
 
 
-def strips(ranked: Ranked, view: View) -> list[Strip]:
+def strips(selections: Selections, view: View) -> list[Strip]:
     rows = [
-        Strip(name, ranked.labels[name], [ranked.runs[name]], ranked.runs[name].consensus)
+        Strip(
+            name, selections.labels[name], [selections.runs[name]], selections.runs[name].consensus
+        )
         for name in view.selectors
     ]
     if not view.focus:
         return rows
     pooled = [
-        ranked.runs[name].take(np.array([run for owner, run in view.focus if owner == name]))
+        selections.runs[name].take(np.array([run for owner, run in view.focus if owner == name]))
         for name in dict(view.focus)
     ]
-    return [Strip(None, focus_label(ranked, view), pooled, Consensus.of(pooled)), *rows]
+    return [Strip(None, focus_label(selections, view), pooled, Consensus.of(pooled)), *rows]
 
 
-def focus_label(ranked: Ranked, view: View) -> str:
+def focus_label(selections: Selections, view: View) -> str:
     if len(view.focus) > 1:
         return f"{len(view.focus)} picked runs"
     name, run = view.focus[0]
-    return f"{ranked.labels[name]}, run {run + 1}"
+    return f"{selections.labels[name]}, run {run + 1}"

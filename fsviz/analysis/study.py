@@ -1,46 +1,92 @@
 """One study's results, with all that is worked out from them."""
 
-from dataclasses import replace
-from functools import cached_property, lru_cache
+from functools import cache, cached_property
 from typing import Any
 
 import numpy as np
 
 from fsviz.analysis.maps import Maps
+from fsviz.analysis.model import Candidate, Validation
 from fsviz.analysis.stability import DECLARED, Stability, check_measures
 from fsviz.analysis.suspicions import suspicions
-from fsviz.analysis.view import TABS, View
-from fsviz.checked import split_names
+from fsviz.analysis.view import View
+from fsviz.caching import remembered
 from fsviz.data import Array, Dataset, Floats, InputError, Ints
+from fsviz.design.design import Design
+from fsviz.design.specimens import design_of
 from fsviz.measures.catalogue import ADJUSTED
+from fsviz.measures.declaration import Measure
+from fsviz.metrics.errors import Errors
 from fsviz.preprocessing.recipe import Recipe
-from fsviz.ranking import Consensus, Runs
-from fsviz.study.results import Results, Shuffle
+from fsviz.selection import Consensus, Runs
+from fsviz.study.evidence import Shuffle
+from fsviz.study.results import Results
+from fsviz.study.verdict import Tally
 
 
 class Analysis:
+    """Nothing that it holds refers back to it, so it is freed as soon as it is dropped."""
+
     def __init__(self, results: Results) -> None:
         self.results = results
-        self.ranked = results.ranked
-        values = (lambda: self.processed.values) if results.spectra else None
-        self.stability = Stability(results.ranked, results.settings.seed, values)
-        self._shuffled = lru_cache(8192)(self._shuffled_curve)
+        self.selections = results.selections
+        spectra, steps = results.spectra, results.settings.preprocessing
+        self._processed = processed = cache(lambda: spectra and Recipe.of(spectra, steps).whole())
+        values = (lambda: processed().values) if spectra else None  # type: ignore[union-attr]
+        self.stability = Stability(results.selections, results.settings.seed, values)
         self.maps = Maps(self.stability)
-        self.pooled = lru_cache(8)(self._pooled)
 
-    def _pooled(self, selectors: tuple[str, ...]) -> Consensus:
-        return Consensus.of([self.ranked.runs[name] for name in selectors])
+    @property
+    def samples(self) -> Dataset:
+        assert self.results.spectra
+        return self.results.spectra
+
+    @property
+    def processed(self) -> Dataset:
+        return self._processed() or self.samples
+
+    @property
+    def errors(self) -> Errors:
+        assert self.results.errors
+        return self.results.errors
 
     @cached_property
-    def processed(self) -> Dataset:
-        spectra = self.results.spectra
-        assert spectra
-        return Recipe.of(spectra, self.results.settings.preprocessing).whole(spectra)
+    def design(self) -> Design:
+        return self.selections.design or design_of(self.samples)
+
+    @property
+    def verdict(self) -> Tally | None:
+        return self._tally(len(self.results.shuffles)) if self.results.errors else None
+
+    @remembered(1)
+    def _tally(self, shuffles: int) -> Tally:
+        return Tally.of(self.results)
+
+    @remembered(8)
+    def pooled(self, selectors: tuple[str, ...]) -> Consensus:
+        return Consensus.of([self.selections.runs[name] for name in selectors])
+
+    @remembered(None)
+    def candidates(self, selector: str) -> list[Candidate]:
+        """Its tested lists, once each, and none that unscored features would fill."""
+        runs, ks = self.selections.runs[selector], self.errors.ks[:-1].tolist()
+        if not runs.unordered:
+            scored = np.median((~runs.unscored).sum(axis=1))
+            return [Candidate(selector, place, k) for place, k in enumerate(ks) if k <= scored]
+        sizes = [round(runs.top(k).sum(axis=1).mean()) for k in ks]
+        last_place = {size: place for place, size in enumerate(sizes) if size}
+        return [Candidate(selector, place, size) for size, place in last_place.items()]
+
+    @remembered(16)
+    def validation(self, candidate: Candidate) -> Validation:
+        results = self.results
+        assert results.predictions
+        return Validation(candidate, results.predictions, self.design, results.settings.seed)
 
     @cached_property
     def default_tolerance(self) -> float:
         """Two points to each side, rounded up."""
-        axis = self.ranked.features.axis
+        axis = self.selections.features.axis
         if axis is None or not np.ptp(axis):
             return 0.0
         reach = 2 * float(np.median(np.diff(np.unique(axis))))
@@ -49,32 +95,34 @@ class Analysis:
 
     @cached_property
     def suspicions(self) -> list[str]:
-        return suspicions(self.results.data) if isinstance(self.results.data, Dataset) else []
+        results = self.results
+        return suspicions(self.samples, results.lacks_evidence) if results.has_samples else []
 
     @property
     def has_shuffles(self) -> bool:
         """Whether the study has any, or will have."""
-        return bool(self.ranked.scheme and self.results.settings.shuffles)
+        return bool(self.results.has_samples and self.results.settings.shuffles)
 
-    def shuffled(self, selector: str, measure: str) -> tuple[Ints, Floats] | None:
+    def shuffled(self, selector: str, measure: str, delta: float = 0) -> tuple[Ints, Floats] | None:
         """The values of k, and the curve of each shuffle that has finished."""
-        ks = self.stability.measure(measure).sizes(self.ranked.runs[selector])
-        curves = [self._shuffled(s, selector, measure) for s in self.results.shuffles]
-        known = [curve for curve in curves if curve is not None]
+        declared = self.stability.measure(measure, delta)
+        curves = [self._shuffled(each, selector, declared) for each in self.results.shuffles]
+        known = [curve for curve in curves if curve is not None and not np.isnan(curve).all()]
+        ks = declared.sizes(self.selections.runs[selector])
         return (ks, np.array(known, float)) if known else None
 
-    def _shuffled_curve(self, shuffle: Shuffle, selector: str, measure: str) -> Array | None:
-        declared = self.stability.measure(measure)
-        ks = declared.sizes(self.ranked.runs[selector])
-        if selector in shuffle.curves and measure in shuffle.measures:
-            curve = shuffle.curves[selector][shuffle.measures.index(measure)]
-            return np.asarray(np.interp(ks, shuffle.ks, curve))
-        if selector not in shuffle.lists or declared.needs == "full":
+    @remembered(8192)
+    def _shuffled(self, shuffle: Shuffle, selector: str, measure: Measure) -> Array | None:
+        ks = measure.sizes(self.selections.runs[selector])
+        if selector in shuffle.curves and measure.name in shuffle.measures:
+            curve = shuffle.curves[selector][shuffle.measures.index(measure.name)]
+            return np.asarray(np.interp(ks, shuffle.ks[selector], curve))
+        if selector not in shuffle.lists or measure.needs == "full":
             return None
         lists = shuffle.lists[selector]
-        scores = np.full((len(lists), len(self.ranked.features)), np.nan)
+        scores = np.full((len(lists), len(self.selections.features)), np.nan)
         np.put_along_axis(scores, lists, -np.arange(1.0, lists.shape[1] + 1)[None], axis=1)
-        curve = declared.curve(Runs.from_scores(scores, ties="order"), ks[ks <= lists.shape[1]])
+        curve = measure.curve(Runs.from_scores(scores, ties="order"), ks[ks <= lists.shape[1]])
         return np.pad(curve, (0, len(ks) - len(curve)), constant_values=np.nan)
 
     def shuffled_at(self, selector: str, measure: str, k: int) -> float | None:
@@ -83,7 +131,7 @@ class Analysis:
 
     @property
     def default_k(self) -> int:
-        features = len(self.ranked.features)
+        features = len(self.selections.features)
         k = 50 if features >= 500 else 20 if features >= 100 else max(1, min(10, features // 4))
         return min(k, self.stability.largest_k)
 
@@ -91,50 +139,30 @@ class Analysis:
         """The default view, with the given choices checked and put in."""
         ranked_lists = not self.stability.obstacle("jensen_shannon")
         sizes = ((self.results.spectra and self.results.spectra.classes) or {"": 1}).values()
+        runs, largest = self.selections.runs, self.stability.largest_k
+        paper = self.results.settings.preset and not self.stability.obstacle("spearman")
         defaults = {
             "k": self.default_k,
-            "selectors": self.ranked.runs,
+            "selectors": tuple(runs),
             "measures": ("kuncheva", "jensen_shannon" + ("" if ranked_lists else "_subset")),
-            "map_measure": "spearman"
-            if self.results.settings.preset and not self.stability.obstacle("spearman")
-            else "kuncheva",
+            "map_measure": "spearman" if paper else "kuncheva",
             "error": "balanced" if max(sizes) > 1.5 * min(sizes) else "plain",
-            "focus": (),
             "tolerance": self.default_tolerance,
         }
-        if unknown := chosen.keys() - View.__dataclass_fields__.keys():
+        if unknown := chosen.keys() - View.model_fields.keys():
             raise InputError(f"A view has no “{min(unknown)}”.")
         values: dict[str, Any] = defaults | {k: v for k, v in chosen.items() if v is not None}
-        values |= {name: split_names(values[name]) for name in ("selectors", "measures")}
-        for name in values["selectors"]:
-            if name not in self.ranked.runs:
+        if values["k"] not in range(1, largest + 1):
+            raise InputError(f"k must be a whole number from 1 to {largest}.")
+        view = View.checked(values)
+        for name in filter(None, (*view.selectors, view.model_selector)):
+            if name not in runs:
                 raise InputError(f"This study has no selector “{name}”.")
-        for name in (*values["measures"], values["map_measure"]):
+        for name in (*view.measures, view.map_measure):
             check_measures([name])
             if name in ADJUSTED and (obstacle := self.stability.obstacle(name)):
                 raise InputError(f"{DECLARED[name].label} {obstacle}.")
-        if not 0 <= (delta := float(values["tolerance"])) < np.inf:
-            raise InputError("The tolerance δ must be 0 or more.")
-
-        def with_delta(name: str) -> str:
-            return f"{name} {delta}" if name in ADJUSTED else name
-
-        values |= {"tolerance": delta, "map_measure": with_delta(values["map_measure"])}
-        if values["k"] not in range(1, self.stability.largest_k + 1):
-            raise InputError(f"k must be a whole number from 1 to {self.stability.largest_k}.")
-        values["k"] = int(values["k"])
-        values["selectors"] = tuple(s for s in self.ranked.runs if s in values["selectors"])
-        values["measures"] = tuple(dict.fromkeys(map(with_delta, values["measures"])))
-        values["focus"] = tuple(
-            (name, int(run))
-            for name, run in values["focus"]
-            if name in values["selectors"] and run in range(len(self.ranked.runs[name]))
-        )
-        view = View(**values)
-        if view.map_points not in ("runs", "selectors") or view.map_dimensions not in (2, 3):
-            raise InputError("A map shows “runs” or “selectors”, in 2 or 3 dimensions.")
-        if view.tab not in TABS or view.error not in ("plain", "balanced"):
-            raise InputError("The error is “plain” or “balanced”.")
-        if view.spectrum not in ("raw", "processed"):
-            raise InputError("The spectrum is “raw” or “processed”.")
-        return replace(view, overlays=tuple(view.overlays))
+        shown = tuple(name for name in runs if name in view.selectors)
+        focus = tuple((n, run) for n, run in view.focus if n in shown and 0 <= run < len(runs[n]))
+        measures = tuple(dict.fromkeys(view.measures))
+        return view.model_copy(update={"selectors": shown, "measures": measures, "focus": focus})

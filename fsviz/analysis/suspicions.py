@@ -6,23 +6,41 @@ import numpy as np
 from scipy.special import gammaln
 
 from fsviz.data import Dataset, Floats, Mask, column_blocks, listing
+from fsviz.design.specimens import copies, copies_note
 
 MOST_REPLICATES = 10
 MOST_COMPARED = 3000
 
 
-def suspicions(data: Dataset) -> list[str]:
+def suspicions(data: Dataset, copies_were_split: bool = False) -> list[str]:
     values = data.values
     if data.missing:
         values = np.where(np.isnan(values), data.mean(), values)
-    found = [_hidden_replicates(data, values), _leak(data, values)]
+    found = [
+        _copies(data, copies_were_split),
+        _hidden_replicates(data, values),
+        _leak(data, values),
+    ]
     return [warning for warning in found if warning]
+
+
+def _copies(data: Dataset, were_split: bool) -> str | None:
+    if not (note := copies_note(data)):
+        return None
+    if were_split:
+        return (
+            f"{note} The release that ran this study could train on one copy and test on another, "
+            "so its error and verdict may be far too good. Run again to keep them together."
+        )
+    return f"{note} Each set counts as one specimen; remove them if they were pasted by mistake."
 
 
 def _hidden_replicates(data: Dataset, values: Floats) -> str | None:
     """Replicates form closed circles: each one's nearest neighbours are the others."""
-    if data.groups is not None:
+    if data.groups is not None and len(set(data.groups)) < len(data.groups):
         return None
+    if later := [rows[1:] for rows in copies(data)]:
+        values = np.delete(values, np.concatenate(later), axis=0)
     values = values[:MOST_COMPARED, :: max(1, values.shape[1] // 4000)]
     count = len(values)
     scaled = (values - values.mean(axis=0)) / np.where(

@@ -1,25 +1,74 @@
-"""What the reader has chosen to look at."""
+"""What the reader has chosen to look at.
 
-from dataclasses import dataclass
-from typing import Literal
+Each field is declared here alone. The page's controls, its address, the command line's options
+and the settings file all follow from this.
+"""
 
-from fsviz.study.results import ErrorKind
+from typing import Annotated, Any, Literal
+
+from pydantic import BeforeValidator, Field
+
+from fsviz.checked import Checked, Names, split_names
+from fsviz.metrics.errors import ErrorKind
 
 OVERLAYS = {"shuffled": "Shuffled labels", "precision": "Precision", "ties": "Ties"}
-TABS = ("bands", "error", "trade_off", "agreement", "tables")
+
+Tab = Literal["bands", "model", "error", "trade_off", "agreement", "tables"]
 
 
-@dataclass(frozen=True)
-class View:
-    k: int
-    selectors: tuple[str, ...]
-    measures: tuple[str, ...]
-    map_measure: str
-    map_points: Literal["runs", "selectors"] = "runs"
-    map_dimensions: int = 2
-    tolerance: float = 0.0
-    spectrum: Literal["raw", "processed"] = "raw"
-    overlays: tuple[str, ...] = tuple(OVERLAYS)
-    error: ErrorKind = "plain"
-    tab: str = "bands"
-    focus: tuple[tuple[str, int], ...] = ()  # (selector, run) picked on the map
+def _field(
+    default: Any,
+    title: str,
+    description: str = "",
+    *,
+    saved: bool = False,
+    control: str = "",
+    **bounds: Any,
+) -> Any:
+    """`saved` makes it an option of `fsviz run`, kept in the settings file.
+
+    `control` is the page's "id.property", where that is not the field's name and "value".
+    """
+    about: Any = {"saved": saved, "control": control}
+    return Field(default, title=title, description=description, json_schema_extra=about, **bounds)
+
+
+class View(Checked):
+    """Made by `Analysis.view`, which fills in the defaults that depend on the study."""
+
+    k: int = _field(
+        None, "k", "For the findings, bands, map and reduced data.", saved=True, control="k.data",
+        ge=1,
+    )  # fmt: skip
+    selectors: Names = _field((), "Selectors")
+    measures: Names = _field((), "Measures", "For the report's curves.", saved=True)
+    tolerance: float = _field(
+        None, "The tolerance δ", "For the tolerance measure, in axis units.", saved=True, ge=0
+    )
+    overlays: Names = _field(tuple(OVERLAYS), "Overlays")
+    spectrum: Literal["raw", "processed"] = _field("raw", "The spectrum", control="drawn-on.value")
+    error: ErrorKind = _field("plain", "The error")
+    tab: Tab = _field("bands", "The tab")
+    map_measure: str = _field("kuncheva", "The map's measure")
+    map_points: Literal["runs", "selectors"] = _field("runs", "The map's points")
+    map_dimensions: int = _field(2, "The map's dimensions", ge=2, le=3)
+    # (selector, run) picked on the map
+    focus: Annotated[tuple[tuple[str, int], ...], BeforeValidator(split_names)] = _field(
+        (), "The picked runs", control="focus.data"
+    )
+    model_selector: str | None = _field(
+        None, "The model's selector", "In place of the suggested one.", saved=True
+    )
+    model_k: int | None = _field(
+        None, "The model's k", "In place of the suggested one.", saved=True, ge=1
+    )
+
+    @classmethod
+    def about(cls, name: str) -> Any:
+        return cls.model_fields[name].json_schema_extra
+
+    def saved(self) -> dict[str, Any]:
+        return self.model_dump(mode="json", include=set(SAVED), exclude_none=True)
+
+
+SAVED = tuple(name for name in View.model_fields if View.about(name)["saved"])

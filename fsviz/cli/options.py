@@ -10,9 +10,11 @@ from fsviz.checked import Checked, Names
 Command = TypeVar("Command", bound=Callable[..., Any])
 
 
-def options_for(form: type[Checked]) -> Callable[[Command], Command]:
+def options_for(form: type[Checked], only: tuple[str, ...] = ()) -> Callable[[Command], Command]:
     def decorate(command: Command) -> Command:
         for name, field in reversed(form.model_fields.items()):
+            if only and name not in only:
+                continue
             flag, kinds = "--" + name.replace("_", "-"), form.kinds(name)
             words = f"{field.title}. {field.description or ''}"
             if field.default not in (None, (), {}):

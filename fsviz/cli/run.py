@@ -5,13 +5,11 @@ from pathlib import Path
 from typing import Any
 
 import click
-from pydantic import Field, ValidationError
 
-from fsviz.analysis.findings import findings
 from fsviz.analysis.stability import check_measures
 from fsviz.analysis.study import Analysis
+from fsviz.analysis.view import SAVED, View
 from fsviz.api import check_free, write_all
-from fsviz.checked import Checked, Names
 from fsviz.cli.options import given, options_for
 from fsviz.data import InputError
 from fsviz.export.files import Export
@@ -19,26 +17,11 @@ from fsviz.export.printing import figure_files
 from fsviz.reading.choices import Choices
 from fsviz.reading.files import on_disk
 from fsviz.reading.interpret import interpret
-from fsviz.study.results import Results
+from fsviz.storage.settings_file import SettingsFile
 from fsviz.study.settings import PAPER, Settings
-from fsviz.study.stages import stages
+from fsviz.study.stages import run_to_end
 from fsviz.study.workers import workers_for
-
-
-class Outputs(Checked):
-    k: int | None = Field(
-        None, ge=1, title="k", description="For the findings, bands, map and reduced data."
-    )
-    measures: Names | None = Field(None, title="Measures", description="For the report's curves.")
-    tolerance: float | None = Field(
-        None, ge=0, title="δ", description="For the tolerance measure, in axis units."
-    )
-
-
-class SettingsFile(Checked):
-    reading: dict[str, Any] = Field({}, title="reading")
-    study: dict[str, Any] = Field({}, title="study")
-    view: dict[str, Any] = Field({}, title="view")
+from fsviz.views.findings import findings
 
 
 @click.command()
@@ -69,7 +52,7 @@ class SettingsFile(Checked):
     help="A selector's parameter.",
 )
 @options_for(Settings)
-@options_for(Outputs)
+@options_for(View, SAVED)
 @options_for(Choices)
 def run(
     files: tuple[Path, ...], out: Path, overwrite: bool, saved: Path | None, figures: bool,
@@ -77,15 +60,15 @@ def run(
 ) -> None:  # fmt: skip
     """Run a study, and write its report, tables, figures and study file."""
     check_free(out, overwrite)
-    base = _settings_file(saved)
+    base = SettingsFile.read(saved)
     choices = Choices.checked(base.reading | given(Choices, options))
     typed = given(Settings, options)
     values = base.study | (PAPER if typed.get("preset") else {}) | typed
-    settings = Settings.checked(
-        values | {"options": _tuned(Settings.checked(values).options, tuning)}
-    )
-    outputs = Outputs.checked(base.view | given(Outputs, options))
-    check_measures(outputs.measures or ())
+    values["options"] = _tuned(Settings.checked(values).options, tuning)
+    Settings.checked(values)  # before the files are read, which can take long
+    shown = base.view | given(View, {name: options[name] for name in SAVED})
+    shown = {name: value for name, value in shown.items() if value is not None}
+    check_measures(View.checked(shown).measures)
     data = interpret(on_disk(list(files)), choices).required()
     source = data.source
     click.echo(
@@ -94,33 +77,30 @@ def run(
                 data.describe(),
                 *(f"Check: {t}" for t in (*source.warnings, *source.doubts)),
                 *source.notes,
+                *(
+                    f"Check: “{name}” was a selector written in Python, and is not run here."
+                    for name in base.own_selectors
+                ),
             ]
         )
     )
     with workers_for(scheduler, workers or -1) as working:
-        parts = dict(stages(data, settings, working, _Progress()))
-    analysis = Analysis(Results.of(data, settings, parts))
-    k = outputs.k and min(outputs.k, analysis.stability.largest_k)
-    view = analysis.view(**outputs.model_dump() | {"k": k})
+        analysis = Analysis(run_to_end(data, base.settings(values, data), working, _Progress()))
+    if "k" in shown:
+        shown["k"] = min(int(shown["k"]), analysis.stability.largest_k)
+    view = analysis.view(**shown)
     write_all(Export(source.name, analysis, view), out)
     if figures:
         _write_figures(out)
     click.echo(
         "\n".join(
             [
-                *analysis.ranked.notes,
+                *analysis.selections.notes,
                 *(f.text for f in findings(analysis, view)),
                 f"The results are in {out}.",
             ]
         )
     )
-
-
-def _settings_file(path: Path | None) -> SettingsFile:
-    try:
-        return SettingsFile.model_validate_json(path.read_bytes() if path else "{}")
-    except ValidationError:
-        raise InputError(f"{path} is not a settings file of fsviz.") from None
 
 
 def _tuned(options: dict[str, dict[str, float]], tuning: tuple[str, ...]) -> dict[str, Any]:

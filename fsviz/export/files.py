@@ -2,20 +2,20 @@
 
 import json
 import re
-from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache
 from typing import IO
 
 import pandas as pd
 
+from fsviz.analysis.candidates import without_model
 from fsviz.analysis.study import Analysis
 from fsviz.analysis.view import View
+from fsviz.caching import remembered
 from fsviz.export.report import report
-from fsviz.export.settings_file import settings_file
 from fsviz.export.spreadsheets import write_csv, write_workbook
-from fsviz.export.study_file import SUFFIX, write_study
-from fsviz.export.tables import TABLES
+from fsviz.export.tables import MODEL_TABLES, TABLES
+from fsviz.storage.settings_file import SettingsFile
+from fsviz.storage.study_file import SUFFIX, write_study
 
 STUDY_FILE = f"study{SUFFIX}"
 LABELS = {
@@ -26,29 +26,36 @@ LABELS = {
 } | {f"{name}.csv": label for name, (label, _) in TABLES.items()}
 
 
+MODEL_FILES = tuple(f"{name}.csv" for name in MODEL_TABLES)
+
+
 @dataclass
 class Export:
     name: str
     analysis: Analysis
     view: View
 
-    def __post_init__(self) -> None:
-        self.table: Callable[[str], pd.DataFrame] = cache(
-            lambda name: TABLES[name][1](self.analysis, self.view)
-        )
+    @property
+    def files(self) -> list[str]:
+        """Those that this study has."""
+        lacking = MODEL_FILES if without_model(self.analysis.results) else ()
+        return [file for file in LABELS if file not in lacking]
+
+    @remembered(None)
+    def table(self, name: str) -> pd.DataFrame:
+        return TABLES[name][1](self.analysis, self.view)
 
     def write(self, file: str, stream: IO[bytes]) -> None:
         if file == "report.html":
             stream.write(report(self.name, self.analysis, self.view).encode())
         elif file == "tables.xlsx":
-            write_workbook(
-                {name: self.table(name) for name in TABLES if self.table(name).size}, stream
-            )
+            tables = {name: self.table(name) for name in TABLES if f"{name}.csv" in self.files}
+            write_workbook({name: table for name, table in tables.items() if table.size}, stream)
         elif file == STUDY_FILE:
             write_study(self.name, self.analysis.results, stream)
         elif file == "settings.json":
-            settings = settings_file(self.analysis.results, self.view)
-            stream.write(json.dumps(settings, indent=2).encode())
+            settings = SettingsFile.of(self.analysis.results, self.view.saved())
+            stream.write(json.dumps(settings.model_dump(mode="json"), indent=2).encode())
         else:
             write_csv(self.table(file.removesuffix(".csv")), stream)
 

@@ -10,15 +10,15 @@ from plotly.offline import get_plotlyjs
 from fsviz.analysis.study import Analysis
 from fsviz.analysis.view import View
 from fsviz.bundled import bundled
-from fsviz.export.markup import findings_list, render
-from fsviz.export.methods import methods
-from fsviz.export.sections import SECTIONS, main_views
-from fsviz.export.settings_file import settings_file
 from fsviz.figures import theme
 from fsviz.figures.maps import map_figure
 from fsviz.figures.spectrum import spectrum_figure
 from fsviz.figures.stability import stability_figure
 from fsviz.figures.theme import Figure
+from fsviz.storage.settings_file import SettingsFile
+from fsviz.views.markup import findings_list, render
+from fsviz.views.methods import methods
+from fsviz.views.sections import SECTIONS, main_views
 
 MAIN: dict[str, Callable[[Analysis, View], Figure]] = {
     "stability": stability_figure, "map": map_figure, "spectrum": spectrum_figure,
@@ -39,7 +39,7 @@ def report(name: str, analysis: Analysis, view: View) -> str:
             {
                 "name": part,
                 "title": section.title,
-                "hint": missing or section.hint,
+                "hint": missing or section.words(analysis, view),
                 "tables": tables,
             }
         )
@@ -60,7 +60,10 @@ def report(name: str, analysis: Analysis, view: View) -> str:
         config=theme.config(),
         methods=paragraph,
         works=works,
-        settings=json.dumps(settings_file(analysis.results, view), ensure_ascii=False),
+        settings=json.dumps(
+            SettingsFile.of(analysis.results, view.saved()).model_dump(mode="json"),
+            ensure_ascii=False,
+        ),
         style=Markup(_asset("style.css") + _asset("report.css")),
         script=Markup(get_plotlyjs() + ";\n" + _asset("figures.js")),
     )

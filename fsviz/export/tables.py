@@ -1,41 +1,41 @@
 """The tables that a study exports."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
 from fsviz.analysis.bands import bands, higher_title
-from fsviz.analysis.stability import name_of
+from fsviz.analysis.stability import DECLARED
 from fsviz.analysis.study import Analysis
 from fsviz.analysis.view import View
 from fsviz.data import Array, Rankings
+from fsviz.export import model_tables
 from fsviz.measures.catalogue import MEASURES
-from fsviz.ranking import Runs
+from fsviz.selection import Runs, usual_top
 
 
 def _stability(analysis: Analysis, view: View) -> pd.DataFrame:
     """The plain curves, the tolerance curve and those in view. Some measures have no k."""
-    stability, parts = analysis.stability, []
-    spectral = [f"tolerance {view.tolerance}"] if analysis.ranked.features.axis is not None else []
+    stability, delta, parts = analysis.stability, view.tolerance, []
+    spectral = ["tolerance"] if analysis.selections.features.axis is not None else []
     for name, runs in stability.runs.items():
         for key in dict.fromkeys([*MEASURES, *spectral, *view.measures]):
             if not stability.supporting(key, (name,)):
                 continue
-            curve, shuffled = stability.curve(name, key), analysis.shuffled(name, key)
+            curve, shuffled = stability.curve(name, key, delta), analysis.shuffled(name, key, delta)
             part = pd.DataFrame(
                 {
                     "selector": name,
-                    "measure": name_of(key).removesuffix("_full"),
+                    "measure": key.removesuffix("_full"),
                     "k": pd.array(curve.ks, dtype="Int64"),
                     "value": curve.values,
                     "shuffled": shuffled[1].mean(axis=0) if shuffled else np.nan,
-                    "random": stability.random_curve(name, key).values,
+                    "random": stability.random_curve(name, key, delta).values,
                     "delta": view.tolerance if spectral and key not in MEASURES else np.nan,
                 }
             )
-            if stability.measure(key).needs == "full" or runs.kind == "subset":
+            if DECLARED[key].needs == "full" or runs.kind == "subset":
                 part = part[:1].assign(k=pd.array([None], dtype="Int64"))
             parts.append(part)
     return pd.concat(parts, ignore_index=True)
@@ -59,7 +59,7 @@ def _error(analysis: Analysis, view: View) -> pd.DataFrame:
 
 
 def _bands(analysis: Analysis, view: View) -> pd.DataFrame:
-    axis, spectra = analysis.ranked.features.axis, analysis.results.spectra
+    axis, spectra = analysis.selections.features.axis, analysis.results.spectra
     higher = higher_title(spectra).lower().replace(" ", "_") if spectra else "higher_in"
     found = bands(analysis, view)
     columns = {
@@ -78,8 +78,8 @@ def _bands(analysis: Analysis, view: View) -> pd.DataFrame:
 
 
 def _consensus(analysis: Analysis, view: View) -> pd.DataFrame:
-    features, parts = analysis.ranked.features, []
-    for name, runs in analysis.ranked.runs.items():
+    features, parts = analysis.selections.features, []
+    for name, runs in analysis.selections.runs.items():
         consensus, order = runs.consensus, runs.consensus.order
         columns = {
             "selector": name,
@@ -101,7 +101,7 @@ def _consensus(analysis: Analysis, view: View) -> pd.DataFrame:
 
 def _by_run(analysis: Analysis, cells: Callable[[Runs], Array]) -> pd.DataFrame:
     """A run a row. With the seed, an upload breaks the ties at k just as this study did."""
-    every, data = analysis.ranked.runs, analysis.results.data
+    every, data = analysis.selections.runs, analysis.results.data
     seed = data.tie_seed if isinstance(data, Rankings) else None
     labels = pd.DataFrame(
         [(name, i + 1) for name, runs in every.items() for i in range(len(runs))],
@@ -112,7 +112,10 @@ def _by_run(analysis: Analysis, cells: Callable[[Runs], Array]) -> pd.DataFrame:
         [runs.scores if runs.kind == "subset" else cells(runs) for runs in every.values()]
     )
     return pd.concat(
-        [labels, pd.DataFrame(values.astype(float), columns=list(analysis.ranked.features.names))],
+        [
+            labels,
+            pd.DataFrame(values.astype(float), columns=list(analysis.selections.features.names)),
+        ],
         axis=1,
     )
 
@@ -122,17 +125,21 @@ def _ranks(analysis: Analysis, view: View) -> pd.DataFrame:
 
 
 def _scores(analysis: Analysis, view: View) -> pd.DataFrame:
-    return _by_run(analysis, lambda runs: runs.scores)
+    return _by_run(analysis, lambda runs: np.where(np.isneginf(runs.scores), np.nan, runs.scores))
 
 
 def _map(analysis: Analysis, view: View) -> pd.DataFrame:
     if not analysis.stability.supporting(view.map_measure, view.selectors):
         return pd.DataFrame()
     parts: list[pd.DataFrame] = []
-    for drawn in (analysis.maps.of(replace(view, map_points=of)) for of in ("runs", "selectors")):
+    for drawn in (
+        analysis.maps.of(view.model_copy(update={"map_points": of})) for of in ("runs", "selectors")
+    ):
         names, runs = zip(*drawn.points, strict=True)
         axes = {f"mds_{i}": values for i, values in enumerate(drawn.coordinates.T, 1)}
         about = {"measure": view.map_measure, "k": view.k, "stress": drawn.stress}
+        if view.map_measure not in MEASURES:
+            about["delta"] = view.tolerance
         numbers = pd.array([None if run is None else run + 1 for run in runs], dtype="Int64")
         points = {
             "map": "selectors" if parts else "runs",
@@ -147,7 +154,9 @@ def _reduced(analysis: Analysis, view: View) -> pd.DataFrame:
     """The samples at the top k of the selectors shown, as the selectors saw them."""
     if not analysis.results.spectra or not view.selectors:
         return pd.DataFrame()
-    data, top = analysis.processed, np.sort(analysis.pooled(view.selectors).top(view.k))
+    pooled = [analysis.selections.runs[name] for name in view.selectors]
+    data = analysis.processed
+    top = np.sort(usual_top(pooled, view.k, analysis.pooled(view.selectors)))
     about = [
         ("sample", data.samples),
         (data.target_name, data.target),
@@ -158,6 +167,10 @@ def _reduced(analysis: Analysis, view: View) -> pd.DataFrame:
     return pd.concat([*labels, values], axis=1)
 
 
+MODEL_TABLES = {
+    "metrics": ("The model's figures of merit", model_tables.metrics),
+    "predictions": ("The model's predictions", model_tables.predictions),
+}
 TABLES: dict[str, tuple[str, Callable[[Analysis, View], pd.DataFrame]]] = {
     "stability": ("Stability curves", _stability),
     "error": ("Error against k", _error),
@@ -167,4 +180,5 @@ TABLES: dict[str, tuple[str, Callable[[Analysis, View], pd.DataFrame]]] = {
     "scores": ("Every run's scores", _scores),
     "map": ("Map coordinates", _map),
     "reduced": ("The data at the top k", _reduced),
+    **MODEL_TABLES,
 }

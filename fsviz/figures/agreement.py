@@ -1,4 +1,4 @@
-"""The selector × selector heatmap. Its cells are shapes: plotly's heatmap exports as a bitmap."""
+"""The selector × selector heatmap."""
 
 import numpy as np
 
@@ -19,16 +19,13 @@ def agreement_figure(analysis: Analysis, view: View) -> Figure:
     for (row, a), (column, b) in ((i, j) for i in enumerate(shown) for j in enumerate(shown)):
         known = a in names and b in names
         value = matrix[names.index(a), names.index(b)] if known else 0
-        fill = theme.translucent("#14557f", round(max(0.0, value), 3)) if known else theme.GRID
-        corners = {"x0": column - 0.48, "x1": column + 0.48, "y0": row - 0.47, "y1": row + 0.47}
-        shapes.append(
-            {"type": "rect", "fillcolor": fill, "line": {"width": 0}, "layer": "below"} | corners
-        )
+        fill = theme.translucent(theme.ACCENT, round(max(0.0, value), 3)) if known else theme.GRID
+        shapes.append(theme.cell(column, row, fill))
         x.append(column)
         y.append(row)
         words.append(f"{value:z.2f}" + " ≈" * (frozenset((a, b)) in equivalent) if known else "–")
         inks.append("white" if value > 0.6 else theme.INK)
-    labels = [theme.text(analysis.ranked.labels[name]) for name in shown]
+    labels = [theme.text(analysis.selections.labels[name]) for name in shown]
     side = {"tickvals": np.arange(len(shown)), "ticktext": labels, "showgrid": False}
     side |= {"ticks": "", "showline": False, "fixedrange": True}
     return theme.figure(

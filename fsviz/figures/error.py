@@ -4,9 +4,10 @@ from typing import Any
 
 import numpy as np
 
-from fsviz.analysis.error import error_name, error_text, trade_off
 from fsviz.analysis.study import Analysis
+from fsviz.analysis.trade_off import trade_off
 from fsviz.analysis.view import View
+from fsviz.analysis.wording import error_name, error_text
 from fsviz.figures import theme
 from fsviz.figures.theme import Figure
 
@@ -23,17 +24,21 @@ def _error_axis(analysis: Analysis, view: View) -> dict[str, Any]:
 
 
 def error_figure(analysis: Analysis, view: View) -> Figure:
-    errors, styles = analysis.results.errors, theme.styles(analysis.ranked)
+    errors, styles = analysis.results.errors, theme.styles(analysis.selections)
     assert errors and analysis.results.spectra
     bands, lines = [], []
     for name in view.selectors:
         curve, spread = errors.curve(name, view.error), errors.standard_error(name, view.error)
-        style = styles[name]
+        style, ks = styles[name], errors.ks
+        if analysis.selections.runs[name].unordered:  # at the sizes that its sets have
+            places = [candidate.place for candidate in analysis.candidates(name)]
+            ks = np.array([candidate.k for candidate in analysis.candidates(name)])
+            curve, spread = curve[places], spread[places]
         bands.append(
-            theme.band(errors.ks, np.maximum(curve - spread, 0), curve + spread, style.colour, 0.1)
+            theme.band(ks, np.maximum(curve - spread, 0), curve + spread, style.colour, 0.1)
         )
         lines.append(
-            theme.line(errors.ks, curve, style.label, style.colour, style.dash)
+            theme.line(ks, curve, style.label, style.colour, style.dash)
             | {"mode": "lines+markers", "marker": {"symbol": style.marker, "size": 5}}
         )
     guess = (
@@ -60,7 +65,7 @@ def error_figure(analysis: Analysis, view: View) -> Figure:
 
 
 def trade_off_figure(analysis: Analysis, view: View) -> Figure:
-    choices, styles = trade_off(analysis, view), theme.styles(analysis.ranked)
+    choices, styles = trade_off(analysis, view), theme.styles(analysis.selections)
     front = sorted((choice.stability, choice.error) for choice, best in choices if best)
     x, y = np.array(front).T
     traces = [theme.line(x, y, "Pareto front", theme.RULE, "solid") | {"hoverinfo": "skip"}]

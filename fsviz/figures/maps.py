@@ -21,14 +21,18 @@ def map_figure(analysis: Analysis, view: View) -> Figure:
         drawn = analysis.maps.of(view)
     except InputError as error:
         return theme.notice(str(error))
-    measure, styles = analysis.stability.measure(view.map_measure), theme.styles(analysis.ranked)
+    measure, styles = (
+        analysis.stability.measure(view.map_measure, view.tolerance),
+        theme.styles(analysis.selections),
+    )
     traces = []
     for name in dict.fromkeys(name for name, _ in drawn.points):
         trace = _points(drawn, name, _RANDOM if name is None else styles[name], view)
         if name is not None:
-            trace["name"] += f"  {analysis.stability.value(name, view.map_measure, view.k):.2f}"
+            value = analysis.stability.value(name, view.map_measure, view.k, view.tolerance)
+            trace["name"] += f"  {value:.2f}"
             # Users' names stay out of the figure's data: a point carries two numbers.
-            index = list(analysis.ranked.runs).index(name)
+            index = list(analysis.selections.runs).index(name)
             trace["customdata"] = [[index, run] for owner, run in drawn.points if owner == name]
         traces.append(trace)
     picked = [point in view.focus for point in drawn.points]

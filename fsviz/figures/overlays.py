@@ -16,27 +16,35 @@ def _key(label: str, **look: Any) -> Trace:
     return theme.line(nowhere, nowhere, label, "", "") | {"line": look, "legend": "legend2"}
 
 
-def _shuffled(analysis: Analysis, measure: str, selectors: tuple[str, ...]) -> list[Trace]:
+def _shuffled(
+    analysis: Analysis, measure: str, delta: float, selectors: tuple[str, ...]
+) -> list[Trace]:
     """Each selector's mean with shuffled labels, in a band."""
-    found = {name: each for name in selectors if (each := analysis.shuffled(name, measure))}
+    found = {name: each for name in selectors if (each := analysis.shuffled(name, measure, delta))}
     if not found:
         return []
-    styles = theme.styles(analysis.ranked)
-    ks = next(iter(found.values()))[0]
-    means = {name: curves.mean(axis=0) for name, (_, curves) in found.items()}
-    few = len(found) <= FEW
-    spans = [curves for _, curves in found.values()] if few else [np.array(list(means.values()))]
-    traces = [theme.band(ks, s.min(axis=0), s.max(axis=0), theme.MUTED, 0.11) for s in spans]
-    for name, mean in means.items():
+    styles = theme.styles(analysis.selections)
+    few, traces = len(found) <= FEW, []
+    for grid in dict.fromkeys(ks.tobytes() for ks, _ in found.values()):  # subsets have their own
+        alike = [(ks, curves) for ks, curves in found.values() if ks.tobytes() == grid]
+        means = np.array([curves.mean(axis=0) for _, curves in alike])
+        for span in [curves for _, curves in alike] if few else [means]:
+            low, high = span.min(axis=0), span.max(axis=0)
+            traces.append(theme.band(alike[0][0], low, high, theme.MUTED, 0.11))
+    for name, (ks, curves) in found.items():
         faint = {"color": theme.translucent(styles[name].colour, 0.45), "width": 0.8}
-        quiet = {"line": faint, "showlegend": False, "hoverinfo": "skip"}
-        traces.append(theme.line(ks, mean, "", "", "") | quiet)
+        quiet = {"line": faint, "marker": {"color": faint["color"]}, "showlegend": False}
+        traces.append(
+            theme.line(ks, curves.mean(axis=0), "", "", "") | quiet | {"hoverinfo": "skip"}
+        )
     label = f"Shuffled labels ({'full range' if few else 'mean of each selector'})"
     return [*traces, _key(label, color=theme.translucent(theme.MUTED, 0.15), width=10)]
 
 
-def _precision(analysis: Analysis, measure: str, selectors: tuple[str, ...]) -> list[Trace]:
-    styles, traces = theme.styles(analysis.ranked), []
+def _precision(
+    analysis: Analysis, measure: str, delta: float, selectors: tuple[str, ...]
+) -> list[Trace]:
+    styles, traces = theme.styles(analysis.selections), []
     for name in selectors if measure == "kuncheva" else ():
         curve, margin = analysis.stability.curve(name, measure), analysis.stability.margins(name)
         low, high = curve.values - margin, np.minimum(curve.values + margin, 1)
@@ -46,13 +54,18 @@ def _precision(analysis: Analysis, measure: str, selectors: tuple[str, ...]) -> 
     return traces and [*traces, _key("95% resampling precision", color=tint, width=7)]
 
 
-def _ties(analysis: Analysis, measure: str, selectors: tuple[str, ...]) -> list[Trace]:
+def _ties(
+    analysis: Analysis, measure: str, delta: float, selectors: tuple[str, ...]
+) -> list[Trace]:
     """Bars under the axis, where most runs have to cut between equal scores."""
-    if analysis.stability.measure(measure).needs == "full":
+    if analysis.stability.measure(measure, delta).needs == "full":
         return []
-    styles, traces = theme.styles(analysis.ranked), []
+    styles, traces = theme.styles(analysis.selections), []
     for row, name in enumerate(selectors):
-        tied, ks = analysis.stability.cut_in_tie(name), analysis.stability.curve(name, measure).ks
+        tied, ks = (
+            analysis.stability.cut_in_tie(name),
+            analysis.stability.curve(name, measure, delta).ks,
+        )
         if not tied.any() or len(tied) != len(ks):
             continue
         starts, ends = np.flatnonzero(np.diff(np.r_[False, tied, False])).reshape(-1, 2).T

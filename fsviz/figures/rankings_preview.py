@@ -5,7 +5,7 @@ import numpy as np
 from fsviz.data import Rankings
 from fsviz.figures import theme
 from fsviz.figures.theme import Figure
-from fsviz.ranking import Runs
+from fsviz.selection import Runs
 
 NAMES = 20
 

@@ -24,12 +24,12 @@ FLOOR, CEILING = 0.2, 0.92  # of a strip, which leaves room below for the top-k 
 def spectrum_figure(analysis: Analysis, view: View) -> Figure:
     if not view.selectors:
         return theme.notice("Choose a selector above.")
-    features, spectra = analysis.ranked.features, analysis.results.spectra
+    features, spectra = analysis.selections.features, analysis.results.spectra
     if spectra and view.spectrum == "processed":
         spectra = analysis.processed
     if features.axis is None:
         return ranked_names_figure(analysis, view)
-    rows = strips(analysis.ranked, view)
+    rows = strips(analysis.selections, view)
     longest = max(strip.longest for strip in rows)
     mean = None if spectra is None else _mean_on(spectra, features.axis)
     paths, readouts = [""] * len(rank_colours.COLOURS), []
@@ -79,7 +79,7 @@ def spectrum_figure(analysis: Analysis, view: View) -> Figure:
 
 def top_k_marks(analysis: Analysis, view: View) -> list[dict[str, Any]]:
     """Each strip's consensus top k, as a shaded band with a solid foot."""
-    axis, styles = analysis.ranked.features.axis, theme.styles(analysis.ranked)
+    axis, styles = analysis.selections.features.axis, theme.styles(analysis.selections)
     assert axis is not None
     order = np.argsort(axis, kind="stable")
     x = axis[order]
@@ -87,7 +87,7 @@ def top_k_marks(analysis: Analysis, view: View) -> list[dict[str, Any]]:
     half = np.where(cut, 0, np.diff(x) / 2)
     left, right = x - np.r_[0, half], x + np.r_[half, 0]
     shapes = []
-    for floor, strip in enumerate(strips(analysis.ranked, view)[::-1]):
+    for floor, strip in enumerate(strips(analysis.selections, view)[::-1]):
         chosen = np.isin(order, strip.top(view.k))
         joined = chosen[:-1] & chosen[1:] & ~cut
         starts, ends = left[chosen & ~np.r_[False, joined]], right[chosen & ~np.r_[joined, False]]

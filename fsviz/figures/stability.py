@@ -19,7 +19,7 @@ def stability_figure(analysis: Analysis, view: View) -> Figure:
     columns = min(2, len(view.measures))
     rows = -(-len(view.measures) // columns)
     for index, name in enumerate(view.measures):
-        measure, axis = analysis.stability.measure(name), _suffix(index)
+        measure, axis = analysis.stability.measure(name, view.tolerance), _suffix(index)
         panel = _panel(analysis, view, name)
         traces += [trace | {"xaxis": f"x{axis}", "yaxis": f"y{axis}"} for trace in panel]
         row, column = divmod(index, columns)
@@ -42,7 +42,7 @@ def stability_figure(analysis: Analysis, view: View) -> Figure:
         }
         title = f"<b>{measure.label}</b>" + (" (distance: low is stable)" * measure.distance)
         if not panel:
-            title += f"<br>{measure.obstacle(analysis.ranked.runs[view.selectors[0]])}"
+            title += f"<br>{measure.obstacle(analysis.selections.runs[view.selectors[0]])}"
         layout["annotations"].append(
             {"text": title, "xref": f"x{axis} domain", "yref": f"y{axis} domain", "x": 0, "y": 1}
             | {"xanchor": "left", "yanchor": "bottom" if panel else "top"}
@@ -70,11 +70,11 @@ def k_lines(view: View) -> list[dict[str, Any]]:
 
 
 def _panel(analysis: Analysis, view: View, measure: str) -> list[Trace]:
-    stability, styles = analysis.stability, theme.styles(analysis.ranked)
+    stability, styles = analysis.stability, theme.styles(analysis.selections)
     selectors = stability.supporting(measure, view.selectors)
     traces = []
     for name in selectors:
-        style, curve = styles[name], stability.curve(name, measure)
+        style, curve = styles[name], stability.curve(name, measure, view.tolerance)
         marker = {"marker": {"symbol": style.marker, "size": 9}}
         traces.append(
             theme.line(curve.ks, curve.values, style.label, style.colour, style.dash) | marker
@@ -82,13 +82,13 @@ def _panel(analysis: Analysis, view: View, measure: str) -> list[Trace]:
     twins = dict.fromkeys(stability.twin[name] for name in selectors)
     for twin in twins:
         label = "Random" if len(twins) == 1 else f"Random, {len(stability.runs[twin])} runs"
-        curve = stability.random_curve(twin, measure)
+        curve = stability.random_curve(twin, measure, view.tolerance)
         traces.append(theme.line(curve.ks, curve.values, label, theme.MUTED, "1px,3px"))
     behind = [
         trace
         for name, draw in OVERLAYS.items()
         if name in view.overlays and selectors
-        for trace in draw(analysis, measure, selectors)
+        for trace in draw(analysis, measure, view.tolerance, selectors)
     ]
     return behind + traces
 

@@ -8,13 +8,14 @@ from typing import Any
 import numpy as np
 
 from fsviz.data import Array, Features
-from fsviz.study.results import Ranked
+from fsviz.study.evidence import Selections
 from fsviz.study.settings import PAPER_SELECTORS
 
 Figure = dict[str, Any]
 Trace = dict[str, Any]
 
 INK, MUTED, RULE, GRID, UNSCORED = "#1d2733", "#566270", "#aab2bc", "#edf0f3", "#c9ced4"
+ACCENT = "#14557f"
 FONT = "Helvetica, Arial, 'Liberation Sans', sans-serif"
 
 # Okabe and Ito's colours, then Paul Tol's: they stay apart in colour blindness.
@@ -59,14 +60,16 @@ class Style:
     glyph: str
 
 
-def styles(ranked: Ranked) -> dict[str, Style]:
+def styles(selections: Selections) -> dict[str, Style]:
     """The paper's selectors look the same in every study; the rest take the places left."""
-    taken = {name: PAPER_SELECTORS.index(name) for name in ranked.runs if name in PAPER_SELECTORS}
-    free = (i for i in range(len(ranked.runs) + len(taken)) if i not in taken.values())
-    places = {name: taken[name] if name in taken else next(free) for name in ranked.runs}
+    taken = {
+        name: PAPER_SELECTORS.index(name) for name in selections.runs if name in PAPER_SELECTORS
+    }
+    free = (i for i in range(len(selections.runs) + len(taken)) if i not in taken.values())
+    places = {name: taken[name] if name in taken else next(free) for name in selections.runs}
     return {
         name: Style(
-            text(ranked.labels[name]),
+            text(selections.labels[name]),
             COLOURS[i % len(COLOURS)],
             DASHES[i % len(DASHES)],
             *MARKERS[i % len(MARKERS)],
@@ -137,17 +140,29 @@ def k_line(k: int, axis: str = "") -> dict[str, Any]:
     }  # fmt: skip
 
 
+def _short(values: Array) -> Array:
+    """Seven digits of the largest, whatever the unit: the rest would only fill the page."""
+    largest = np.abs(values[np.isfinite(values)]).max(initial=0)
+    return values.round(6 - int(np.floor(np.log10(largest)))) if largest else values
+
+
+def cell(column: int, row: int, fill: str) -> dict[str, Any]:
+    """Of a heatmap. plotly's own exports as a bitmap."""
+    corners = {"x0": column - 0.48, "x1": column + 0.48, "y0": row - 0.47, "y1": row + 0.47}
+    return {"type": "rect", "fillcolor": fill, "line": {"width": 0}, "layer": "below"} | corners
+
+
 def line(x: Array, y: Array, label: str, colour: str, dash: str) -> Trace:
     return {
         "type": "scatter", "mode": "lines" if len(x) > 1 else "markers", "name": label,
-        "x": x, "y": y.round(6), "line": {"color": colour, "width": 1.8, "dash": dash},
+        "x": x, "y": _short(y), "line": {"color": colour, "width": 1.8, "dash": dash},
     }  # fmt: skip
 
 
 def band(x: Array, low: Array, high: Array, colour: str, opacity: float) -> Trace:
     return {
         "type": "scatter", "mode": "lines", "name": "", "showlegend": False, "hoverinfo": "skip",
-        "x": np.r_[x, x[::-1]], "y": np.r_[low, high[::-1]].round(5), "fill": "toself",
+        "x": np.r_[x, x[::-1]], "y": _short(np.r_[low, high[::-1]]), "fill": "toself",
         "fillcolor": translucent(colour, opacity), "line": {"width": 0},
     }  # fmt: skip
 

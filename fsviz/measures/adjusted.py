@@ -13,7 +13,7 @@ from fsviz.measures.lists import Lists
 from fsviz.measures.matching import Credit, credits
 from fsviz.measures.similarity import Similarity
 from fsviz.measures.sizes import sparse_sizes
-from fsviz.ranking import Runs
+from fsviz.selection import Runs
 
 Score = Callable[[Lists, Ints, Ints], Floats]  # lists, each pair's first and second → its value
 Maker = Callable[[Similarity], Measure]

@@ -16,7 +16,7 @@ from fsviz.measures import (
 from fsviz.measures.declaration import Measure
 from fsviz.measures.precision import margins
 from fsviz.measures.similarity import Similarity
-from fsviz.ranking import Runs
+from fsviz.selection import Runs
 
 MEASURES = {
     measure.name: measure

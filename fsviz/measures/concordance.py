@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from fsviz.data import Array, Floats, Ints
 from fsviz.measures.declaration import Measure, Pairwise
 from fsviz.measures.families import WHOLE
-from fsviz.ranking import Runs
+from fsviz.selection import Runs
 from fsviz.selectors.kernel import kernel, unsigned
 
 # A word holds 2⁶ marks. A node of the tree has 2⁵ children.

@@ -6,7 +6,7 @@ from numpy.typing import ArrayLike
 from fsviz.data import Floats, Ints
 from fsviz.measures.declaration import Measure, Pairwise
 from fsviz.measures.families import WHOLE
-from fsviz.ranking import Runs
+from fsviz.selection import Runs
 
 
 def _standardised(runs: Runs, k: int = 0) -> Floats:

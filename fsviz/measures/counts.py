@@ -9,7 +9,7 @@ import numpy as np
 from scipy.special import xlogy
 
 from fsviz.data import Array, Floats, Ints
-from fsviz.ranking import Runs
+from fsviz.selection import Runs
 from fsviz.selectors.kernel import kernel, unsigned
 
 Result = TypeVar("Result")

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from fsviz.data import Array, Floats, InputError, Ints
 from fsviz.measures.sizes import curve_sizes
-from fsviz.ranking import Runs
+from fsviz.selection import Runs
 
 
 @dataclass(frozen=True)
@@ -43,12 +43,18 @@ class Measure:
             return "needs two runs or more"
         if self.needs == "full" and runs.kind != "full":
             return "needs a full ranking of every feature"
-        if self.needs == "ranked" and runs.kind == "subset":
+        if self.needs == "ranked" and runs.unordered:
             return "needs ranked lists, not unordered subsets"
         return None
 
+    def over(self, runs: Runs, ks: Ints) -> Floats:
+        """The curve, for any kind of runs."""
+        if runs.kind != "sized":
+            return self.curve(runs, ks)
+        return np.array([self.at(runs, k) for k in ks])
+
     def at(self, runs: Runs, k: int) -> float:
-        return float(self.curve(runs, np.array([k]))[0])
+        return float(self.curve(runs.at(k), np.array([k]))[0])
 
     def of(self, ranks: ArrayLike, k: int | None = None) -> float:
         """The measure of a caller's own matrix, after checking it."""

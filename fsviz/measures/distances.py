@@ -12,7 +12,7 @@ from fsviz.data import Array, Floats, Ints
 from fsviz.measures.counts import mean_overlap
 from fsviz.measures.declaration import Measure, Pairwise, as_runs
 from fsviz.measures.families import DISTANCES
-from fsviz.ranking import Runs
+from fsviz.selection import Runs
 from fsviz.selectors.kernel import kernel
 
 

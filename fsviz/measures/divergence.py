@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from fsviz.data import Array, Floats, Ints
 from fsviz.measures.declaration import Measure, Pairwise, as_runs
 from fsviz.measures.families import FREQUENCY, WHOLE
-from fsviz.ranking import Runs
+from fsviz.selection import Runs
 from fsviz.selectors.kernel import kernel, unsigned
 from fsviz.selectors.training import kernel_input
 

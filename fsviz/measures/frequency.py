@@ -10,7 +10,7 @@ from fsviz.data import Floats, Ints
 from fsviz.measures.counts import Tally, tally
 from fsviz.measures.declaration import Measure
 from fsviz.measures.families import FREQUENCY
-from fsviz.ranking import Runs
+from fsviz.selection import Runs
 
 
 def _nogueira(sums: Tally, n: int, p: int) -> Floats:

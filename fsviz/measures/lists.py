@@ -6,7 +6,7 @@ import numpy as np
 
 from fsviz.data import Array, Floats, InputError, Ints
 from fsviz.measures.similarity import Similarity
-from fsviz.ranking import Runs
+from fsviz.selection import Runs
 from fsviz.selectors.kernel import kernel
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from fsviz.data import Array, Floats, Ints
-from fsviz.ranking import Runs
+from fsviz.selection import Runs
 from fsviz.selectors.kernel import kernel, unsigned
 from fsviz.selectors.training import kernel_input
 
@@ -12,7 +12,7 @@ Z_95 = 1.959964
 
 def influences(runs: Runs, k: int) -> tuple[float, Floats]:
     """Φ, and each run's φᵢ. The variance of Φ is 4 var(φᵢ) / N."""
-    n, p = len(runs), runs.features
+    n, p, runs = len(runs), runs.features, runs.at(k)
     if runs.kind == "subset":
         q, sizes = runs.scores.mean(axis=0), runs.lengths / p
         shared = runs.scores @ q / p
@@ -29,8 +29,8 @@ def influences(runs: Runs, k: int) -> tuple[float, Floats]:
 def margins(runs: Runs, ks: Ints) -> Floats:
     """Half the width of the 95% interval at each k, ascending."""
     n, p = len(runs), runs.features
-    if runs.kind == "subset":
-        spread = np.full(len(ks), influences(runs, 0)[1].std())
+    if runs.unordered:
+        spread = np.array([influences(runs, k)[1].std() for k in ks])
     else:  # With lists of one length, only the `shared` term of φᵢ differs between runs.
         shared = np.zeros((len(ks), n), np.intp)
         order = kernel_input(runs.order, np.int32)

@@ -5,7 +5,7 @@ from functools import lru_cache
 import numpy as np
 
 from fsviz.data import Ints
-from fsviz.ranking import Runs
+from fsviz.selection import Runs
 
 # The rows of Tables II and III in Guzmán-Martínez et al.
 STABILITY_TABLE = (10, 50, *range(100, 1700, 100))
@@ -34,6 +34,8 @@ def curve_sizes(runs: Runs) -> Ints:
     """Every k to 100 and the ladder beyond. Subsets have one point, at their mean size."""
     if runs.kind == "subset":
         return np.array([max(1, round(runs.lengths.mean()))])
+    if runs.kind == "sized":  # where each set is within k in every run
+        return np.unique(runs.set_sizes.max(axis=0).clip(1, largest_k(runs)))
     return _curve_sizes(largest_k(runs)).copy()
 
 
@@ -49,7 +51,7 @@ def error_sizes(features: int) -> Ints:
 
 def sparse_sizes(runs: Runs) -> Ints:
     """For measures that compare every pair of runs afresh at each k."""
-    if runs.kind == "subset":
+    if runs.unordered:
         return curve_sizes(runs)
     ks = [1, 2, 3, 5, 7, 10, 15, 20, 30, 40, 50, 70, 100, 150]
     return up_to(ks, min(200, largest_k(runs)))

@@ -14,7 +14,7 @@ from fsviz.data import Array, Floats, Ints
 from fsviz.measures.counts import mean_overlap, overlaps, pair_overlaps, subset_overlaps
 from fsviz.measures.declaration import Measure, Pairwise
 from fsviz.measures.families import CORRECTED, DISTANCES, PLAIN
-from fsviz.ranking import Runs
+from fsviz.selection import Runs
 
 Formula = Callable[[Array, Array, Array, int], Array]
 

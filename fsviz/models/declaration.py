@@ -1,7 +1,8 @@
 """How a model declares itself, and what it is given."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import Protocol
 
 import numpy as np
 
@@ -10,10 +11,10 @@ from fsviz.data import Array, Floats, Ints, Task
 
 @dataclass(frozen=True, eq=False)
 class Fold:
-    """One run's rows, standardised on the training rows, with a feature a row, best first."""
+    """One run's training rows, centred and scaled, with a feature a row, best first."""
 
-    values: Floats  # features × (training rows, then test rows)
-    y: Array  # of the training rows: class codes without gaps, or the quantity
+    values: Floats  # features × rows
+    y: Array  # class codes without gaps, or the quantity
     seed: int = 0
     components: int = 10
 
@@ -27,11 +28,27 @@ class Fold:
         return self.y[:, None] if self.y.dtype.kind == "f" else np.eye(self.y.max() + 1)[self.y]
 
     def grams(self, ks: Ints) -> Iterator[Floats]:
-        """Inner products of all rows over the top k features. Each k adds to the last."""
-        gram = np.zeros((self.values.shape[1],) * 2)
+        """Inner products of the rows over the top k features. Each k adds to the last."""
+        gram = np.zeros((self.size,) * 2)
         for start, k in zip([0, *ks], ks, strict=False):
             gram += self.values[start:k].T @ self.values[start:k]
             yield gram
+
+
+class Fitted(Protocol):
+    """A fitted model, which holds only arrays."""
+
+    def decisions(self, values: Floats) -> Floats:
+        """k features × rows → classes × rows, where the highest wins; or a quantity's one row."""
+
+
+@dataclass(frozen=True, eq=False)
+class Linear:
+    weights: Floats  # outputs × features
+    intercepts: Floats
+
+    def decisions(self, values: Floats) -> Floats:
+        return self.weights @ values + self.intercepts[:, None]
 
 
 @dataclass(frozen=True)
@@ -40,6 +57,6 @@ class Model:
     label: str
     description: str  # for the methods paragraph
     citation: str
-    predict: Callable[[Fold, Ints], Array]  # (fold, ascending k) → k × test rows
+    fit: Callable[[Fold, Ints], Sequence[Fitted]]  # (fold, ascending k) → a model for each k
     cost: float  # roughly, milliseconds for one k at 120 rows
     tasks: tuple[Task, ...] = ("classification",)

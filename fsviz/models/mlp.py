@@ -4,9 +4,11 @@ Full-batch descent only ever adds training rows to the first layer's weights, so
 units' inputs can be updated from the rows' inner products, at a cost that does not grow with k.
 """
 
+from dataclasses import dataclass
+
 import numpy as np
 
-from fsviz.data import Array, Floats, Ints
+from fsviz.data import Floats, Ints
 from fsviz.models.declaration import Fold, Model
 from fsviz.selectors.kernel import kernel
 
@@ -49,11 +51,14 @@ def gradients(inputs: Floats, weights: Floats, targets: Floats) -> tuple[Floats,
 
 
 @kernel
-def trained_outputs(gram: Floats, start: Floats, weights: Floats, targets: Floats) -> Floats:
-    """Outputs for the rows after the training rows. `start` is every row's first hidden input."""
+def trained(gram: Floats, start: Floats, weights: Floats, targets: Floats) -> tuple[Floats, Floats]:
+    """How much of each row the first layer gains, and the output weights.
+
+    `start` is every row's first hidden input.
+    """
     n = targets.shape[1]
-    inputs, weights = start[:, :n].copy(), weights.copy()
-    inner = gram[:n, :n].astype(np.float32)  # its product is most of an epoch, and this halves it
+    inputs, weights = start.copy(), weights.copy()
+    inner = gram.astype(np.float32)  # its product is most of an epoch, and this halves it
     added, step, weight_step = np.zeros_like(inputs), np.zeros_like(inputs), np.zeros_like(weights)
     for _ in range(EPOCHS):
         by_inputs, by_weights = gradients(inputs, weights, targets)
@@ -63,7 +68,7 @@ def trained_outputs(gram: Floats, start: Floats, weights: Floats, targets: Float
         for i in range(len(inputs)):
             for j in range(n):
                 inputs[i, j] = start[i, j] + moved[i, j]
-    return forward(start[:, n:] + added @ gram[:n, n:].copy(), weights)[1]
+    return added, weights
 
 
 @kernel
@@ -74,15 +79,26 @@ def _descend(values: Floats, step: Floats, gradient: Floats) -> None:
             values[i, j] += step[i, j]
 
 
-def _predict(fold: Fold, ks: Ints) -> Array:
+@dataclass(frozen=True, eq=False)
+class Perceptron:
+    first: Floats  # hidden units × features
+    biases: Floats
+    second: Floats  # classes × (hidden units and a constant)
+
+    def decisions(self, values: Floats) -> Floats:
+        return forward(self.first @ values + self.biases[:, None], self.second)[1]
+
+
+def _fit(fold: Fold, ks: Ints) -> list[Perceptron]:
     rng, targets = np.random.default_rng(fold.seed), np.ascontiguousarray(fold.targets.T)
     weights = rng.uniform(-0.5, 0.5, (len(targets), HIDDEN + 1))
-    bias, first = rng.uniform(-0.5, 0.5, (HIDDEN, 1)), rng.uniform(-0.5, 0.5, (ks[-1], HIDDEN))
-    predicted = []
+    bias, first = rng.uniform(-0.5, 0.5, HIDDEN), rng.uniform(-0.5, 0.5, (ks[-1], HIDDEN))
+    found = []
     for k, gram in zip(ks, fold.grams(ks), strict=True):
-        start = first[:k].T @ fold.values[:k] / np.sqrt(k) + bias
-        predicted.append(trained_outputs(gram / k + 1, start, weights, targets).argmax(axis=0))
-    return np.array(predicted)
+        values, initial = fold.values[:k], first[:k].T / np.sqrt(k)
+        added, second = trained(gram / k + 1, initial @ values + bias[:, None], weights, targets)
+        found.append(Perceptron(initial + added @ values.T / k, bias + added.sum(axis=1), second))
+    return found
 
 
 MLP = Model(
@@ -92,6 +108,6 @@ MLP = Model(
     f"{EPOCHS} epochs",
     "Rumelhart DE, Hinton GE, Williams RJ (1986). Learning representations by back-propagating "
     "errors. Nature 323, 533–536.",
-    _predict,
+    _fit,
     cost=10,
 )

@@ -3,53 +3,56 @@
 import numpy as np
 
 from fsviz.data import Array, Floats, Ints
-from fsviz.models.declaration import Fold, Model
+from fsviz.models.declaration import Fold, Linear, Model
 from fsviz.selectors.kernel import kernel
 
 PENALTY = 0.1  # added to the diagonal of the standardised features' covariance
 
 
-def _fitted(fold: Fold, targets: Floats, mixtures: Floats, ks: Ints) -> Floats:
-    """For centred targets: k × (each mixture of the training rows, then test rows) × targets."""
-    n, few = fold.size, ks[ks <= fold.size]
-    parts = [_by_features(fold.values[: few[-1]], targets, mixtures, few)] if few.size else []
-    for gram in fold.grams(ks[len(few) :]):
-        fits = _by_samples(gram, targets)
-        parts.append(np.vstack([mixtures.T @ fits[:n], fits[n:]])[None])
-    return np.concatenate(parts)
+def _weights(fold: Fold, targets: Floats, ks: Ints) -> list[Floats]:
+    """For centred targets: targets × k, at each k."""
+    few, many = ks[ks <= fold.size], ks[ks > fold.size]
+    padded = _by_features(fold.values[: few[-1]], targets, few) if few.size else np.empty(0)
+    return [each[:, :k] for each, k in zip(padded, few, strict=True)] + [
+        _by_samples(gram, targets) @ fold.values[:k].T
+        for k, gram in zip(many, fold.grams(many), strict=True)
+    ]
 
 
 @kernel
-def _by_features(values: Floats, targets: Floats, mixtures: Floats, ks: Ints) -> Floats:
+def _by_features(values: Floats, targets: Floats, ks: Ints) -> Floats:
     """A Cholesky factor holds that of every shorter list, so one serves all k."""
-    n = len(targets)
-    train = values[:, :n].copy()
-    inner = train @ train.T
+    inner = values @ values.T
     for j in range(len(inner)):
-        inner[j, j] += PENALTY * n
+        inner[j, j] += PENALTY * len(targets)
     factor = np.linalg.cholesky(inner)
-    whitened = _forward(factor, np.hstack((train @ mixtures, values[:, n:])))
-    loadings = _forward(factor, train @ targets)
-    fits = np.empty((len(ks), whitened.shape[1], targets.shape[1]))
+    loadings = _forward(factor, values @ targets)
+    weights = np.zeros((len(ks), targets.shape[1], len(values)))
     for i, k in enumerate(ks):
-        fits[i] = whitened[:k].T @ loadings[:k]
-    return fits
+        weights[i, :, :k] = _backward(factor, loadings[:k])
+    return weights
 
 
 @kernel
 def _by_samples(gram: Floats, targets: Floats) -> Floats:
-    n = len(targets)
-    inner = gram[:n, :n].copy()
-    for i in range(n):
-        inner[i, i] += PENALTY * n
+    inner = gram.copy()
+    for i in range(len(inner)):
+        inner[i, i] += PENALTY * len(inner)
     factor = np.linalg.cholesky(inner)
-    dual = _forward(factor, targets).T.copy()
-    for column in dual:
-        for i in range(n - 1, -1, -1):
-            column[i] /= factor[i, i]
+    return _backward(factor, _forward(factor, targets))
+
+
+@kernel
+def _backward(lower: Array, right: Floats) -> Floats:
+    """Solves by the transpose of the factor's leading block. The answer is transposed too."""
+    solved = right.T.copy()
+    for column in solved:
+        for i in range(len(column) - 1, -1, -1):
+            column[i] /= lower[i, i]
+            share = column[i]
             for j in range(i):
-                column[j] -= column[i] * factor[i, j]
-    return (dual @ gram[:n]).T
+                column[j] -= share * lower[i, j]
+    return solved
 
 
 @kernel
@@ -65,19 +68,19 @@ def _forward(lower: Array, right: Floats) -> Floats:
     return solved
 
 
-def _predict(fold: Fold, ks: Ints) -> Array:
-    targets, n = fold.targets, fold.size
+def _fit(fold: Fold, ks: Ints) -> list[Linear]:
+    targets = fold.targets
     if fold.y.dtype.kind == "f":
-        fits = _fitted(fold, targets - fold.y.mean(), np.empty((n, 0)), ks)
-        return np.asarray(fits[..., 0] + fold.y.mean())
+        mean = targets.mean(axis=0)
+        return [Linear(weights, mean) for weights in _weights(fold, targets - mean, ks)]
     # Fisher's discriminant. Woodbury's identity turns the total scatter into that within classes.
     sizes = targets.sum(axis=0)
-    class_means = targets / sizes
-    products = _fitted(fold, class_means - 1 / n, class_means, ks).transpose(0, 2, 1)
-    between = products[..., : len(sizes)]
-    within = np.linalg.solve(np.eye(len(sizes)) - between * sizes, products)
-    own = within.diagonal(axis1=1, axis2=2)[..., None]
-    return np.asarray((within[..., len(sizes) :] - own / 2).argmax(axis=1))
+    total = _weights(fold, targets / sizes - 1 / fold.size, ks)
+    centroids = fold.values[: ks[-1]] @ (targets / sizes)
+    between = np.array([weights @ centroids[: weights.shape[1]] for weights in total])
+    to_within = np.linalg.inv(np.eye(len(sizes)) - between * sizes)
+    intercepts = -(to_within @ between).diagonal(axis1=1, axis2=2) / 2
+    return [Linear(t @ w, b) for t, w, b in zip(to_within, total, intercepts, strict=True)]
 
 
 RIDGE = Model(
@@ -87,7 +90,7 @@ RIDGE = Model(
     "equal priors)",
     "Hoerl AE, Kennard RW (1970). Ridge regression: biased estimation for nonorthogonal "
     "problems. Technometrics 12, 55–67.",
-    _predict,
+    _fit,
     cost=0.15,
     tasks=("classification", "regression"),
 )

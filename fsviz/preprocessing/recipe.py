@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from fsviz.data import Dataset, InputError, Ints, cut_edges
-from fsviz.preprocessing.steps import STEPS, Spectra, Step
+from fsviz.data import Dataset, Features, Floats, InputError, Ints, Ordinate, cut_edges
+from fsviz.preprocessing.steps import STEPS, Spectra, Step, Transform
 
 
 class StepError(InputError):
@@ -44,53 +44,102 @@ def wording(steps: Sequence[str]) -> list[str]:
 
 
 @dataclass(frozen=True, eq=False)
-class Recipe:
-    """Steps that learn nothing are done once. The others are done in each run, from its rows."""
+class Preprocessor:
+    """A recipe that has been fitted: raw rows → the values that selectors and models see."""
 
-    start: Spectra
+    features: Features  # before preprocessing
+    ordinate: Ordinate
+    fill: Floats  # for missing cells
+    transforms: tuple[Transform, ...]
+
+    def __call__(self, values: Floats) -> Spectra:
+        filled = np.where(np.isnan(values), self.fill, values)
+        return _through(_spectra(filled, self.features, self.ordinate), self.transforms)
+
+
+@dataclass(frozen=True, eq=False)
+class Recipe:
+    """Steps that are the same in every run are done once, and the others from each run's rows."""
+
+    data: Dataset
     steps: tuple[str, ...]
-    done: int  # how many of the steps `start` has been through
+    done: tuple[Transform, ...]
+    start: Spectra  # after those
 
     @classmethod
     def of(cls, data: Dataset, steps: tuple[str, ...]) -> "Recipe":
-        axis = data.features.axis
-        stretch = (
-            np.zeros(len(data.features), int)
-            if axis is None
-            else np.searchsorted(cut_edges(axis), axis)
+        varying = [data.missing or parsed(text, i)[0].per_run for i, text in enumerate(steps)]
+        count = next((i for i, varies in enumerate(varying) if varies), len(steps))
+        raw = _spectra(data.values, data.features, data.ordinate)
+        return cls(data, steps, *_fitted(raw, steps[:count], 0))
+
+    @property
+    def same_in_every_run(self) -> bool:
+        return not self.data.missing and len(self.done) == len(self.steps)
+
+    def fit(self, train: Ints) -> tuple[Preprocessor, Spectra]:
+        """What these rows teach, and the rows themselves after it."""
+        data, fill = self.data, _means(self.data, train)
+        transforms, spectra = _fitted(
+            self._rows(train, fill), self.steps[len(self.done) :], len(self.done)
         )
-        start = Spectra(data.values, data.features, stretch, data.ordinate, len(data.values))
-        learning = [data.missing or parsed(text, i)[0].learns for i, text in enumerate(steps)]
-        done = next((i for i, learns in enumerate(learning) if learns), len(steps))
-        return cls(_through(start, steps[:done], 0), steps, done)
+        return Preprocessor(data.features, data.ordinate, fill, self.done + transforms), spectra
 
-    def applied(self, train: Ints, test: Ints) -> Spectra:
-        """The training rows and then the test rows, with missing cells filled."""
-        values = self.start.values[np.r_[train, test]]
-        if (missing := np.isnan(values)).any():
-            known, present = values[: len(train)], ~missing[: len(train)]
-            counts = present.sum(axis=0)
-            mean = known.sum(axis=0, where=present) / np.maximum(counts, 1)
-            mean[counts == 0] = mean[counts > 0].mean()
-            values = np.where(missing, mean, values)
-        spectra = replace(self.start, values=values, training=len(train))
-        return _through(spectra, self.steps[self.done :], self.done)
+    def applied(self, train: Ints, test: Ints) -> tuple[Floats, Floats]:
+        """A run's training and test rows. Whatever is fitted sees the training rows alone."""
+        if self.same_in_every_run:
+            return self.start.values[train], self.start.values[test]
+        fitted, known = self.fit(train)
+        if not test.size:
+            return known.values, known.values[:0]
+        rest = fitted.transforms[len(self.done) :]
+        return known.values, _through(self._rows(test, fitted.fill), rest, len(self.done)).values
 
-    def whole(self, data: Dataset) -> Dataset:
-        """Every sample at once. For drawing and checking, never for a study's numbers."""
+    def whole(self) -> Dataset:
+        """Every sample at once, as the final model sees them. Never for a held-out error."""
         if not self.steps:
-            return data
-        done = self.applied(np.arange(len(data.values)), np.arange(0))
-        return replace(data, values=done.values, features=done.features, ordinate=done.ordinate)
+            return self.data
+        rows = np.arange(len(self.data.values))
+        done = self.start if self.same_in_every_run else self.fit(rows)[1]
+        return replace(
+            self.data, values=done.values, features=done.features, ordinate=done.ordinate
+        )
+
+    def _rows(self, rows: Ints, fill: Floats) -> Spectra:
+        values = self.start.values[rows]
+        if self.data.missing:
+            values = np.where(np.isnan(values), fill, values)
+        return replace(self.start, values=values)
 
 
-def _through(spectra: Spectra, steps: tuple[str, ...], first: int) -> Spectra:
+def _spectra(values: Floats, features: Features, ordinate: Ordinate) -> Spectra:
+    axis = features.axis
+    if axis is None:
+        return Spectra(values, features, np.zeros(len(features), int), ordinate)
+    return Spectra(values, features, np.searchsorted(cut_edges(axis), axis), ordinate)
+
+
+def _means(data: Dataset, rows: Ints) -> Floats:
+    means = data.mean(rows)
+    return np.where(np.isnan(means), np.nanmean(means), means)
+
+
+def _fitted(
+    spectra: Spectra, steps: tuple[str, ...], first: int
+) -> tuple[tuple[Transform, ...], Spectra]:
+    transforms = []
     for place, text in enumerate(steps, first):
         step, numbers = parsed(text, place)
+        transforms.append(step.fit(spectra, numbers))
+        spectra = _through(spectra, transforms[-1:], place)
+    return tuple(transforms), spectra
+
+
+def _through(spectra: Spectra, transforms: Sequence[Transform], first: int = 0) -> Spectra:
+    for place, transform in enumerate(transforms, first):
         try:
-            if step.needs_axis and spectra.features.axis is None:
-                raise InputError("these data have no spectral axis")
-            spectra = step.apply(spectra, *numbers)
+            spectra = transform(spectra)
         except InputError as error:
-            raise StepError(place, f"{step.label} cannot be used: {error}.") from None
+            label = STEPS[transform.step].label
+            raise StepError(place, f"{label} cannot be used: {error}.") from None
     return spectra

@@ -14,7 +14,6 @@ class Spectra:
     features: Features
     stretch: Ints  # for each feature, the unbroken stretch of the axis that it lies in
     ordinate: Ordinate
-    training: int  # a step may learn from this many of the first rows
 
     @property
     def axis(self) -> Floats:
@@ -40,10 +39,29 @@ class Step:
     name: str
     label: str
     wording: str  # for the methods paragraph, with a {} for each parameter
-    apply: Callable[..., Spectra]
+    apply: Callable[..., Spectra]  # (spectra, *parameters, **learned)
     parameters: tuple[tuple[str, float | None], ...] = ()  # label and default; an int is whole
     needs_axis: bool = True
-    learns: bool = False
+    learn: Callable[[Spectra], dict[str, Floats]] | None = None  # from the training rows
+    per_run: bool = False  # what it learns depends on which samples it sees
+
+    def fit(self, training: Spectra, numbers: tuple[float, ...]) -> "Transform":
+        return Transform(self.name, numbers, self.learn(training) if self.learn else {})
+
+
+@dataclass(frozen=True, eq=False)
+class Transform:
+    """A fitted step. It treats each row on its own, and holds only names and numbers."""
+
+    step: str
+    numbers: tuple[float, ...]
+    learned: dict[str, Floats]
+
+    def __call__(self, spectra: Spectra) -> Spectra:
+        step = STEPS[self.step]
+        if step.needs_axis and spectra.features.axis is None:
+            raise InputError("these data have no spectral axis")
+        return step.apply(spectra, *self.numbers, **self.learned)
 
 
 def _only(spectra: Spectra, kept: Mask) -> Spectra:
@@ -61,11 +79,14 @@ def _within(spectra: Spectra, ends: tuple[float, ...]) -> Mask:
     return (spectra.axis >= min(ends)) & (spectra.axis <= max(ends))
 
 
-def _absorbance(spectra: Spectra) -> Spectra:
+def _full_scale(training: Spectra) -> dict[str, Floats]:
+    return {"full": np.array(100.0 if np.median(training.values) > 2 else 1.0)}
+
+
+def _absorbance(spectra: Spectra, full: Floats) -> Spectra:
     if spectra.ordinate == "absorbance":
         raise InputError("the values are already absorbance")
     _check_positive(spectra.values, "")
-    full = 100 if np.median(spectra.values[: spectra.training]) > 2 else 1
     return replace(spectra, values=-np.log10(spectra.values / full), ordinate="absorbance")
 
 
@@ -92,10 +113,14 @@ def _snv(spectra: Spectra) -> Spectra:
     return _divided(spectra, centred, centred.std(axis=1))
 
 
-def _msc(spectra: Spectra) -> Spectra:
-    reference = spectra.values[: spectra.training].mean(axis=0)
-    design = np.column_stack([reference, np.ones(len(reference))])
-    gain, offset = np.linalg.pinv(design) @ spectra.values.T
+def _mean_spectrum(training: Spectra) -> dict[str, Floats]:
+    return {"reference": training.values.mean(axis=0)}
+
+
+def _msc(spectra: Spectra, reference: Floats) -> Spectra:
+    shape = reference - reference.mean()
+    gain = spectra.values @ shape / (shape @ shape or np.inf)
+    offset = spectra.values.mean(axis=1) - gain * reference.mean()
     return _divided(spectra, spectra.values - offset[:, None], gain)
 
 
@@ -165,14 +190,21 @@ STEPS = {
             lambda s, *ends: _only(s, ~_within(s, ends)),
             _RANGE,
         ),
-        Step("absorbance", "Transmittance to absorbance", "conversion to absorbance", _absorbance),
+        Step(
+            "absorbance",
+            "Transmittance to absorbance",
+            "conversion to absorbance",
+            _absorbance,
+            learn=_full_scale,
+        ),
         Step("snv", "SNV", "standard normal variate", _snv, needs_axis=False),
         Step(
             "msc",
             "MSC",
             "multiplicative scatter correction against the training mean",
             _msc,
-            learns=True,
+            learn=_mean_spectrum,
+            per_run=True,
         ),
         Step(
             "normalise",

@@ -62,6 +62,11 @@ def _labelled_rows(table: Table, name: str, target: Array, inquiry: Inquiry) -> 
             f"Set aside for having no “{name}”: {counted(len(without), 'sample')} "
             f"({listing(without)})."
         )
+    if target.dtype.kind == "f" and any(inquiry.choices.leave_out or ()):
+        inquiry.warn(
+            f"Leaving out classes does not apply, as “{name}” is a quantity, so no sample was "
+            "left out. To drop samples, name them under Exclude (--exclude)."
+        )
     if target.dtype.kind != "f":
         classes = sorted(set(target[kept].tolist()))
         checks = [f"“{c}”" for c in classes if words.says_only(c, "qc blank blanks pool pooled")]

@@ -67,7 +67,10 @@ def choose_groups(
     if chosen == NONE:
         return None
     groups = np.array([group or f"(sample {i + 1})" for i, group in enumerate(options[chosen])])
-    inquiry.note(f"Replicates stay together: {len(set(groups))} groups, by “{chosen}”.")
+    if len(set(groups)) < len(groups):
+        inquiry.note(f"Replicates stay together: {len(set(groups))} groups, by “{chosen}”.")
+    else:
+        inquiry.warn(f"No value of “{chosen}” repeats, so every row counts as its own specimen.")
     return chosen, groups
 
 

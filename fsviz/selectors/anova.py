@@ -35,7 +35,7 @@ ANOVA_F = Selector(
     explanation="How much of one feature's variation the target explains, against what is left.",
     citation="Fisher RA (1925). Statistical Methods for Research Workers. Oliver and Boyd, "
     "Edinburgh.",
-    score=_score,
+    method=_score,
     tasks=BOTH_TASKS,
     zero_is_unscored=True,
 )

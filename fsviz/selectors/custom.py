@@ -5,7 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from fsviz.data import Floats, InputError
+from fsviz.data import Array, Floats, InputError
+from fsviz.selection import Subset
 from fsviz.selectors.declaration import BOTH_TASKS, Selector
 from fsviz.selectors.training import TrainingSet
 
@@ -25,8 +26,9 @@ def custom(source: Any, name: str | None = None) -> Selector:
         label=name,
         explanation="Your own selector.",
         citation="",
-        score=_Custom(source),
+        method=_Custom(source),
         tasks=("classification",) if _is_classifier(source) else BOTH_TASKS,
+        zero_is_unscored=True,
     )
 
 
@@ -42,7 +44,7 @@ def _is_classifier(source: Any) -> bool:
 class _Custom:
     source: Any
 
-    def __call__(self, training: TrainingSet) -> Floats:
+    def __call__(self, training: TrainingSet) -> Floats | Subset:
         X, y = training.X.copy(), training.y.copy()
         features = X.shape[1]
         if hasattr(self.source, "fit"):
@@ -53,7 +55,10 @@ class _Custom:
             found = self.source(X, y)
             if isinstance(found, tuple) and len(found) == 2 and np.ndim(found[0]):
                 found = found[0]  # The second holds p-values.
-        return _finite(_one_each(found, features))
+        scores = _one_each(found, features)
+        # A tree's importances can be 0 and 1 by chance, so an estimator's mask must be boolean.
+        marks = not hasattr(self.source, "fit") and scores.any() and np.isin(scores, (0, 1)).all()
+        return Subset(scores > 0) if marks or np.asarray(found).dtype == bool else _finite(scores)
 
 
 def _fresh(source: Any, seed: int) -> Any:
@@ -90,7 +95,7 @@ def _importances(fitted: Any, features: int) -> Any:
     )
 
 
-def _through_pipeline(pipeline: Any, features: int) -> Floats:
+def _through_pipeline(pipeline: Any, features: int) -> Array:
     """The last step's importances, on the columns that they came from. Dropped ones are NaN."""
     *before, last = (step for _, step in pipeline.steps if step not in (None, "passthrough"))
     column = {f"x{j}": j for j in range(features)}
@@ -103,9 +108,9 @@ def _through_pipeline(pipeline: Any, features: int) -> Floats:
                     f"{type(step).__name__} makes new features, so the importances after it are "
                     "not those of the table's own."
                 )
-    scores = np.full(features, np.nan)
-    scores[[column[name] for name in names]] = _one_each(_importances(last, len(names)), len(names))
-    return scores
+    found, scores = _importances(last, len(names)), np.full(features, np.nan)
+    scores[[column[name] for name in names]] = _one_each(found, len(names))
+    return scores > 0 if np.asarray(found).dtype == bool else scores
 
 
 def _one_each(found: Any, features: int) -> Floats:
@@ -120,7 +125,7 @@ def _one_each(found: Any, features: int) -> Floats:
 
 
 def _finite(scores: Floats) -> Floats:
-    """The same order in finite numbers, with NaN last."""
+    """The same order in finite numbers, with NaN unscored."""
     finite = scores[np.isfinite(scores)]
     beyond = np.abs(finite).max(initial=1)
-    return np.nan_to_num(scores, nan=-3 * beyond, neginf=-2 * beyond, posinf=2 * beyond)
+    return np.where(np.isnan(scores), -np.inf, scores.clip(-2 * beyond, 2 * beyond))

@@ -2,8 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
 
 from fsviz.data import Floats, Task
+from fsviz.selection import Ranking, Selection
 
 BOTH_TASKS: tuple[Task, ...] = ("classification", "regression")
 
@@ -25,8 +29,16 @@ class Selector:
     label: str
     explanation: str
     citation: str
-    score: Callable[..., Floats]  # (TrainingSet, **options) → scores, higher is better
+    method: Callable[..., Floats | Selection]  # (TrainingSet, **options); scores are a ranking
     options: tuple[Option, ...] = ()
     tasks: tuple[Task, ...] = ("classification",)
     zero_is_unscored: bool = False  # score 0 means that the selector saw nothing in the feature
     note: Callable[..., str | None] | None = None  # (features, **options) → what to tell the user
+
+    def select(self, training: Any, **options: Any) -> Selection:
+        found = self.method(training, **options)
+        return Ranking(found) if isinstance(found, np.ndarray) else found
+
+    def score(self, training: Any, **options: Any) -> Floats:
+        """A score for each feature, whatever the kind of selection. Higher is better."""
+        return np.asarray(self.select(training, **options).scores, float)

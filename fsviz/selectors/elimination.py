@@ -136,7 +136,7 @@ SVM_RFE = Selector(
     explanation="Fits a classifier to all features together, and keeps dropping the least useful.",
     citation="Guyon I, Weston J, Barnhill S, Vapnik V (2002). Gene selection for cancer "
     "classification using support vector machines. Machine Learning 46, 389–422.",
-    score=_score,
+    method=_score,
     options=(COST, ONE_BY_ONE),
     zero_is_unscored=True,
     note=_note,

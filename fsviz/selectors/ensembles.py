@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from fsviz.data import Floats, InputError, Ints
-from fsviz.ranking import Runs
-from fsviz.resampling import QUANTITY_STRATA
+from fsviz.data import Floats, InputError
+from fsviz.design.splits import bag
+from fsviz.selection import Runs
 from fsviz.selectors.declaration import BOTH_TASKS, Selector
 from fsviz.selectors.training import TrainingSet
 
@@ -28,7 +28,7 @@ def bagged(selector: Selector, bags: int) -> Selector:
         label=f"Bagged {selector.label}",
         explanation=f"The mean rank by {selector.label} over {bags} resamples of the training set.",
         citation=f"{selector.citation} Bagging: {CITATION}".strip(),
-        score=_Bagged(selector, bags),
+        method=_Bagged(selector, bags),
     )
 
 
@@ -42,7 +42,7 @@ def consensus(members: Sequence[tuple[Selector, Mapping[str, Any]]]) -> Selector
         label="Consensus",
         explanation=f"The mean rank by {', '.join(selector.label for selector in selectors)}.",
         citation=CITATION,
-        score=_Consensus(tuple((selector, dict(options)) for selector, options in members)),
+        method=_Consensus(tuple((selector, dict(options)) for selector, options in members)),
         tasks=tuple(task for task in BOTH_TASKS if all(task in s.tasks for s in selectors)),
         zero_is_unscored=all(selector.zero_is_unscored for selector in selectors),
     )
@@ -50,13 +50,13 @@ def consensus(members: Sequence[tuple[Selector, Mapping[str, Any]]]) -> Selector
 
 @dataclass(frozen=True)
 class _Bagged:
-    """Not a closure, so that two made alike are equal and share `TrainingSet.scores`."""
+    """Not a closure, so that two made alike are equal and share `TrainingSet.selection`."""
 
     selector: Selector
     bags: int
 
     def __call__(self, training: TrainingSet, **options: Any) -> Floats:
-        scores = [self.selector.score(bag, **options) for bag in _bags(training, self.bags)]
+        scores = [self.selector.score(each, **options) for each in _bags(training, self.bags)]
         return _by_mean_rank(np.array(scores), self.selector.zero_is_unscored)
 
 
@@ -65,7 +65,9 @@ class _Consensus:
     members: tuple[tuple[Selector, Mapping[str, Any]], ...]
 
     def __call__(self, training: TrainingSet) -> Floats:
-        scores = [training.scores(selector, **options) for selector, options in self.members]
+        scores = [
+            training.selection(selector, **options).scores for selector, options in self.members
+        ]
         return _by_mean_rank(np.array(scores), all(s.zero_is_unscored for s, _ in self.members))
 
 
@@ -78,28 +80,8 @@ def _by_mean_rank(scores: Floats, zero_is_unscored: bool) -> Floats:
 
 
 def _bags(training: TrainingSet, count: int) -> Iterator[TrainingSet]:
-    rows = np.arange(len(training.y))
-    groups = rows if training.groups is None else training.groups
-    specimen = np.unique(groups, return_inverse=True)[1]
-    strata = _strata(training, specimen)
     rng = np.random.default_rng(training.seed)
     for _ in range(count):
-        drawn = np.concatenate([rng.choice(stratum, len(stratum)) for stratum in strata])
-        bag = np.repeat(rows, np.bincount(drawn, minlength=specimen.max() + 1)[specimen])
-        seed = int(rng.integers(2**31))
-        # Copies count as replicates, so that no inner fold is tested on what it was trained on.
-        X, y = training.X[bag], training.y[bag]
-        yield TrainingSet(X, y, seed, training.tie_order, specimen[bag], (training, bag))
-
-
-def _strata(training: TrainingSet, specimen: Ints) -> list[Ints]:
-    """Specimens that hold the same classes, or similar amounts of a quantity."""
-    count = int(specimen.max()) + 1
-    if training.task == "regression":
-        means = np.bincount(specimen, training.y) / np.bincount(specimen)
-        bins = max(1, min(QUANTITY_STRATA, count // 10))
-        return np.array_split(means.argsort(kind="stable"), bins)
-    holds = np.zeros((count, len(training.class_sizes)), bool)
-    holds[specimen, training.labels] = True
-    stratum = np.unique(holds, axis=0, return_inverse=True)[1]
-    return [np.flatnonzero(stratum == s) for s in np.unique(stratum)]
+        rows, seed = bag(training.design, rng), int(rng.integers(2**31))
+        X, y, design = training.X[rows], training.y[rows], training.design.take(rows)
+        yield TrainingSet(X, y, seed, training.tie_order, design, (training, rows), training.axis)

@@ -32,7 +32,7 @@ CHI2 = Selector(
     citation="Liu H, Setiono R (1995). Chi2: feature selection and discretization of numeric "
     "attributes. Proc. 7th IEEE International Conference on Tools with Artificial Intelligence, "
     f"388–391. {DISCRETISATION}",
-    score=_chi2,
+    method=_chi2,
     zero_is_unscored=True,
 )
 
@@ -42,7 +42,7 @@ INFO_GAIN = Selector(
     explanation="How much knowing one feature reduces the doubt about a sample's class.",
     citation="Quinlan JR (1986). Induction of decision trees. Machine Learning 1, 81–106. "
     + DISCRETISATION,
-    score=_info_gain,
+    method=_info_gain,
     zero_is_unscored=True,
 )
 
@@ -52,6 +52,6 @@ GAIN_RATIO = Selector(
     explanation="Like info gain, but it favours features that need only a few ranges to do it.",
     citation="Quinlan JR (1993). C4.5: Programs for Machine Learning. Morgan Kaufmann, San Mateo. "
     + DISCRETISATION,
-    score=_gain_ratio,
+    method=_gain_ratio,
     zero_is_unscored=True,
 )

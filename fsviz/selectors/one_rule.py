@@ -3,6 +3,7 @@
 import numpy as np
 
 from fsviz.data import Array, Floats, Ints
+from fsviz.design.splits import inner_folds
 from fsviz.selectors.declaration import Option, Selector
 from fsviz.selectors.kernel import kernel, unsigned
 from fsviz.selectors.training import TrainingSet
@@ -14,21 +15,12 @@ MIN_BUCKET = Option("min_bucket", "Smallest majority in a bucket", 6, 1, 1000)
 VOTE = 1 << 32
 
 
-def inner_folds(training: TrainingSet, folds: int) -> Ints:
-    """Each sample's fold: specimens are shuffled, then dealt out class by class."""
-    groups = np.arange(len(training.y)) if training.groups is None else training.groups
-    _, first, specimen = np.unique(groups, return_index=True, return_inverse=True)
-    shuffled = np.random.default_rng(training.seed).permutation(len(first))
-    dealt = shuffled[np.argsort(training.labels[first[shuffled]], kind="stable")]
-    return np.argsort(dealt)[specimen] % folds
-
-
 def _score(
     training: TrainingSet,
     folds: int = int(FOLDS.default),
     min_bucket: int = int(MIN_BUCKET.default),
 ) -> Floats:
-    fold_of = inner_folds(training, max(int(folds), 1))
+    fold_of = inner_folds(training.design, max(int(folds), 1), np.random.default_rng(training.seed))
     correct = np.zeros(training.X.shape[1], np.intp)
     _count_correct(
         training.X,
@@ -134,6 +126,6 @@ ONE_R = Selector(
     explanation="How many samples a simple rule on this one feature puts in the right class.",
     citation="Holte RC (1993). Very simple classification rules perform well on most commonly "
     "used datasets. Machine Learning 11, 63–90.",
-    score=_score,
+    method=_score,
     options=(FOLDS, MIN_BUCKET),
 )

@@ -69,7 +69,7 @@ ELASTIC_NET = Selector(
     explanation="A feature's weight in a linear model that is made to leave most features out.",
     citation="Zou H, Hastie T (2005). Regularization and variable selection via the elastic net. "
     "Journal of the Royal Statistical Society B 67, 301–320.",
-    score=_score,
+    method=_score,
     options=(PENALTY, L1_RATIO),
     tasks=BOTH_TASKS,
     zero_is_unscored=True,

@@ -64,7 +64,7 @@ PLS_VIP = Selector(
     explanation="How much a feature contributes to the components of a PLS model of the target.",
     citation="Wold S, Sjöström M, Eriksson L (2001). PLS-regression: a basic tool of "
     "chemometrics. Chemometrics and Intelligent Laboratory Systems 58, 109–130.",
-    score=_vip,
+    method=_vip,
     options=(COMPONENTS,),
     tasks=BOTH_TASKS,
     zero_is_unscored=True,
@@ -77,7 +77,7 @@ SELECTIVITY_RATIO = Selector(
     citation="Rajalahti T, Arneberg R, Berven FS, Myhr KM, Ulvik RJ, Kvalheim OM (2009). "
     "Biomarker discovery in mass spectral profiles by means of selectivity ratio plot. "
     "Chemometrics and Intelligent Laboratory Systems 95, 35–48.",
-    score=_selectivity_ratio,
+    method=_selectivity_ratio,
     options=(COMPONENTS,),
     tasks=BOTH_TASKS,
     zero_is_unscored=True,

@@ -107,7 +107,7 @@ RELIEFF = Selector(
     "Proc. European Conference on Machine Learning, 171–182. For a quantity: Robnik-Šikonja M, "
     "Kononenko I (1997). An adaptation of Relief for attribute estimation in regression. "
     "Proc. 14th International Conference on Machine Learning, 296–304.",
-    score=_score,
+    method=_score,
     options=(NEIGHBOURS,),
     tasks=BOTH_TASKS,
     zero_is_unscored=True,

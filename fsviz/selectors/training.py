@@ -1,30 +1,16 @@
 """One run's training rows, and the work on them that selectors share."""
 
-from collections.abc import Callable
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 import numpy as np
 
+from fsviz.caching import shared
 from fsviz.data import Array, Floats, Ints, Task, frozen
+from fsviz.design.design import Design
+from fsviz.selection import Selection
 from fsviz.selectors.declaration import Selector
 from fsviz.selectors.discretisation import BinStatistics, discretise
 from fsviz.selectors.sorting import restrict, sort
-
-Value = TypeVar("Value")
-
-
-class shared(Generic[Value]):
-    """A cached property. Python 3.11's own has one lock for all instances, so runs queue."""
-
-    def __init__(self, compute: Callable[["TrainingSet"], Value]) -> None:
-        self.compute = compute
-        self.__doc__ = compute.__doc__
-
-    def __get__(self, training: "TrainingSet | None", owner: type) -> Value:
-        if training is None:
-            return self  # type: ignore[return-value]
-        value = vars(training)[self.compute.__name__] = self.compute(training)
-        return value
 
 
 def kernel_input(values: Array, dtype: type) -> Array:
@@ -37,9 +23,10 @@ class TrainingSet:
 
     A `y` of floats is a quantity.
 
-    `tie_order` lists the features, and the earlier one wins a tie. Samples that share a value
-    of `groups` are replicates, which a selector's inner folds keep together. `drawn_from` names a
-    larger set and the rows of it that these are, so that all its resamples share one sort.
+    `tie_order` lists the features, and the earlier one wins a tie. Inner folds and bags come
+    from `design`, in which each row is a specimen unless it is given. `axis` has the features'
+    positions, if any. `drawn_from` names a larger set and the rows of it that these are, so that
+    all its resamples share one sort.
     """
 
     def __init__(
@@ -48,8 +35,9 @@ class TrainingSet:
         y: Array,
         seed: int = 0,
         tie_order: Ints | None = None,
-        groups: Array | None = None,
+        design: Design | None = None,
         drawn_from: "tuple[TrainingSet, Ints] | None" = None,
+        axis: Floats | None = None,
     ) -> None:
         self.X: Floats = kernel_input(X, np.float64)
         self.y = frozen(y)
@@ -57,18 +45,19 @@ class TrainingSet:
         self.tie_order: Ints = frozen(
             np.arange(self.X.shape[1]) if tie_order is None else tie_order, np.intp
         )
-        self.groups = groups
+        self.design = design or Design(self.y, np.arange(len(self.y)))
+        self.axis = axis
         self.drawn_from = drawn_from
         self.task: Task = "regression" if self.y.dtype.kind == "f" else "classification"
-        self._scores: dict[object, Floats] = {}
+        self._selections: dict[object, Selection] = {}
 
-    def scores(self, selector: Selector, **options: Any) -> Floats:
-        """The selector's scores on these rows: read-only, and computed only once."""
+    def selection(self, selector: Selector, **options: Any) -> Selection:
+        """What the selector chooses from these rows, computed only once."""
         settled = {option.name: option.default for option in selector.options} | options
-        key = selector.score, frozenset(settled.items())
-        if key not in self._scores:
-            self._scores[key] = frozen(selector.score(self, **options))
-        return self._scores[key]
+        key = selector.method, frozenset(settled.items())
+        if key not in self._selections:
+            self._selections[key] = selector.select(self, **options)
+        return self._selections[key]
 
     @shared
     def labels(self) -> Ints:

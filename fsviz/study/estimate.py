@@ -27,9 +27,9 @@ def seconds(plan: Plan) -> tuple[float, float]:
             each * n**by_samples * p**by_features * (against_rest if name == "svm_rfe" else 1)
         )
 
-    ranking = sum(map(cost, {*settings.selectors_for(plan.data.task), *settings.consensus}))
+    ranking = sum(map(cost, {*(settings.selectors or ()), *settings.consensus}))
     ranking += settings.bags * sum(map(cost, settings.bagged))
-    each = MODELS[settings.model_for(plan.data.task)].cost
+    each = MODELS[settings.model].cost
     error = len(plan.selectors) * (len(error_sizes(len(plan.features))) * each + p) * max(0.3, n**2)
     scale = len(plan.splits) / 1000 / joblib.cpu_count()
     shuffle = ranking + error + CURVES * len(plan.selectors) * p

@@ -2,30 +2,53 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 
-from fsviz.data import Array, Dataset, Features, Floats, InputError, counted
+import numpy as np
+
+from fsviz.data import Dataset, Features, InputError, Rankings, counted
+from fsviz.design import splits
+from fsviz.design.design import Design, Split
+from fsviz.design.shuffles import Exchanges
+from fsviz.design.specimens import check_design, design_of, pairing_note, specimen_noun
+from fsviz.design.streams import Stream, generator
 from fsviz.limits import limits
 from fsviz.models.catalogue import MODELS
 from fsviz.preprocessing.recipe import Recipe
-from fsviz.ranking import tie_order
-from fsviz.resampling import Specimens, Split, Stream, generator
+from fsviz.selection import tie_order
 from fsviz.selectors.declaration import Selector
 from fsviz.selectors.training import TrainingSet
-from fsviz.study.choice import Chosen, chosen_selectors
+from fsviz.study.selectors import Configured, configured_selectors
 from fsviz.study.settings import Settings
+
+
+def resolved(data: Dataset | Rankings, settings: Settings) -> Settings:
+    """The settings as they are stored, with what the design decides."""
+    settings = settings.resolved(data)
+    if settings.pairing or not isinstance(data, Dataset) or data.target is None:
+        return settings
+    pairing = "paired" if design_of(data).paired else "unpaired"
+    return settings.model_copy(update={"pairing": pairing})
+
+
+def open_again(data: Dataset | Rankings, settings: Settings) -> Settings:
+    """Without what the design decided, so that it follows a change of target or replicates."""
+    undecided = settings.model_copy(update={"pairing": None})
+    return undecided if resolved(data, undecided).pairing == settings.pairing else settings
 
 
 @dataclass(frozen=True, eq=False)
 class Plan:
     data: Dataset
+    design: Design  # has the labels, which may be shuffled ones
     settings: Settings
-    selectors: dict[str, Chosen]
+    selectors: dict[str, Configured]
     recipe: Recipe
     features: Features  # after preprocessing
+    every_row: TrainingSet | None  # for one shared sort, unless values differ from run to run
     splits: tuple[Split, ...]
     scheme: str  # the resampling, in words
     notes: tuple[str, ...]
+    keeps_failures: bool = False  # a selector that fails in a run has found nothing there
 
     @classmethod
     def of(cls, data: Dataset, settings: Settings, custom: Sequence[Selector] = ()) -> "Plan":
@@ -33,87 +56,77 @@ class Plan:
             raise InputError("No class was found. Say which column or row holds it.")
         if len(data.features) < 2:
             raise InputError("There is only one feature, so there is nothing to select.")
-        model = MODELS[settings.model_for(data.task)]
-        if data.task not in model.tasks:
+        settings = settings.resolved(data)
+        if data.task not in (model := MODELS[settings.model]).tasks:
             raise InputError(f"{model.label} needs classes, not a quantity.")
-        splits, scheme, notes = _resample(Specimens(data), settings)
-        selectors = chosen_selectors(settings, data.task, custom)
+        design = design_of(data, settings.pairing)
+        check_design(data, design)
+        if design.paired and not design.mixed.size:
+            raise InputError(
+                f"The design cannot be paired: “{data.target_name}” never varies within a "
+                "specimen. Choose the column that names the specimens under Replicates."
+            )
+        made, scheme, notes = _resample(design, settings)
+        selectors = configured_selectors(settings, data.task, custom)
         recipe = Recipe.of(data, settings.preprocessing)
-        features = recipe.whole(data).features
+        features = recipe.whole().features
         limits().check(
-            "cells", len(splits) * len(features), "The number of runs times that of features"
+            "cells", len(made) * len(features), "The number of runs times that of features"
         )
-        for chosen in selectors.values():
-            if chosen.selector.note and (
-                note := chosen.selector.note(len(features), **chosen.options)
-            ):
-                notes.append(note)
+        notes += [pairing_note(data, design)] + [
+            each.selector.note(len(features), **each.options)
+            for each in selectors.values()
+            if each.selector.note
+        ]
+        every_row = TrainingSet(recipe.start.values, data.y) if recipe.same_in_every_run else None
+        said = tuple(dict.fromkeys(filter(None, notes)))
         return cls(
-            data,
-            settings,
-            selectors,
-            recipe,
-            features,
-            tuple(splits),
-            scheme,
-            tuple(dict.fromkeys(notes)),
+            data, design, settings, selectors, recipe, features, every_row, made, scheme, said
         )
 
-    def again(self, target: Array, seed: int, selectors: Iterable[str]) -> "Plan":
-        """The same study of other labels."""
-        data = replace(self.data, target=target)
-        settings = self.settings.model_copy(update={"seed": seed})
-        splits = tuple(_resample(Specimens(data), settings)[0])
+    def only(self, selectors: Iterable[str]) -> "Plan":
         kept = {name: self.selectors[name] for name in selectors}
-        again = replace(self, data=data, settings=settings, selectors=kept, splits=splits)
-        vars(again)["_every_row"] = self._every_row  # the sort does not depend on the labels
-        return again
+        return self if len(kept) == len(self.selectors) else replace(self, selectors=kept)
 
-    def prepared(self, run: int) -> tuple[Floats, Floats]:
-        """A run's training and test rows. Whatever is fitted sees the training rows alone."""
-        split = self.splits[run]
-        values = self.recipe.applied(split.train, split.test).values
-        return values[: len(split.train)], values[len(split.train) :]
+    def shuffled(self, rng: np.random.Generator) -> "Plan":
+        """The same study of exchanged labels, with splits of its own."""
+        design = replace(self.design, y=self.design.y[Exchanges.of(self.design).shuffle(rng)])
+        settings = self.settings.model_copy(update={"seed": int(rng.integers(2**32))})
+        made = _resample(design, settings)[0]
+        return replace(self, design=design, settings=settings, splits=made, keeps_failures=True)
 
     def training(self, run: int) -> TrainingSet:
         """All that a run's selectors may see."""
-        data, seed, rows = self.data, self.settings.seed, self.splits[run].train
-        whole = self._every_row
+        seed, rows, whole = self.settings.seed, self.splits[run].train, self.every_row
         return TrainingSet(
-            whole.X[rows] if whole else self.prepared(run)[0],
-            data.y[rows],
+            whole.X[rows] if whole else self.recipe.fit(rows)[1].values,
+            self.design.y[rows],
             seed=int(generator(seed, Stream.SELECTOR, run).integers(2**31)),
             tie_order=tie_order(len(self.features), run, seed, self.settings.ties),
-            # A bootstrap's copies of a row are replicates too.
-            groups=rows if data.groups is None else data.groups[rows],
+            design=self.design.take(rows),
             drawn_from=(whole, rows) if whole else None,
+            axis=self.features.axis,
         )
 
-    @cached_property
-    def _every_row(self) -> TrainingSet | None:
-        """None if a sample's values differ from run to run."""
-        if self.data.missing or self.recipe.done < len(self.recipe.steps):
-            return None
-        return TrainingSet(self.recipe.start.values, self.data.y)
 
-
-def _resample(specimens: Specimens, settings: Settings) -> tuple[list[Split], str, list[str]]:
+def _resample(
+    design: Design, settings: Settings
+) -> tuple[tuple[Split, ...], str, list[str | None]]:
     rng = generator(settings.seed, Stream.SPLITS)
-    runs = min(settings.folds, specimens.most_folds()) * settings.repeats
-    limits().check(
-        "runs", runs if settings.resampling == "kfold" else settings.runs, "The number of runs"
-    )
+    folds = min(settings.folds, max(2, int(design.per_class.min())))
+    runs = folds * settings.repeats if settings.resampling == "kfold" else settings.runs
+    limits().check("runs", runs, "The number of runs")
     if settings.resampling == "bootstrap":
-        return list(specimens.bootstrap(settings.runs, rng)), "stratified bootstrap", []
+        return tuple(splits.bootstrap(design, runs, rng)), "stratified bootstrap", []
     if settings.resampling == "subsample":
-        splits = specimens.subsample(settings.runs, settings.fraction, rng)
-        return list(splits), f"stratified {settings.fraction:.0%} subsampling", []
-    folds, notes = min(settings.folds, specimens.most_folds()), []
+        made = splits.subsample(design, runs, settings.fraction, rng)
+        return tuple(made), f"stratified {settings.fraction:.0%} subsampling", []
+    notes: list[str | None] = []
     if folds < settings.folds:
-        holder = "The smallest class has" if specimens.data.classes else "There are"
+        holder = "There are" if design.quantity else "The smallest class has"
         notes.append(
-            f"{holder} {counted(folds, specimens.noun)}, so the study uses {folds} folds "
+            f"{holder} {counted(folds, specimen_noun(design))}, so the study uses {folds} folds "
             f"instead of {settings.folds}."
         )
     scheme = f"{settings.repeats} × stratified {folds}-fold cross-validation"
-    return list(specimens.k_fold(folds, settings.repeats, rng)), scheme, notes
+    return tuple(splits.k_fold(design, folds, settings.repeats, rng)), scheme, notes

@@ -1,94 +1,24 @@
-"""What a study has found."""
+"""A study: its data, its settings, and as much of its evidence as has been computed."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any
 
-import numpy as np
-
-from fsviz.data import Array, Dataset, Features, Floats, Ints, Rankings
-from fsviz.ranking import Runs
+from fsviz.data import Dataset, Rankings
+from fsviz.metrics.errors import Errors
+from fsviz.study.evidence import Predictions, Selections, Shuffle
 from fsviz.study.settings import Settings
 
-ErrorKind = Literal["plain", "balanced"]
-
-
-@dataclass(frozen=True, eq=False)
-class Ranked:
-    """Every selector's runs, by the selector's name."""
-
-    runs: dict[str, Runs]
-    labels: dict[str, str]
-    features: Features
-    versions: tuple[tuple[str, str], ...]  # of the software that ranked
-    scheme: str | None = None  # None for uploaded runs, which are not known to be paired
-    methods: tuple[tuple[str, str], ...] = ()  # each selector in words, and its citation
-    notes: tuple[str, ...] = ()
-    failures: tuple[str, ...] = ()
-
-
-@dataclass(frozen=True, eq=False)
-class Errors:
-    """Misclassified test rows, by true class; or, for a quantity, squared errors in one column."""
-
-    ks: Ints  # the last is every feature
-    losses: dict[str, Floats]  # runs × k × classes
-    trivial: Floats  # runs × classes, of guessing the training rows' majority or mean
-    tested: Floats  # runs × classes
-    test_share: float  # of all samples, those that one run tests
-
-    def curve(self, selector: str, kind: ErrorKind) -> Floats:
-        return self._level(self.losses[selector].sum(axis=0), kind)
-
-    def trivial_level(self, kind: ErrorKind) -> float:
-        classes = self.tested.shape[1]
-        if kind == "balanced" and classes > 1:
-            return float(1 - 1 / classes)
-        return float(self._level(self.trivial.sum(axis=0), kind))
-
-    @property
-    def best(self) -> float:
-        """Over all selectors and k. Balanced, so that ignoring a small class gains nothing."""
-        return min(float(self.curve(name, "balanced").min()) for name in self.losses)
-
-    def standard_error(self, selector: str, kind: ErrorKind) -> Floats:
-        """The runs' standard deviation over √folds. Repeats add no samples, so do not count."""
-        weights = self._weights(kind) * len(self.tested)
-        shares = (self.tested @ weights)[:, None]
-        mean = self.losses[selector].sum(axis=0) @ self._weights(kind)
-        spread = (self.losses[selector] @ weights - shares * mean).std(axis=0, ddof=1)
-        spread *= np.sqrt(self.test_share)
-        quantity = self.tested.shape[1] == 1
-        return np.asarray(spread / (2 * np.sqrt(np.maximum(mean, 1e-300))) if quantity else spread)
-
-    def _weights(self, kind: ErrorKind) -> Floats:
-        totals = self.tested.sum(axis=0)
-        if kind == "plain":
-            return np.full(len(totals), 1 / totals.sum())
-        return np.asarray((totals > 0) / np.maximum(totals, 1) / (totals > 0).sum())
-
-    def _level(self, losses: Floats, kind: ErrorKind) -> Floats:
-        mean = losses @ self._weights(kind)
-        return np.asarray(np.sqrt(mean) if self.tested.shape[1] == 1 else mean)
-
-
-@dataclass(frozen=True, eq=False)
-class Shuffle:
-    """What the study gave with one shuffle of the labels."""
-
-    measures: tuple[str, ...]
-    ks: Ints
-    curves: dict[str, Array]  # by selector: measures × k
-    lists: dict[str, Array]  # by selector: the leading features of some runs
-    best_error: float
+SINGLE_PARTS = ("selections", "predictions", "losses")
 
 
 @dataclass(frozen=True, eq=False)
 class Results:
     data: Dataset | Rankings
-    settings: Settings
-    ranked: Ranked
-    errors: Errors | None = None
+    settings: Settings  # resolved
+    selections: Selections
+    predictions: Predictions | None = None
+    losses: Errors | None = None  # all that format 1 kept of the predictions
     shuffles: tuple[Shuffle, ...] = ()
 
     @classmethod
@@ -96,13 +26,27 @@ class Results:
         cls, data: Dataset | Rankings, settings: Settings, parts: Mapping[str, Any]
     ) -> "Results":
         shuffles = tuple(part for part in parts.values() if isinstance(part, Shuffle))
-        return cls(data, settings, parts["ranked"], parts.get("errors"), shuffles)
+        single = {name: parts[name] for name in SINGLE_PARTS if name in parts}
+        return cls(data, settings, shuffles=shuffles, **single)
 
     @property
     def parts(self) -> dict[str, Any]:
-        errors = {"errors": self.errors} if self.errors else {}
-        shuffles = {f"shuffle {i}": shuffle for i, shuffle in enumerate(self.shuffles, 1)}
-        return {"ranked": self.ranked, **errors, **shuffles}
+        single = {name: part for name in SINGLE_PARTS if (part := getattr(self, name))}
+        return single | {f"shuffle {i}": shuffle for i, shuffle in enumerate(self.shuffles, 1)}
+
+    @property
+    def errors(self) -> Errors | None:
+        return self.predictions.errors if self.predictions else self.losses
+
+    @property
+    def has_samples(self) -> bool:
+        """Whether fsviz made the runs itself, from labelled samples."""
+        return isinstance(self.data, Dataset)
+
+    @property
+    def lacks_evidence(self) -> bool:
+        """Whether it was run by a release that kept neither splits nor predictions."""
+        return self.has_samples and self.selections.design is None
 
     @property
     def spectra(self) -> Dataset | None:

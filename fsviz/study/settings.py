@@ -5,10 +5,11 @@ from typing import Any, Literal, Self
 from pydantic import Field, ValidationInfo, field_validator, model_validator
 
 from fsviz.checked import Checked, Names
-from fsviz.data import InputError, Task
+from fsviz.data import Dataset, InputError, Rankings, Task
+from fsviz.design.design import Pairing
 from fsviz.models.catalogue import MODELS
 from fsviz.preprocessing.recipe import parsed
-from fsviz.ranking import Ties
+from fsviz.selection import Ties
 from fsviz.selectors.catalogue import SELECTORS
 
 PAPER_SELECTORS = ("chi2", "info_gain", "gain_ratio", "relieff", "one_r", "svm_rfe")
@@ -16,6 +17,7 @@ USUAL_SELECTORS: dict[Task, tuple[str, ...]] = {
     "classification": PAPER_SELECTORS,
     "regression": ("relieff", "anova_f", "pls_vip", "selectivity_ratio", "elastic_net"),
 }
+USUAL_MODELS: dict[Task, str] = {"classification": "ridge", "regression": "pls"}
 SCHEMES = {"kfold": "Cross-validation", "bootstrap": "Bootstrap", "subsample": "Subsampling"}
 
 
@@ -49,6 +51,12 @@ class Settings(Checked):
     repeats: int = Field(5, ge=1, title="Repeats", description="Repeats of cross-validation.")
     runs: int = Field(50, ge=2, title="Runs", description="Runs of bootstrap or subsampling.")
     fraction: float = Field(0.8, ge=0.1, le=0.95, title="Share of samples in a run")
+    pairing: Pairing | None = Field(
+        None,
+        title="Pairing",
+        description="Whether the target varies within specimens by design. By default the data "
+        "decide.",
+    )
     classifier: str | None = Field(
         None,
         title="Model",
@@ -115,17 +123,25 @@ class Settings(Checked):
                     )
         return self
 
-    def selectors_for(self, task: Task) -> tuple[str, ...]:
-        return USUAL_SELECTORS[task] if self.selectors is None else self.selectors
+    def resolved(self, data: Dataset | Rankings) -> Self:
+        """With every default written in, so that a stored study never changes its meaning."""
+        if not isinstance(data, Dataset):
+            return self
+        selectors = USUAL_SELECTORS[data.task] if self.selectors is None else self.selectors
+        used = (*selectors, *self.bagged, *self.consensus)
+        return self.model_copy(
+            update={
+                "selectors": selectors,
+                "classifier": self.classifier or USUAL_MODELS[data.task],
+                "options": {n: self.options_of(n) for n in used if SELECTORS[n].options},
+            }
+        )
 
-    def model_for(self, task: Task) -> str:
-        return self.classifier or ("pls" if task == "regression" else "ridge")
-
-    def in_full(self, task: Task) -> Self:
-        """With the defaults written in, so that settings which mean the same are equal."""
-        options = {name: self.options_of(name) for name in SELECTORS}
-        chosen = {"selectors": self.selectors_for(task), "classifier": self.model_for(task)}
-        return self.model_copy(update=chosen | {"options": options})
+    @property
+    def model(self) -> str:
+        """Of resolved settings."""
+        assert self.classifier
+        return self.classifier
 
     def options_of(self, name: str) -> dict[str, Any]:
         given = self.options.get(name, {})

@@ -6,13 +6,14 @@ from typing import Any
 
 from fsviz.data import Dataset, Rankings
 from fsviz.selectors.declaration import Selector
-from fsviz.study.baseline import can_stop, shuffles_from
-from fsviz.study.error import measure_errors
-from fsviz.study.plan import Plan
+from fsviz.study.evaluation import evaluate
+from fsviz.study.plan import Plan, resolved
 from fsviz.study.results import Results
-from fsviz.study.selection import adopt_rankings, check_rankings, rank_features
 from fsviz.study.settings import Settings
-from fsviz.study.workers import Progress, Workers
+from fsviz.study.shuffles import shuffles_from
+from fsviz.study.uploaded import adopt_rankings, check_rankings
+from fsviz.study.verdict import Tally
+from fsviz.study.workers import Progress, Workers, unwatched
 
 
 def check(data: Dataset | Rankings, settings: Settings) -> None:
@@ -40,16 +41,31 @@ def stages(
 
     if isinstance(data, Rankings):
         if not parts:
-            yield "ranked", adopt_rankings(data, settings)
+            yield "selections", adopt_rankings(data, settings)
         return
     plan = Plan.of(data, settings, custom)
-    if "ranked" not in parts:
-        yield add("ranked", rank_features(plan, workers, progress))
-    if "errors" not in parts:
-        yield add("errors", measure_errors(plan, parts["ranked"], workers, progress))
-    shuffles = list(Results.of(data, settings, parts).shuffles)
-    selectors = tuple(parts.pop("ranked").runs)  # makes room for a shuffle's runs
-    with closing(shuffles_from(len(shuffles), plan, selectors, workers, progress)) as coming:
-        while not can_stop(parts["errors"], shuffles, settings.shuffles):
-            shuffles.append(next(coming))
-            yield f"shuffle {len(shuffles)}", shuffles[-1]
+    evidence = evaluate(plan, workers, progress, parts.get("selections"))
+    if "selections" not in parts:
+        yield add("selections", evidence.selections)
+    if "predictions" not in parts:
+        yield add("predictions", evidence.predictions)
+    results = Results.of(data, settings, parts)
+    plan = plan.only(results.selections.runs)
+    tally = Tally.of(results)
+    del evidence, results, parts["selections"]  # makes room for a shuffle's runs
+    with closing(shuffles_from(tally.done, plan, workers, progress)) as coming:
+        while not tally.finished:
+            shuffle = next(coming)
+            tally = tally.after(shuffle)
+            yield f"shuffle {tally.done}", shuffle
+
+
+def run_to_end(
+    data: Dataset | Rankings,
+    settings: Settings,
+    workers: Workers,
+    progress: Progress = unwatched,
+    custom: Sequence[Selector] = (),
+) -> Results:
+    settings = resolved(data, settings)
+    return Results.of(data, settings, dict(stages(data, settings, workers, progress, None, custom)))

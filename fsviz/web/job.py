@@ -11,7 +11,7 @@ from typing import Any
 import multiprocess
 
 from fsviz.data import InputError
-from fsviz.store import Store
+from fsviz.storage.store import Store
 from fsviz.study.stages import stages
 from fsviz.study.workers import workers_for
 from fsviz.web.config import Config

@@ -13,7 +13,7 @@ from dash import Dash, DiskcacheManager, Input, set_props
 
 from fsviz.data import InputError
 from fsviz.measures.catalogue import compile_measures
-from fsviz.store import DISK_FULL, Damaged, Status, Store
+from fsviz.storage.store import DISK_FULL, Damaged, Status, Store
 from fsviz.web.config import Config
 from fsviz.web.job import work
 
@@ -110,7 +110,7 @@ class Jobs:
     def cancel(self, study: str) -> None:
         self.store.update(study, cancel=True)
 
-    def again(self, study: str) -> None:
-        if self.status(study).state in ("cancelled", "failed", "interrupted"):
-            self.store.update(study, **Status().model_dump(exclude={"parts"}))
+    def again(self, study: str, afresh: bool = False) -> None:
+        if self.status(study).state not in ("waiting", "running", "finished"):
+            self.store.update(study, **Status().model_dump(exclude=set() if afresh else {"parts"}))
             self.launch(study)

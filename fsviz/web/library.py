@@ -5,8 +5,7 @@ import time
 from dataclasses import dataclass, field
 
 from fsviz.analysis.study import Analysis
-from fsviz.store import Store
-from fsviz.study.results import Results
+from fsviz.storage.store import Store
 
 ROOM = 500_000_000  # bytes; the study in use stays, however large
 LEAST = 5_000_000  # bytes that even a tiny study counts for
@@ -24,9 +23,11 @@ class _Entry:
         if self.analysis is None:
             return LEAST
         results = self.analysis.results
-        scores = sum(runs.scores.size * 8 for runs in results.ranked.runs.values())
+        scores = sum(runs.scores.size * 8 for runs in results.selections.runs.values())
         spectra = results.spectra.values.nbytes if results.spectra else 0
-        return max(DERIVED * scores + spectra, LEAST)
+        known = results.predictions
+        arrays = (*known.predicted.values(), *known.margins.values()) if known else ()
+        return max(DERIVED * scores + spectra + sum(each.nbytes for each in arrays), LEAST)
 
 
 class Library:
@@ -35,22 +36,16 @@ class Library:
         self._entries: dict[str, _Entry] = {}
 
     def analysis(self, study: str) -> Analysis:
-        names = self._store.status(study).parts
+        self._store.status(study)  # a study that is gone gets no entry
         entry = self._entries.setdefault(study, _Entry())
         entry.used = time.monotonic()
         with entry.lock:  # its own, so that opening one study holds up no other
             if entry.analysis is None:
-                entry.analysis = self._open(study)
+                entry.analysis = Analysis(self._store.results(study))
                 self._make_room()
-            results = entry.analysis.results
-            if new := [name for name in names if name not in results.parts]:
-                parts = results.parts | {name: self._store.part(study, name) for name in new}
-                entry.analysis.results = Results.of(results.data, results.settings, parts)
+            else:
+                entry.analysis.results = self._store.results(study, entry.analysis.results)
             return entry.analysis
-
-    def _open(self, study: str) -> Analysis:
-        data, ranked = self._store.part(study, "data"), self._store.part(study, "ranked")
-        return Analysis(Results(data, self._store.record(study).settings, ranked))
 
     def forget(self, study: str) -> None:
         self._entries.pop(study, None)

@@ -9,7 +9,7 @@ import fsviz.web.jobs  # noqa: F401
 from fsviz.measures.catalogue import compile_measures
 from fsviz.models.catalogue import compile_default_model
 from fsviz.selectors.catalogue import compile_kernels
-from fsviz.study.selection import versions
+from fsviz.study.evidence import versions
 
 compile_kernels()
 compile_measures()

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from fsviz.store import Store
+from fsviz.storage.store import Store
 
 GLANCE = 0.1  # seconds
 

@@ -8,13 +8,16 @@ from typing import Any
 from dash import set_props
 from filelock import Timeout
 
-from fsviz.data import Dataset, InputError, Rankings, Task
-from fsviz.export.study_file import is_study_file, read_study
+from fsviz.data import Dataset, InputError, Rankings, listing
 from fsviz.reading.choices import Choices
 from fsviz.reading.interpret import Reading, interpret
-from fsviz.store import Record, Store
+from fsviz.storage.store import Record, State, Store
+from fsviz.storage.study_file import is_study_file, read_study
+from fsviz.study.plan import resolved
+from fsviz.study.results import Results
 from fsviz.study.settings import Settings
 from fsviz.study.stages import check
+from fsviz.study.verdict import is_finished
 from fsviz.web.access import current_user
 from fsviz.web.config import Config
 from fsviz.web.jobs import Jobs
@@ -23,12 +26,12 @@ from fsviz.web.library import Library
 LONGEST_NAME = 200
 
 
-def _traits(record: Record, beside: Record, task: Task) -> Iterator[str]:
+def _traits(record: Record, beside: Record) -> Iterator[str]:
     """A study's preprocessing, and whatever else tells it from another."""
     yield from record.settings.preprocessing or ["no preprocessing"]
-    others = dict(beside.settings.in_full(task))
-    for name, value in record.settings.in_full(task):
-        if name != "preprocessing" and value != others[name]:
+    others = dict(beside.settings)
+    for name, value in record.settings:
+        if name != "preprocessing" and value != others[name] and None not in (value, others[name]):
             title = str(Settings.model_fields[name].title).lower()
             yield f"{title} {value}" if isinstance(value, str | int | float) else f"other {title}"
     if record.choices != beside.choices:
@@ -70,12 +73,10 @@ class Site:
     def siblings(self, study: str) -> dict[str, str]:
         """Other studies of the same files, each with a label."""
         record, labels = self.store.record(study), {}
-        data = self.library.analysis(study).results.data
-        task = data.task if isinstance(data, Dataset) else "classification"
         for other in self.own_studies():
             same_files = other.id != study and other.checksums == record.checksums != ()
             if same_files and self.jobs.status(other.id).parts:
-                labels[other.id] = f"{other.name}: {', '.join(_traits(other, record, task))}"
+                labels[other.id] = f"{other.name}: {', '.join(_traits(other, record))}"
         return labels
 
     def submit(
@@ -85,21 +86,45 @@ class Site:
         settings: Settings,
         upload: str,
         choices: dict[str, Any],
-        parts: dict[str, Any] | None = None,
+        results: Results | None = None,
     ) -> None:
-        """From a callback: saves a study, starts its job unless it has its parts, and opens it."""
-        if not parts:
+        """From a callback: saves a study, starts its job unless it has results, and opens it."""
+        if not results:
+            settings = resolved(data, settings)
             check(data, settings)
         checksums = tuple(sorted(sha for _, sha in data.source.checksums))
         record = Record(
             owner=current_user(), name=name[:LONGEST_NAME], summary=data.describe(), upload=upload,
             checksums=checksums, choices=choices, settings=settings,
         )  # fmt: skip
-        self.store.add_study(record, data, parts or {})
+        if results:
+            state: State = "finished" if is_finished(results) else "unfinished"
+            self.store.add_study(record, data, results.parts, state)
+        else:
+            self.store.add_study(record, data, {})
         self._read.cache_clear()  # a reading holds the sheet too, and the job needs the room
-        if not parts:
+        if not results:
             self.jobs.launch(record.id)
         self.go_to(f"study/{record.id}")
+
+    def run_again(self, study: str) -> None:
+        """Carries on where it stopped. A finished study stays, and the new one goes beside it."""
+        record, status = self.to_change(study), self.jobs.status(study)
+        results = self.library.analysis(study).results if status.parts else None
+        if results and (own := list(results.selections.own)):
+            raise InputError(
+                f"This study used selectors written in Python ({listing(own)}), which the "
+                "dashboard cannot run. Run it again from Python."
+            )
+        afresh = bool(results and results.lacks_evidence)
+        if results and afresh and status.state == "finished":
+            self.submit(record.name, results.data, record.settings, record.upload, record.choices)
+        elif afresh:  # its runs may have had other splits than today's
+            self.jobs.again(study, afresh=True)
+            self.library.forget(study)
+            self.go_to(f"study/{study}/")
+        else:
+            self.jobs.again(study)
 
     def rename(self, study: str, name: str) -> str:
         record = self.to_change(study)

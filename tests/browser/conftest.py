@@ -5,7 +5,7 @@ from driver import NO_CHROMIUM, Dashboard, chromium
 from playwright.sync_api import expect, sync_playwright
 from served import Server
 
-from fsviz.store import Store
+from fsviz.storage.store import Store
 
 expect.set_options(timeout=60_000)
 

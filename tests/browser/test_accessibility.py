@@ -1,4 +1,3 @@
-import pytest
 from axe_playwright_python.sync_playwright import Axe
 from made import SAMPLES
 from playwright.sync_api import expect
@@ -51,7 +50,6 @@ def test_the_study_and_its_report(study, tmp_path):
     assert serious_faults(study) == []
 
 
-@pytest.mark.slow
 def test_the_keyboard_alone_runs_and_explores_a_study(open_tab, server):
     tab = open_tab(server.address, width=820)
     tab.page.wait_for_selector(".drop-zone")

@@ -37,7 +37,6 @@ def proxied(browser, tmp_path):
         proxy.wait(10)
 
 
-@pytest.mark.slow
 def test_behind_nginx_under_a_prefix_with_a_password(proxied, open_tab):
     tab = open_tab(proxied, http_credentials={"username": "any", "password": "sesame"})
     tab.run(SAMPLES / "plastics.csv")  # larger than nginx takes by default
@@ -51,7 +50,6 @@ def test_behind_nginx_under_a_prefix_with_a_password(proxied, open_tab):
     assert [url for url in tab.requests if not url.startswith((proxied, "data:", "blob:"))] == []
 
 
-@pytest.mark.slow
 def test_the_page_says_when_the_server_has_gone_and_carries_on(open_tab, own_server):
     tab = open_tab(own_server.address)
     tab.run(SAMPLES / "coffee.csv")

@@ -1,8 +1,7 @@
-import pytest
 from made import SAMPLES
 from playwright.sync_api import expect
 
-from fsviz.store import Store
+from fsviz.storage.store import Store
 
 
 def start_long_study(tab):
@@ -27,7 +26,6 @@ def test_cancel_after_a_reload_ends_the_job(tab, server):
     tab.says("The study was cancelled")
 
 
-@pytest.mark.slow
 def test_cancel_keeps_what_is_finished(tab):
     tab.run(SAMPLES / "simulated_fat.csv")
     tab.says("Shuffling the labels")
@@ -37,7 +35,6 @@ def test_cancel_keeps_what_is_finished(tab):
     tab.says("predicts best")
 
 
-@pytest.mark.slow
 def test_a_study_survives_a_restart(open_tab, own_server):
     tab = open_tab(own_server.address)
     tab.run(SAMPLES / "coffee_rankings.csv")
@@ -59,7 +56,6 @@ def test_bad_input_gets_a_message_and_earlier_studies_stay(tab, coffee_address, 
     expect(tab.page.locator(".saved")).to_contain_text("Instant coffee")
 
 
-@pytest.mark.slow
 def test_progress_arrives_over_a_slow_link(open_tab, server):
     tab = open_tab(server.address)
     tab.upload(SAMPLES / "coffee_rankings.csv")

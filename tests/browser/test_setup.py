@@ -1,6 +1,5 @@
 import numpy as np
 import pandas as pd
-import pytest
 from made import SAMPLES
 from playwright.sync_api import expect
 
@@ -54,7 +53,6 @@ def test_example_layouts_download(tab):
     assert download.value.path().read_bytes() == (SAMPLES / "layouts/scores_long.csv").read_bytes()
 
 
-@pytest.mark.slow
 def test_the_papers_protocol(tab):
     tab.upload(SAMPLES / "layouts/spectra_in_rows.csv")
     tab.page.click("#paper")

@@ -10,9 +10,8 @@ from made import SAMPLES, noise
 from served import Server
 
 import fsviz
-from fsviz.study.results import Results
 from fsviz.study.settings import Settings
-from fsviz.study.stages import stages
+from fsviz.study.stages import run_to_end
 from fsviz.study.workers import workers_for
 
 SETTINGS = {"repeats": 2, "shuffles": 4, "bagged": "anova_f", "bags": 3, "preprocessing": "msc"}
@@ -44,9 +43,7 @@ def test_numbers_are_identical_even_when_a_worker_is_killed(cluster):
 
     settings = Settings.checked(SETTINGS)
     with workers_for(cluster.scheduler_address) as workers:
-        remote = fsviz.api.Study(
-            "", Results.of(data, settings, dict(stages(data, settings, workers, progress)))
-        )
+        remote = fsviz.api.Study("", run_to_end(data, settings, workers, progress))
     local = fsviz.run_study(data, **SETTINGS)
     assert remote.stability.equals(local.stability) and remote.error.equals(local.error)
     assert {("Ranking", 20, 20), ("Shuffling the labels", 4, 4)} < set(told)
@@ -54,7 +51,6 @@ def test_numbers_are_identical_even_when_a_worker_is_killed(cluster):
     assert len(sent) == 1
 
 
-@pytest.mark.slow
 def test_cancel_frees_the_cluster(cluster, tmp_path):
     with Server(tmp_path, scheduler=cluster.scheduler_address) as server:
         client = Client(server.address)

@@ -9,7 +9,7 @@ from made import SAMPLES
 from served import Server
 
 from fsviz import InputError
-from fsviz.store import ABANDONED_AFTER, Store
+from fsviz.storage.store import ABANDONED_AFTER, Store
 
 SMALL, COFFEE = SAMPLES / "layouts/spectra_in_rows.csv", SAMPLES / "coffee.csv"
 LONG = {"repeats": 100, "shuffles": 0}
@@ -41,7 +41,6 @@ def cancel(client, study):
     assert client.wait(study) == "cancelled"
 
 
-@pytest.mark.slow
 def test_a_killed_job_is_reported_and_runs_again_from_where_it_was(server, client):
     study = client.run(COFFEE, repeats=2, shuffles=8)
     client.wait(study, "Shuffling")
@@ -71,7 +70,6 @@ def test_studies_queue_but_shuffles_hold_up_no_first_views(server, client):
     cancel(client, shuffling)
 
 
-@pytest.mark.slow
 def test_a_killed_server_leaves_no_process_and_loses_no_study(tmp_path):
     with Server(tmp_path) as server:
         client = Client(server.address)
@@ -92,9 +90,9 @@ def test_a_damaged_entry_is_reported_and_computed_again(server, client):
     study, unlisted = (client.run(SMALL, shuffles=0) for _ in range(2))
     assert client.wait(study) == client.wait(unlisted) == "finished"
     with diskcache.Cache(server.folder / "studies") as cache:
-        cache[f"study/{study}/ranked"] = cache[f"study/{study}/ranked"][:-40]
+        cache[f"study/{study}/selections"] = cache[f"study/{study}/selections"][:-40]
         cache[f"study/{unlisted}/record"] = "{"
-    assert "(ranked) is damaged" in client.page(f"study/{study}")
+    assert "(selections) is damaged" in client.page(f"study/{study}")
     assert "1 of the saved studies cannot be listed" in client.page("")
     client.again(study)
     assert client.wait(study) == "finished"
@@ -137,7 +135,6 @@ def small_disk(tmp_path):
     subprocess.run(["umount", "--lazy", tmp_path], check=True)
 
 
-@pytest.mark.slow
 def test_a_full_disk_is_reported_and_nothing_is_lost(small_disk):
     with Server(small_disk / "data") as server:
         client = Client(server.address)

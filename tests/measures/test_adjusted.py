@@ -15,7 +15,7 @@ from fsviz.measures.catalogue import ADJUSTED
 from fsviz.measures.lists import Lists
 from fsviz.measures.matching import Credit, credits
 from fsviz.measures.similarity import Similarity
-from fsviz.ranking import Runs
+from fsviz.selection import Runs
 
 STABM = json.loads((ROOT / "tests/peers/stabm_adjusted.json").read_text())
 STABM_NAMES = [name for name in ADJUSTED if name != "tolerance"]

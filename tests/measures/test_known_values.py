@@ -8,7 +8,7 @@ from scipy.stats import entropy, kendalltau, rankdata, spearmanr
 
 from fsviz import InputError, measures
 from fsviz.measures.precision import margins
-from fsviz.ranking import Runs
+from fsviz.selection import Runs
 
 STABM = json.loads((ROOT / "tests/peers/stabm.json").read_text())
 STABM_NAMES = {

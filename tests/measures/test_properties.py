@@ -8,7 +8,7 @@ from made import random_ranks
 
 from fsviz import measures
 from fsviz.measures.catalogue import ADJUSTED, MEASURES
-from fsviz.ranking import Runs
+from fsviz.selection import Runs
 
 every_measure = pytest.mark.parametrize("measure", MEASURES.values(), ids=MEASURES)
 

@@ -59,7 +59,7 @@ def test_a_function_may_overwrite_its_input():
 
 def test_nan_ranks_last():
     scores = score(lambda X, y: [np.nan, -np.inf, -5, 0, np.inf])
-    assert np.isfinite(scores).all()
+    assert scores[0] == -np.inf and np.isfinite(scores[1:]).all()
     assert (np.diff(scores) > 0).all()
 
 

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from scipy.stats import rankdata
 
+from fsviz.design.design import Design
 from fsviz.selectors.catalogue import SELECTORS
 from fsviz.selectors.declaration import Option, Selector
 from fsviz.selectors.ensembles import bagged, consensus
@@ -37,14 +38,15 @@ def test_mean_mid_ranks_worked_by_hand(unscored, last):
 def test_bags_are_stratified_whole_groups_of_the_training_rows(y):
     rows = ROWS[6:]
     selector, seen = giving([1])
-    bagged(selector, 10).score(TrainingSet(rows[:, None], y[rows], groups=rows // 3))
+    design = Design.of(y[rows], rows // 3)
+    bagged(selector, 10).score(TrainingSet(rows[:, None], y[rows], design=design))
     for bag in seen:
         drawn = bag.X[:, 0].astype(int)
         assert len(drawn) == len(rows)
         assert set(drawn) < set(rows)
         np.testing.assert_array_equal(bag.y, y[drawn])
         assert not np.ptp(np.bincount(drawn, minlength=60).reshape(-1, 3), axis=1).any()
-        np.testing.assert_array_equal(rankdata(bag.groups), rankdata(drawn // 3))
+        np.testing.assert_array_equal(rankdata(bag.design.specimen), rankdata(drawn // 3))
         assert bag.task == "regression" or bag.y.sum() == 12
     assert len({bag.X.tobytes() for bag in seen}) == 10
 
@@ -60,8 +62,8 @@ def test_bags_span_a_quantity_and_follow_the_seed():
 
 def test_a_consensus_reuses_what_the_run_has_scored():
     selector, seen = giving([1, 2, 3, 4], options=(Option("depth", "Depth", 3, 1, 9),))
-    TRAINING.scores(selector, depth=3)
-    TRAINING.scores(bagged(selector, 2))
+    TRAINING.selection(selector, depth=3)
+    TRAINING.selection(bagged(selector, 2))
     consensus([(selector, {}), (bagged(selector, 2), {})]).score(TRAINING)
     assert len(seen) == 3
     consensus([(selector, {"depth": 4})]).score(TRAINING)

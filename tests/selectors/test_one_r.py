@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
+from fsviz.design.design import Design
+from fsviz.design.splits import inner_folds
 from fsviz.selectors import one_r
-from fsviz.selectors.one_rule import inner_folds
-from fsviz.selectors.training import TrainingSet
 
 
 def plain_rule(x, y, min_bucket):
@@ -36,21 +36,21 @@ def test_cross_validation_matches_a_plain_reference(classes, folds, min_bucket):
     y = rng.permutation(53) % classes
     X = rng.normal(y[:, None], 1, (53, 9))
     X[:, 3:] = (X[:, 3:] * [0, 0.5, 1, 2, 4, 8]).round()  # ties, and held-out values on a border
-    fold_of = inner_folds(TrainingSet(X, y, seed=5), folds)
+    fold_of = inner_folds(Design.of(y), folds, np.random.default_rng(5))
     expected = [plain_score(x, y, fold_of, min_bucket) for x in X.T]
     assert one_r(X, y, folds=folds, min_bucket=min_bucket, seed=5) == pytest.approx(expected)
 
 
 def test_inner_folds_are_stratified_and_follow_the_seed():
     y = np.repeat([0, 1, 2], [30, 20, 10])
-    first, second = (inner_folds(TrainingSet(np.eye(60), y, seed), 10) for seed in (0, 1))
+    first, second = (inner_folds(Design.of(y), 10, np.random.default_rng(seed)) for seed in (0, 1))
     assert all(np.bincount(y[first == fold]).tolist() == [3, 2, 1] for fold in range(10))
     assert (first != second).any()
 
 
 def test_inner_folds_keep_replicates_together():
     groups = np.repeat(np.arange(20), 3)
-    fold_of = inner_folds(TrainingSet(np.eye(60), groups % 2, groups=groups.astype(str)), 10)
+    fold_of = inner_folds(Design.of(groups % 2, groups), 10, np.random.default_rng(0))
     assert not np.ptp(fold_of.reshape(20, 3), axis=1).any()
     assert np.bincount(fold_of).tolist() == [6] * 10
 

@@ -1,30 +1,21 @@
 import html
 import io
 import json
-import shutil
 import zipfile
-from itertools import combinations
 from pathlib import Path
 
 import numpy as np
-import pandas as pd
 import pytest
 from made import SAMPLES, noise
 
 import fsviz
-from fsviz.export.files import LABELS
-from fsviz.web.app import create_app
-from fsviz.web.config import Config
-from fsviz.web.site import Site
-
-VERSION_1 = Path(__file__).parent / "version_1"
 
 
 def test_a_saved_study_opens_whole(tmp_path):
     study = fsviz.run_study(noise(shift=1), repeats=1, shuffles=2, preprocessing="snv")
     study.save(tmp_path)
     opened = fsviz.open_study(tmp_path / "study.fsviz")
-    for name in ("stability", "error", "bands", "scores", "reduced"):
+    for name in ("stability", "error", "bands", "scores", "reduced", "metrics", "predictions"):
         assert opened.table(name).equals(study.table(name))
     members = zipfile.ZipFile(tmp_path / "study.fsviz").namelist()
     assert {Path(member).suffix for member in members} == {".json", ".npy"}
@@ -32,83 +23,87 @@ def test_a_saved_study_opens_whole(tmp_path):
         study.save(tmp_path)
 
 
-def test_version_1_study_files_open():
-    spectra = fsviz.open_study(VERSION_1 / "spectra.fsviz")
-    table = pd.read_csv(SAMPLES / "layouts/spectra_in_rows.csv")
-    binned = table[["1752", "1746"]].mean(axis=1)
-    assert spectra.table("reduced", k=8)["1749"].tolist() == pytest.approx(binned.tolist())
-    assert (
-        len(spectra.error)
-        and spectra.stability.query("measure == 'kuncheva'").shuffled.notna().all()
-    )
-
-    rankings = fsviz.open_study(VERSION_1 / "rankings.fsviz")
-    runs = pd.read_csv(SAMPLES / "layouts/scores_long.csv").query("selector == 'forest'")
-    tops = [set(run.nlargest(4, "score").feature) for _, run in runs.groupby("run")]
-    expected = np.mean([(len(a & b) * 12 - 16) / 32 for a, b in combinations(tops, 2)])
-    found = rankings.stability.query("selector == 'forest' and measure == 'kuncheva' and k == 4")
-    assert found.value.item() == pytest.approx(expected)
+@pytest.fixture(scope="module")
+def saved(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("saved")
+    fsviz.run_study(noise(shift=1), selectors="relieff", repeats=1, shuffles=1).save(folder)
+    return folder / "study.fsviz"
 
 
-def test_a_version_1_data_folder_opens(tmp_path):
-    config = Config(data_dir=shutil.copytree(VERSION_1 / "data", tmp_path / "data"))
-    site, client = Site(config), create_app(config).server.test_client()
-    assert {record.name for record in site.store.records()} == {"spectra", "rankings"}
-    for record in site.store.records():
-        assert site.reading(record.upload, record.choices).required().describe() == record.summary
-        files = {name: client.get(f"/study/{record.id}/{name}") for name in LABELS}
-        assert {response.status_code for response in files.values()} == {200}
-        same = fsviz.open_study(VERSION_1 / f"{record.name}.fsviz").stability.value
-        assert pd.read_csv(io.BytesIO(files["stability.csv"].data)).value.tolist() == pytest.approx(
-            same.tolist(), nan_ok=True
-        )
+@pytest.fixture
+def rewritten(saved, tmp_path):
+    def rewrite(change):
+        with zipfile.ZipFile(saved) as old, zipfile.ZipFile(tmp_path / "s.fsviz", "w") as new:
+            members = {name: old.read(name) for name in old.namelist()}
+            document = json.loads(members["study.json"])
+            change(document, members)
+            for name, content in (members | {"study.json": json.dumps(document)}).items():
+                new.writestr(name, content)
+        return tmp_path / "s.fsviz"
 
-
-def rewritten(tmp_path, change):
-    with (
-        zipfile.ZipFile(VERSION_1 / "spectra.fsviz") as old,
-        zipfile.ZipFile(tmp_path / "s.fsviz", "w") as new,
-    ):
-        members = {name: old.read(name) for name in old.namelist()}
-        document = json.loads(members["study.json"])
-        change(document, members)
-        for name, content in (members | {"study.json": json.dumps(document)}).items():
-            new.writestr(name, content)
-    return tmp_path / "s.fsviz"
-
-
-def test_a_newer_file_is_refused(tmp_path):
-    with pytest.raises(fsviz.InputError, match="newer fsviz, in format 2"):
-        fsviz.open_study(rewritten(tmp_path, lambda document, _: document.update(version=2)))
-
-
-def put(array):
-    def change(document, members):
-        stream = io.BytesIO()
-        np.save(stream, array)
-        members[document["parts"]["ranked"]["runs"]["$items"][0][1]["order"]["$array"]] = (
-            stream.getvalue()
-        )
-
-    return change
+    return rewrite
 
 
 @pytest.mark.parametrize(
     "change",
     [
-        put(np.array([{}], object)),
-        put(np.full((6, 9), 99, np.int32)),
+        lambda document, _: document.update(version=3, data=None),
+        lambda document, _: document["settings"].update(sharpness=3),
+        lambda document, _: document["settings"].update(selectors=["oracle"]),
+        lambda document, _: document["parts"]["selections"].update(sharpness=3),
+        lambda document, _: document["parts"].update(omens={"$type": "Omens"}),
+    ],
+    ids=["format", "setting", "selector", "field", "part"],
+)
+def test_a_newer_file_is_called_newer(rewritten, change):
+    with pytest.raises(fsviz.InputError, match="saved by a newer fsviz"):
+        fsviz.open_study(rewritten(change))
+
+
+def test_the_stored_settings_leave_nothing_unsaid(tmp_path):
+    def gap(X, y):
+        return np.abs(X[y == 0].mean(axis=0) - X[y == 1].mean(axis=0))
+
+    fsviz.run_study(noise(), selectors=["relieff", gap], repeats=1, shuffles=0).save(tmp_path)
+    stored = json.loads(zipfile.ZipFile(tmp_path / "study.fsviz").read("study.json"))
+    settings = json.loads((tmp_path / "settings.json").read_text())
+    assert stored["settings"] == settings["study"]
+    assert [name for name, value in settings["study"].items() if value is None] == ["preset"]
+    assert settings["study"]["options"] == {"relieff": {"neighbours": 10}}
+    assert stored["parts"]["selections"]["own_selectors"] == settings["own_selectors"] == ["gap"]
+    assert stored["version"] == settings["version"] == 2
+
+
+def put(array, where):
+    def change(document, members):
+        stream = io.BytesIO()
+        np.save(stream, array)
+        members[where(document["parts"])["$array"]] = stream.getvalue()
+
+    return change
+
+
+def order(parts):
+    return parts["selections"]["runs"]["$items"][0][1]["order"]
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        put(np.array([{}], object), order),
+        put(np.full((10, 60), 99, np.int32), order),
+        put(np.full(40, 99), lambda parts: parts["predictions"]["row"]),
         lambda document, _: document.pop("data"),
     ],
-    ids=["a pickle", "features that do not exist", "a missing part"],
+    ids=["a pickle", "features that do not exist", "samples that do not exist", "a missing part"],
 )
-def test_a_damaged_file_is_refused(tmp_path, change):
+def test_a_damaged_file_is_refused(rewritten, change):
     with pytest.raises(fsviz.InputError, match="damaged"):
-        fsviz.open_study(rewritten(tmp_path, change))
+        fsviz.open_study(rewritten(change))
 
 
-def test_a_file_cut_short_is_refused(tmp_path):
-    (tmp_path / "s.fsviz").write_bytes((VERSION_1 / "spectra.fsviz").read_bytes()[:-300])
+def test_a_file_cut_short_is_refused(saved, tmp_path):
+    (tmp_path / "s.fsviz").write_bytes(saved.read_bytes()[:-300])
     with pytest.raises(fsviz.InputError, match="damaged"):
         fsviz.open_study(tmp_path / "s.fsviz")
 
@@ -120,5 +115,5 @@ def test_the_reading_choices_stay_with_a_study(tmp_path):
     for folder in (tmp_path / "first", tmp_path / "second"):
         assert json.loads((folder / "settings.json").read_text())["reading"] == {"unit": "nm"}
         report = (folder / "report.html").read_text("utf-8")
-        assert '{"reading": {"unit": "nm"}' in html.unescape(report)
+        assert '"reading": {"unit": "nm"}' in html.unescape(report)
         assert "Grey shows" not in report

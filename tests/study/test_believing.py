@@ -10,16 +10,16 @@ from scipy.stats import binom
 import fsviz
 from fsviz.analysis.agreement import agreement, differences, equivalent_pairs
 from fsviz.analysis.bands import bands
-from fsviz.analysis.error import best_and_suggested, trade_off, verdict
-from fsviz.analysis.findings import findings
+from fsviz.analysis.candidates import best_and_suggested
 from fsviz.analysis.study import Analysis
 from fsviz.analysis.suspicions import suspicions
+from fsviz.analysis.trade_off import trade_off
 from fsviz.data import Features
-from fsviz.export.sections import SECTIONS
 from fsviz.measures.precision import influences
-from fsviz.ranking import Runs
-from fsviz.resampling import Specimens
-from fsviz.study.results import Errors
+from fsviz.metrics.errors import Errors
+from fsviz.selection import Runs
+from fsviz.views.findings import findings
+from fsviz.views.sections import SECTIONS
 
 QUICK = {"selectors": "info_gain,relieff,svm_rfe", "repeats": 1}
 
@@ -57,9 +57,7 @@ def test_only_the_consensus_protocol_beats_chance_on_shuffled_labels(coffee):
 
 def test_a_reliable_signal_is_claimed_of_noise_about_one_time_in_twenty():
     settings = {"selectors": "info_gain,relieff", "repeats": 1, "folds": 4, "shuffles": 19}
-    verdicts = [
-        verdict(analysed(noise(24, 20, seed), seed=seed, **settings).results) for seed in range(60)
-    ]
+    verdicts = [analysed(noise(24, 20, seed), seed=seed, **settings).verdict for seed in range(60)]
     assert sum(v.signal == "reliable" for v in verdicts) <= binom.ppf(0.99, 60, 0.05)
 
 
@@ -67,8 +65,8 @@ def test_a_reliable_signal_is_claimed_of_noise_about_one_time_in_twenty():
     ("shuffles", "signal"), [(0, "provisional"), (18, "provisional"), (19, "reliable")]
 )
 def test_a_verdict_takes_nineteen_shuffles(shuffles, signal):
-    results = analysed(noise(shift=2), selectors="relieff", repeats=1, shuffles=shuffles).results
-    assert (verdict(results).signal, verdict(results).p) == (signal, 1 / (shuffles + 1))
+    verdict = analysed(noise(shift=2), selectors="relieff", repeats=1, shuffles=shuffles).verdict
+    assert (verdict.signal, verdict.p) == (signal, 1 / (shuffles + 1))
 
 
 def triplicated(seed, grouped):
@@ -100,15 +98,6 @@ def test_a_leaked_outcome_is_named():
     assert suspicions(replace(noise(), values=values))[0].startswith(
         "“1060” alone gives “class” away"
     )
-
-
-def test_shuffles_move_whole_groups_or_stay_within_them():
-    whole = triplicated(0, True)
-    labels = whole.target[Specimens(whole).shuffle(np.random.default_rng(0))].reshape(30, 3)
-    assert (labels == labels[:, :1]).all() and not np.array_equal(labels.ravel(), whole.target)
-    paired = dataset(np.eye(40), ["before", "after"] * 20, np.repeat(np.arange(20), 2))
-    labels = paired.target[Specimens(paired).shuffle(np.random.default_rng(0))].reshape(20, 2)
-    assert (labels[:, 0] != labels[:, 1]).all() and len(set(labels[:, 0])) == 2
 
 
 def test_the_simulated_markers_lead_the_bands():
@@ -168,7 +157,7 @@ def test_error_levels_the_suggestion_and_the_front():
     spread = np.array([-1, 1, -1, 1])[:, None]
     losses = {name: np.stack([np.add(w, spread), np.zeros((4, 4))], 2) for name, w in wrong.items()}
     errors = Errors(np.arange(1, 5), losses, np.tile([0, 2], (4, 1)), np.tile([8, 2], (4, 1)), 0.25)
-    analysis.results = replace(analysis.results, errors=errors)
+    analysis.results = replace(analysis.results, losses=errors)
     assert errors.curve("steady", "plain") == pytest.approx([0.4, 0.2, 0.2, 0.2])
     assert errors.curve("steady", "balanced")[0] == pytest.approx(0.25)
     assert errors.trivial_level("plain") == pytest.approx(0.2)
@@ -186,10 +175,10 @@ def test_equally_stable_selectors_each_bring_their_shuffled_level():
     (shuffle,) = analysis.results.shuffles
     levels = {"relieff": 0.4, "anova_f": 0.1}
     curves = {name: np.full_like(shuffle.curves[name], level) for name, level in levels.items()}
-    runs = dict.fromkeys(levels, analysis.ranked.runs["anova_f"])
+    runs = dict.fromkeys(levels, analysis.selections.runs["anova_f"])
     results = replace(
         analysis.results,
-        ranked=replace(analysis.ranked, runs=runs),
+        selections=replace(analysis.selections, runs=runs),
         shuffles=(replace(shuffle, curves=curves),),
     )
     assert "against 0.10 to 0.40 with shuffled labels" in said(Analysis(results), k=3)
@@ -203,6 +192,8 @@ def test_of_equal_errors_the_best_has_the_fewest_features():
         name: np.ones_like(errors.losses[name]) * (errors.ks < k)[:, None]
         for name, k in perfect_from.items()
     }
-    changed = Analysis(replace(analysis.results, errors=replace(errors, losses=losses)))
+    changed = Analysis(
+        replace(analysis.results, predictions=None, losses=replace(errors, losses=losses))
+    )
     best, _ = best_and_suggested(changed, changed.view())
     assert (best.selector, best.k) == ("anova_f", 3)

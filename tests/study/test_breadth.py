@@ -10,12 +10,12 @@ from sklearn.linear_model import LogisticRegression
 import fsviz
 from fsviz.analysis.bands import bands
 from fsviz.analysis.experiments import Sizes, experiments
-from fsviz.analysis.findings import findings
 from fsviz.analysis.stability import DECLARED
-from fsviz.export.sections import SECTIONS
 from fsviz.figures.maps import map_figure
 from fsviz.figures.spectrum import spectrum_figure
 from fsviz.figures.stability import stability_figure
+from fsviz.views.findings import findings
+from fsviz.views.sections import SECTIONS
 
 
 @pytest.fixture(scope="module")
@@ -46,7 +46,7 @@ def test_every_measure_has_its_curve_table_and_map(quantity, name):
     view = quantity.view(measures=[name], map_measure=name, selectors=["relieff", "anova_f"], k=5)
     assert "ANOVA F" in [trace["name"] for trace in stability_figure(quantity, view)["data"]]
     assert (
-        quantity.stability.measure(view.measures[0]).label
+        quantity.stability.measure(name, view.tolerance).label
         in SECTIONS["tables"].tables(quantity, view, False).unescape()
     )
     assert bool(map_figure(quantity, view)["data"]) == bool(DECLARED[name].pairwise)

@@ -18,8 +18,13 @@ X = (X - X[:N].mean(axis=0)) / X[:N].std(axis=0)
 QUANTITY = X[:, :6].sum(axis=1) + rng.normal(size=90) + 20
 
 
+def decided(name, y):
+    fitted = MODELS[name].fit(Fold(np.ascontiguousarray(X[:N].T), y[:N], components=3), KS)
+    return np.array([model.decisions(X[N:, :k].T) for model, k in zip(fitted, KS, strict=True)])
+
+
 def predicted(name, y):
-    return MODELS[name].predict(Fold(np.ascontiguousarray(X.T), y[:N], components=3), KS)
+    return decided(name, y)[:, 0] if y.dtype == float else decided(name, y).argmax(axis=1)
 
 
 def peers(make, y):
@@ -55,6 +60,10 @@ def test_svm_and_neighbours_equal_scikit_learns():
     y = CLASSES % 2
     assert np.array_equal(predicted("knn", y), peers(lambda k: KNeighborsClassifier(5), y))
     assert np.array_equal(predicted("svm", y), peers(lambda k: SVC(kernel="linear"), y))
+    margins = SVC(kernel="linear").fit(X[:N], y[:N]).decision_function(X[N:])
+    assert np.diff(decided("svm", y)[-1], axis=0)[0] == pytest.approx(margins, abs=1e-6)
+    for y in (CLASSES, np.arange(90) % 5):
+        assert np.array_equal(predicted("svm", y), peers(lambda k: SVC(kernel="linear"), y))
 
 
 def loss(inputs, weights, targets):
@@ -79,7 +88,8 @@ def test_training_on_inner_products_equals_training_the_weights():
     rows = X[:, :20] / np.sqrt(20)
     targets = np.ascontiguousarray(np.eye(3)[CLASSES[:N]].T)
     first, second = rng.uniform(-0.5, 0.5, (10, 20)), rng.uniform(-0.5, 0.5, (3, 11))
-    found = mlp.trained_outputs(rows @ rows.T, first @ rows.T, second, targets)
+    added, last = mlp.trained(rows[:N] @ rows[:N].T, first @ rows[:N].T, second, targets)
+    found = mlp.Perceptron(first + added @ rows[:N], np.zeros(10), last).decisions(rows[N:].T)
     steps = [0, 0]
     for _ in range(mlp.EPOCHS):
         by_inputs, by_second = mlp.gradients(first @ rows[:N].T, second, targets)

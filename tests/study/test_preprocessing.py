@@ -15,7 +15,7 @@ AXIS = DATA.features.axis
 
 
 def after(*steps, data=DATA):
-    return Recipe.of(data, steps).whole(data)
+    return Recipe.of(data, steps).whole()
 
 
 def test_snv_and_normalisation():
@@ -24,11 +24,21 @@ def test_snv_and_normalisation():
 
 
 def test_msc_learns_from_the_training_rows_alone():
-    found = Recipe.of(DATA, ("snv", "msc")).applied(np.arange(8), np.arange(8, 12)).values
+    found = np.vstack(Recipe.of(DATA, ("snv", "msc")).applied(np.arange(8), np.arange(8, 12)))
     scaled = StandardNormalVariate().fit_transform(DATA.values)
     assert found == pytest.approx(
         MultiplicativeScatterCorrection().fit(scaled[:8]).transform(scaled)
     )
+
+
+def test_a_fitted_recipe_treats_new_rows_as_a_run_treats_its_test_rows():
+    values = DATA.values.copy()
+    values[9, 3] = np.nan
+    steps = ("absorbance", "cut 1041 1043", "savgol 7 2 1", "msc", "bin 2")
+    recipe = Recipe.of(replace(DATA, values=values), steps)
+    fitted, tested = recipe.fit(np.arange(8))[0], recipe.applied(np.arange(8), np.arange(8, 12))[1]
+    one_by_one = [fitted(row[None]).values[0] for row in values[8:]]
+    assert np.array(one_by_one) == pytest.approx(tested)
 
 
 @pytest.mark.parametrize("full", [1, 100])

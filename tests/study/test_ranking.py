@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import rankdata
 
-from fsviz.ranking import Runs
+from fsviz.selection import Runs
 
 
 @given(st.lists(st.sampled_from([-np.inf, -1.5, 0, 1e-47, 1e-40, 2, np.inf]), min_size=1))

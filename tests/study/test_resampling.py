@@ -46,7 +46,10 @@ def test_missing_cells_are_filled_from_the_training_rows_alone():
     values[0, 0] = np.nan
     made = plan(dataset(values, ["a", "b"] * 20))
     run = next(i for i, split in enumerate(made.splits) if 0 in split.test)
-    assert made.prepared(run)[1][0, 0] == pytest.approx(values[made.splits[run].train, 0].mean())
+    split = made.splits[run]
+    assert made.recipe.applied(split.train, split.test)[1][0, 0] == pytest.approx(
+        values[made.splits[run].train, 0].mean()
+    )
 
 
 @pytest.mark.parametrize(

@@ -21,7 +21,7 @@ def test_a_run_scores_its_own_training_rows(coffee):
     )
     rows = Plan.of(coffee, analysis.results.settings).splits[4].train
     expected = fsviz.selectors.relieff(coffee.values[rows], coffee.target[rows], neighbours=3)
-    assert analysis.ranked.runs["relieff"].scores[4] == pytest.approx(expected)
+    assert analysis.selections.runs["relieff"].scores[4] == pytest.approx(expected)
 
 
 def test_only_a_fixed_tie_order_makes_noise_look_stable():
@@ -35,7 +35,7 @@ def test_a_failed_selector_is_reported_and_the_others_stay(monkeypatch):
     def broken(training):
         raise np.linalg.LinAlgError("singular")
 
-    monkeypatch.setitem(SELECTORS, "chi2", replace(SELECTORS["chi2"], score=broken))
-    ranked = analysed(noise(), selectors="chi2,relieff", repeats=1).ranked
-    assert list(ranked.runs) == ["relieff"]
-    assert ranked.failures == ("χ² failed in run 1: singular",)
+    monkeypatch.setitem(SELECTORS, "chi2", replace(SELECTORS["chi2"], method=broken))
+    selections = analysed(noise(), selectors="chi2,relieff", repeats=1).selections
+    assert list(selections.runs) == ["relieff"]
+    assert selections.failures == ("χ² failed in run 1: singular",)

@@ -13,6 +13,7 @@ from fsviz.web.widgets import field, fold, number
 
 TIES = {"random": "At random (recommended)", "order": "In column order"}
 PROTOCOLS = {"nested": "Select inside each fold", "consensus": "Consensus (optimistic)"}
+PAIRINGS = {"unpaired": "Not paired", "paired": "Paired"}
 ONLY_FOR = {
     "folds": "kfold",
     "repeats": "kfold",
@@ -26,7 +27,8 @@ def layout(settings: Settings, data: Dataset | Rankings | None) -> list[Any]:
         return [_chance(settings)] if data else []
     usual = list(USUAL_SELECTORS[data.task])
     others = [name for name, s in SELECTORS.items() if data.task in s.tasks and name not in usual]
-    chosen = settings.selectors_for(data.task)
+    settings = settings.resolved(data)
+    chosen = settings.selectors or ()
     more = [_selector_list(others, chosen, "more"), _ensembles(settings, usual + others)]
     return [
         _selector_list(usual, chosen, "usual"),
@@ -66,9 +68,9 @@ def _control(
             value,
             id=id,
             multi=several,
-            clearable=several,
+            clearable=several or name == "pairing",
             searchable=False,
-            placeholder="None",
+            placeholder="None" if several else "From the data",
         )
     else:
         widget = number(id, value)
@@ -110,12 +112,18 @@ def _parameters(settings: Settings, names: list[str]) -> html.Details:
 
 def _error(settings: Settings, task: Task) -> html.Details:
     models = {name: model.label for name, model in MODELS.items() if task in model.tasks}
-    settings = settings.model_copy(update={"classifier": settings.model_for(task)})
     controls = [
         _control(settings, "classifier", models),
         _control(settings, "protocol", PROTOCOLS),
         _control(settings, "shuffles", hint="A verdict on the signal takes 19."),
         _control(settings, "components"),
+        _control(
+            settings,
+            "pairing",
+            PAIRINGS,
+            "Paired means that each specimen was measured in several conditions, such as before "
+            "and after.",
+        ),
     ]
     return fold("Error and shuffles", html.Div(controls, className="fields"))
 

@@ -5,11 +5,11 @@ from typing import Any
 from dash import dcc, html
 
 from fsviz.data import Dataset
-from fsviz.export.markup import cells_table
 from fsviz.figures.class_means import class_means_figure
 from fsviz.figures.rankings_preview import rankings_preview
 from fsviz.reading.choices import Choices, Guess
 from fsviz.reading.interpret import Reading
+from fsviz.views.markup import cells_table
 from fsviz.web.widgets import field, fold, graph, markup, message
 
 ABOUT_THE_FILE = ("encoding", "separator", "decimal", "kind", "header_rows")

@@ -6,12 +6,12 @@ from typing import Any
 from dash import ALL, Dash, Input, Output, State, ctx, dcc, html, no_update
 from dash.exceptions import PreventUpdate
 
-from fsviz.data import Dataset, InputError
-from fsviz.export.study_file import is_study_file, read_study
+from fsviz.data import Dataset, InputError, listing
 from fsviz.reading.files import File
 from fsviz.reading.interpret import Reading
+from fsviz.storage.study_file import is_study_file, read_study
 from fsviz.study.estimate import seconds
-from fsviz.study.plan import Plan
+from fsviz.study.plan import Plan, open_again
 from fsviz.study.settings import Settings
 from fsviz.web.setup import form, guesses, steps
 from fsviz.web.site import Site
@@ -26,11 +26,14 @@ def layout(site: Site, upload: str, query: dict[str, str]) -> html.Div:
     if not earlier and is_study_file(files := site.store.files(upload)):
         return _opening(site, upload, files[0])
     reading = site.reading(upload, choices)
+    if earlier and reading.data:
+        settings = open_again(reading.data, settings)
     name = earlier.name if earlier else reading.data.source.name if reading.data else ""
     read = [html.H2("What was read"), html.Div(guesses.account(reading), id="reading")]
     study = [
         html.H2("The study"),
         field("Name", dcc.Input(id="name", value=name)),
+        _without_own(site, earlier.id) if earlier else None,
         html.Div(form.layout(settings, reading.data), id="form"),
         html.Div(id="estimate"),
         html.Div(id="run-message"),
@@ -48,6 +51,13 @@ def layout(site: Site, upload: str, query: dict[str, str]) -> html.Div:
     )
 
 
+def _without_own(site: Site, study: str) -> html.Div | None:
+    own = site.jobs.status(study).parts and site.library.analysis(study).selections.own
+    if not own:
+        return None
+    return message(f"Selectors written in Python cannot run here: {listing(list(own))}.", "warning")
+
+
 def _opening(site: Site, upload: str, file: File) -> html.Div:
     """A study file needs no set-up. The Back button must not add it a second time."""
     if opened := next((r for r in site.own_studies() if r.upload == upload), None):
@@ -57,7 +67,7 @@ def _opening(site: Site, upload: str, file: File) -> html.Div:
         return html.Div(link, className="start")
     saved = read_study(file)
     results = saved.results
-    site.submit(saved.name, results.data, results.settings, upload, {}, results.parts)
+    site.submit(saved.name, results.data, results.settings, upload, {}, results)
     return html.Div("Opening…", className="start")
 
 

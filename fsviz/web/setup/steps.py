@@ -110,7 +110,7 @@ def register(app: Dash, site: Site) -> None:
             return None, faults
         try:
             recipe = Recipe.of(data, as_text(rows_in(names, ctx.inputs_list[1])))
-            return graph("processed", class_means_figure(recipe.whole(data))), faults
+            return graph("processed", class_means_figure(recipe.whole())), faults
         except StepError as error:
             return None, [
                 message(str(error), "error") if i == error.place else None

@@ -1,43 +1,27 @@
 """The controls that make up a view, and the view in the page's address."""
 
+import json
 from contextlib import suppress
-from typing import Any
+from typing import Any, get_args, get_origin
 
 from dash import ClientsideFunction, Dash, Input, Output, State, dcc, html
+from pydantic import TypeAdapter
 
-from fsviz.analysis.stability import DECLARED, name_of
+from fsviz.analysis.stability import DECLARED
 from fsviz.analysis.study import Analysis
 from fsviz.analysis.view import OVERLAYS, View
-from fsviz.data import InputError
 from fsviz.figures import theme
 from fsviz.measures.catalogue import ADJUSTED
-from fsviz.measures.sizes import ladder
+from fsviz.measures.sizes import error_sizes, ladder
 from fsviz.web.widgets import switch
 
 
-def _names(text: str) -> list[str]:
-    return [name for name in text.split(",") if name]
+def _control(name: str) -> tuple[str, str]:
+    id, prop = (View.about(name)["control"] or f"{name.replace('_', '-')}.value").split(".")
+    return id, prop
 
 
-def _runs(text: str) -> list[tuple[int, ...]]:
-    return [tuple(map(int, run.split("."))) for run in text.split(",")]
-
-
-# Each field of a View: the control that holds it, and how the address spells it.
-CONTROLS: dict[str, tuple[str, str, Any]] = {
-    "k": ("k", "data", int),
-    "selectors": ("selectors", "value", lambda text: list(map(int, _names(text)))),
-    "measures": ("measures", "value", _names),
-    "overlays": ("overlays", "value", _names),
-    "tolerance": ("tolerance", "value", float),
-    "spectrum": ("drawn-on", "value", str),
-    "error": ("error", "value", str),
-    "tab": ("tab", "value", str),
-    "map_measure": ("map-measure", "value", str),
-    "map_points": ("map-points", "value", str),
-    "map_dimensions": ("map-dimensions", "value", int),
-    "focus": ("focus", "data", _runs),
-}
+CONTROLS = {name: _control(name) for name in View.model_fields}
 
 
 def watching(*fields: str, settled: bool = False) -> dict[str, Any]:
@@ -47,45 +31,55 @@ def watching(*fields: str, settled: bool = False) -> dict[str, Any]:
     """
     wanted: dict[str, Any] = {
         name: (Input if name in fields else State)(id, prop)
-        for name, (id, prop, _) in CONTROLS.items()
+        for name, (id, prop) in CONTROLS.items()
     }
     return wanted | ({"k": Input("settled-k", "data")} if settled else {})
 
 
 def view_of(analysis: Analysis, chosen: dict[str, Any]) -> View:
     """The page and its address know selectors by number, since their names can be anything."""
-    names = dict(enumerate(analysis.ranked.runs))
+    names = {str(i): name for i, name in enumerate(analysis.selections.runs)}
     chosen = dict(chosen)
     if "selectors" in chosen:
-        chosen["selectors"] = [names.get(i) for i in chosen["selectors"]]
+        chosen["selectors"] = [names.get(str(i), "?") for i in chosen["selectors"]]
     if "focus" in chosen:
-        chosen["focus"] = [(names.get(i), run) for i, run in chosen["focus"]]
+        chosen["focus"] = [(names.get(str(i), "?"), run) for i, run in chosen["focus"]]
+    chosen["model_selector"] = names.get(str(chosen.get("model_selector")))
     if chosen.get("tolerance") is not None:
-        chosen["tolerance"] = max(0, chosen["tolerance"])
+        chosen["tolerance"] = max(0, float(chosen["tolerance"]))
     return analysis.view(**chosen)
+
+
+def _from_address(name: str, text: str) -> Any:
+    """Commas part the items of a list, and points those of a pair."""
+    kind: Any = View.model_fields[name].annotation
+    if get_origin(kind) is not tuple:
+        return TypeAdapter(kind).validate_python(text)
+    items = [item for item in text.split(",") if item]
+    return [item.split(".") for item in items] if get_origin(get_args(kind)[0]) else items
 
 
 def view_in(analysis: Analysis, query: dict[str, str]) -> View:
     """The view that an address asks for. A mangled part falls back to its default."""
     chosen: dict[str, Any] = {}
     for name in CONTROLS.keys() & query.keys():
-        with suppress(InputError, ValueError):
-            part = {name: CONTROLS[name][2](query[name])}
+        with suppress(ValueError):
+            part = {name: _from_address(name, query[name])}
             view_of(analysis, part)
             chosen |= part
     return view_of(analysis, chosen)
 
 
 def toolbar(analysis: Analysis, view: View) -> html.Div:
-    names, styles = list(analysis.ranked.runs), theme.styles(analysis.ranked)
+    names, styles = list(analysis.selections.runs), theme.styles(analysis.selections)
     chips: Any = [
-        {"value": i, "label": [_glyph(styles[name]), html.Span(analysis.ranked.labels[name])]}
+        {"value": i, "label": [_glyph(styles[name]), html.Span(analysis.selections.labels[name])]}
         for i, name in enumerate(names)
     ]
     shown = [names.index(name) for name in view.selectors]
     stops = ladder(analysis.stability.largest_k).tolist()
     marks: Any = {i: str(k) for i, k in enumerate(stops) if str(k).rstrip("0") == "1"}
-    subsets = all(runs.kind == "subset" for runs in analysis.ranked.runs.values())
+    subsets = all(runs.kind == "subset" for runs in analysis.selections.runs.values())
     nearest = min(range(len(stops)), key=lambda i: abs(stops[i] - view.k))
     slider = dcc.Slider(
         0, max(1, len(stops) - 1), 1, id="k-slider", marks=marks, value=nearest,
@@ -93,7 +87,7 @@ def toolbar(analysis: Analysis, view: View) -> html.Div:
     )  # fmt: skip
     box = dcc.Input(id="k-box", type="number", value=view.k, step=1, debounce=0.25)
     measures = dcc.Dropdown(
-        _measure_options(analysis), list(map(name_of, view.measures)), id="measures", multi=True,
+        _measure_options(analysis), list(view.measures), id="measures", multi=True,
         clearable=False, searchable=False, placeholder="Measures", maxHeight=520,
     )  # fmt: skip
     return html.Div(
@@ -117,7 +111,7 @@ def toolbar(analysis: Analysis, view: View) -> html.Div:
 
 def _tolerance(analysis: Analysis, view: View) -> html.Label:
     """Shown only beside a measure that uses it."""
-    features = analysis.ranked.features
+    features = analysis.selections.features
     box = dcc.Input(
         id="tolerance", type="number", value=view.tolerance, min=0, step="any", debounce=0.3
     )
@@ -152,13 +146,33 @@ def map_controls(analysis: Analysis, view: View) -> list[Any]:
         if m.pairwise
     ]
     measure = dcc.Dropdown(
-        options, name_of(view.map_measure), id="map-measure", clearable=False, searchable=False
+        options, view.map_measure, id="map-measure", clearable=False, searchable=False
     )
     return [
         html.Label([html.Span("Map measure", className="unseen"), measure]),
         switch("map-points", {"runs": "Runs", "selectors": "Selectors"}, view.map_points),
         switch("map-dimensions", {2: "2D", 3: "3D"}, view.map_dimensions),
     ]
+
+
+def model_controls(analysis: Analysis, view: View) -> html.Div:
+    names, features = list(analysis.selections.runs), len(analysis.selections.features)
+    options = {
+        "model_selector": dict(enumerate(analysis.selections.labels.values())),
+        "model_k": {k: "All" if k == features else str(k) for k in error_sizes(features).tolist()},
+    }
+    values = {
+        "model_selector": view.model_selector and names.index(view.model_selector),
+        "model_k": view.model_k,
+    }
+    controls = []
+    for name, label in (("model_selector", "Selector"), ("model_k", "Features")):
+        offered: Any = [{"value": value, "label": text} for value, text in options[name].items()]
+        menu = dcc.Dropdown(
+            offered, values[name], id=CONTROLS[name][0], placeholder="Suggested", searchable=False
+        )
+        controls.append(html.Label([html.Span(label), menu]))
+    return html.Div(controls, className="model-controls", hidden=not analysis.results.has_samples)
 
 
 def _glyph(style: theme.Style) -> html.Span:
@@ -218,4 +232,8 @@ def register(app: Dash) -> None:
         State("tolerance-control", "data-for"),
         initially=True,
     )
-    in_browser("writeAddress", *(Input(id, prop) for id, prop, _ in CONTROLS.values()))
+    app.clientside_callback(
+        f"(...values) => dash_clientside.view.writeAddress({json.dumps(list(CONTROLS))}, values)",
+        *(Input(id, prop) for id, prop in CONTROLS.values()),
+        prevent_initial_call=True,
+    )

@@ -7,9 +7,10 @@ from dash import Input, Output, dcc, html
 from fsviz.analysis.comparison import compared_bands
 from fsviz.analysis.study import Analysis
 from fsviz.analysis.view import View
-from fsviz.export.markup import findings_list, render
-from fsviz.export.sections import SECTIONS
 from fsviz.figures import theme
+from fsviz.views.markup import findings_list, render
+from fsviz.views.sections import SECTIONS
+from fsviz.web.study.controls import model_controls
 from fsviz.web.study.following import Follower
 from fsviz.web.widgets import downloads, graph, markup, switch
 
@@ -25,12 +26,17 @@ def layout(analysis: Analysis, view: View, siblings: dict[str, str]) -> html.Sec
     tabs = switch("tab", {name: section.title for name, section in SECTIONS.items()}, view.tab)
     kinds = switch("error", {"plain": "Error", "balanced": "Balanced error"}, view.error)
     spectra = analysis.results.spectra
-    classes = bool(analysis.ranked.scheme and spectra and spectra.classes)
+    classes = bool(analysis.results.has_samples and spectra and spectra.classes)
     return html.Section(
         [
             html.H2("Details", className="unseen"),
             html.Div(
-                [tabs, comparing, html.Div(kinds, className="kinds", hidden=not classes)],
+                [
+                    tabs,
+                    comparing,
+                    model_controls(analysis, view),
+                    html.Div(kinds, className="kinds", hidden=not classes),
+                ],
                 className="panel-head",
             ),
             html.Div(
@@ -61,7 +67,7 @@ def register(follows: Follower) -> None:
             Output({"markup": "detail"}, "data"),
             Output("detail-hint", "children"),
         ],
-        *("tab", "selectors", "measures", "tolerance", "error"),
+        *("tab", "selectors", "measures", "tolerance", "error", "model_selector", "model_k"),
         compare=Input("compare", "value"),
         settled=True,
         growing=True,
@@ -69,7 +75,8 @@ def register(follows: Follower) -> None:
     def detail(analysis: Analysis, view: View, compare: str | None) -> Any:
         section = SECTIONS[view.tab]
         if missing := section.missing(analysis, view):
-            return theme.notice(""), True, "", missing
+            again = section.needs == "predictions" and analysis.results.lacks_evidence
+            return theme.notice(""), True, render("missing.html", text=missing, again=again), ""
         figure = section.figure(analysis, view) if section.figure else theme.notice("")
         tables = section.tables(analysis, view, True)
         if compare and view.tab == "bands":
@@ -79,4 +86,4 @@ def register(follows: Follower) -> None:
             )
             compared = render("bands.html", table=table[:100], spans=[None] * 100, caption=caption)
             tables = compared + tables
-        return figure, not section.figure, tables, section.hint
+        return figure, not section.figure, tables, section.words(analysis, view)

@@ -5,17 +5,17 @@ from typing import Any
 from dash import Dash, Input, Output, State, dcc, html
 
 from fsviz.export.files import LABELS
-from fsviz.store import Record
+from fsviz.storage.store import Record
 from fsviz.web.site import Site
 from fsviz.web.widgets import field, switch
 
 WIDTHS = {"180": "Two columns, 180 mm", "90": "One, 90 mm"}
 
 
-def heading(site: Site, record: Record) -> html.Div:
+def heading(site: Site, record: Record, exports: list[str]) -> html.Div:
     links = {
-        name: html.A(label, href=site.url(f"study/{record.id}/{name}"), className="export")
-        for name, label in LABELS.items()
+        name: html.A(LABELS[name], href=site.url(f"study/{record.id}/{name}"), className="export")
+        for name in exports
     }
     tables = [link for name, link in links.items() if name.endswith(".csv")]
     export = [

@@ -6,8 +6,9 @@ from typing import Any
 
 from dash import Dash, Input, Output, State, dcc, html, no_update
 
+from fsviz.export.files import LABELS, MODEL_FILES
 from fsviz.figures.maps import map_figure
-from fsviz.store import Damaged, Status
+from fsviz.storage.store import Damaged, Status
 from fsviz.web.queue import GLANCE
 from fsviz.web.site import Site
 from fsviz.web.study import controls, details, menu, panels, progress
@@ -24,7 +25,7 @@ def layout(site: Site, study: str, query: dict[str, str]) -> html.Div:
     now = progress.shown(status, site.jobs.ready_at is not None)
     return html.Div(
         [
-            menu.heading(site, record),
+            menu.heading(site, record, _exports(site, study, status)),
             html.Div(
                 [
                     html.Span(now["words"], id="progress-words", role="status"),
@@ -42,6 +43,15 @@ def layout(site: Site, study: str, query: dict[str, str]) -> html.Div:
             dcc.Interval(id="poll", interval=PAUSE, disabled=now["idle"]),
         ]
     )
+
+
+def _exports(site: Site, study: str, status: Status) -> list[str]:
+    """Those that the study has, or will have."""
+    results = site.library.analysis(study).results if status.parts else None
+    modelled = site.store.record(study).settings.classifier and not (
+        results and (results.lacks_evidence or not results.has_samples)
+    )
+    return [name for name in LABELS if modelled or name not in MODEL_FILES]
 
 
 def _awaited(site: Site, study: str) -> Status:
@@ -117,5 +127,5 @@ def register(app: Dash, site: Site) -> None:
         prevent_initial_call=True,
     )
     def run_again(clicks: int, study: str) -> bool:
-        site.jobs.again(site.to_change(study).id)
+        site.run_again(study)
         return False

@@ -8,12 +8,12 @@ from fsviz.analysis.strips import focus_label
 from fsviz.analysis.study import Analysis
 from fsviz.analysis.view import View
 from fsviz.data import listing
-from fsviz.export.sections import main_views
 from fsviz.figures.maps import map_figure
 from fsviz.figures.spectrum import spectrum_figure, top_k_caption, top_k_marks, zoomed
 from fsviz.figures.stability import k_lines, stability_figure
 from fsviz.figures.theme import Figure
 from fsviz.preprocessing.recipe import wording
+from fsviz.views.sections import main_views
 from fsviz.web.study import details
 from fsviz.web.study.controls import map_controls, overlay_controls
 from fsviz.web.study.following import Follower, Registrar
@@ -46,7 +46,7 @@ def layout(analysis: Analysis, view: View, siblings: dict[str, str], guide: str)
     first = _curves(analysis, view) if view.measures == analysis.view().measures else None
     curves = _panel("stability", title, hints, overlay_controls(analysis, view), first=first)
     runs = _panel("map", *words["map"], *map_controls(analysis, view))
-    spectral = analysis.ranked.features.axis is not None
+    spectral = analysis.selections.features.axis is not None
     picked = [html.Span(id="picked-words"), html.Button("Clear", id="unpick")]
     drawn_on = switch("drawn-on", {"raw": "Raw", "processed": "Processed"}, view.spectrum)
     title, hint = words["spectrum"]
@@ -69,13 +69,14 @@ def layout(analysis: Analysis, view: View, siblings: dict[str, str], guide: str)
 
 
 def _about(analysis: Analysis) -> html.Ul:
-    ranked, source = analysis.ranked, analysis.results.data.source
-    runs = len(next(iter(ranked.runs.values())))
-    scheme = [f"{runs} runs of each selector, by {ranked.scheme}."] if ranked.scheme else []
+    selections, source = analysis.selections, analysis.results.data.source
+    runs = len(next(iter(selections.runs.values())))
+    scheme = [f"{runs} runs of each selector, by {selections.scheme}."] if selections.scheme else []
     if steps := wording(analysis.results.settings.preprocessing):
         scheme.append(f"Preprocessing: {listing(steps, 30)}.")
     return html.Ul(
-        [html.Li(note) for note in (*scheme, *ranked.notes, *source.notes)], className="about hint"
+        [html.Li(note) for note in (*scheme, *selections.notes, *source.notes)],
+        className="about hint",
     )
 
 
@@ -86,7 +87,8 @@ def _redrawn(figure: Figure, revision: str) -> Drawing:
 
 
 def _curves_revision(analysis: Analysis, view: View) -> str:
-    return repr((view.selectors, view.measures, view.overlays, len(analysis.results.shuffles)))
+    shuffles = len(analysis.results.shuffles)
+    return repr((view.selectors, view.measures, view.tolerance, view.overlays, shuffles))
 
 
 def _curves(analysis: Analysis, view: View) -> Drawing:
@@ -113,7 +115,7 @@ def register(follows: Follower) -> None:
         analysis: Analysis, view: View, drawn: str | None, zoom: dict[str, Any] | None
     ) -> Any:
         wanted = repr((view.selectors, view.focus, view.spectrum, zoom))
-        if analysis.ranked.features.axis is None:
+        if analysis.selections.features.axis is None:
             wanted += f" {view.k}"  # the markers themselves show the top k
         elif drawn == wanted and view.selectors:
             patch = Patch()
@@ -123,7 +125,7 @@ def register(follows: Follower) -> None:
             return patch, no_update, no_update
         figure = spectrum_figure(analysis, view)
         if zoom and view.selectors:
-            figure["layout"]["xaxis"] |= zoomed(analysis.ranked.features, zoom["span"])
+            figure["layout"]["xaxis"] |= zoomed(analysis.selections.features, zoom["span"])
             figure["layout"]["xaxis"]["uirevision"] = zoom["at"]
         return _redrawn(figure, wanted)
 
@@ -142,4 +144,4 @@ def register(follows: Follower) -> None:
     def picked(analysis: Analysis, view: View) -> Any:
         if not view.focus:
             return True, ""
-        return False, f"From the map: {focus_label(analysis.ranked, view)}"
+        return False, f"From the map: {focus_label(analysis.selections, view)}"

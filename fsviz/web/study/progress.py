@@ -4,13 +4,14 @@ import math
 import time
 from typing import Any
 
-from fsviz.store import Status
+from fsviz.storage.store import Status
 from fsviz.web.widgets import duration
 
 STOPPED = {
     "cancelled": "The study was cancelled.",
     "interrupted": "The study was interrupted: its process or the server stopped before the end.",
     "failed": "The study failed.",
+    "unfinished": "This study is unfinished: its file was saved before the end.",
 }
 COMPILING = "Compiling the fast routines. After installing, this takes about half a minute, once."
 

@@ -4,9 +4,10 @@ import io
 import shutil
 from pathlib import Path
 
-import fsviz
 from fsviz.export.study_file import write_study
 from fsviz.store import Record, Store
+
+import fsviz
 
 HERE = Path(__file__).parent
 LAYOUTS = HERE.parents[3] / "sample_data/layouts"

@@ -2,19 +2,18 @@
 
 import json
 import zipfile
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import IO, Any
 
-import numpy as np
-
-from fsviz.data import Dataset, InputError, Rankings
-from fsviz.export.parts import decode, encode
-from fsviz.limits import limits
+from fsviz.data import InputError
 from fsviz.reading.files import File, check_zip
+from fsviz.storage import format_1
+from fsviz.storage.checks import consistent
+from fsviz.storage.parts import Unknown, decode, encode
+from fsviz.storage.schema import VERSION
 from fsviz.study.results import Results
 from fsviz.study.settings import Settings
 
-VERSION = 1
 SUFFIX = ".fsviz"
 DOCUMENT = "study.json"
 
@@ -49,42 +48,32 @@ def read_study(file: File) -> SavedStudy:
             document = json.loads(archive.read(DOCUMENT))
             if document["version"] <= VERSION:
                 return _opened(document, archive)
+        newer = f"in format {document['version']}. This one reads up to format {VERSION}"
+    except Unknown as unknown:
+        newer = f"and has something that this one does not know ({unknown})"
     except Exception as error:  # whatever is wrong inside, the file is of no use
         detail = f" {error}" if isinstance(error, InputError) else ""
         raise InputError(f"{file.name} is damaged, or is not an fsviz study.{detail}") from None
-    raise InputError(
-        f"{file.name} was saved by a newer fsviz, in format {document['version']}. This one "
-        f"reads up to format {VERSION}: update fsviz to open it."
-    )
+    raise InputError(f"{file.name} was saved by a newer fsviz, {newer}: update fsviz to open it.")
 
 
 def _opened(document: dict[str, Any], archive: zipfile.ZipFile) -> SavedStudy:
-    parts = {name: decode(part, archive) for name, part in document["parts"].items()}
-    results = Results.of(
-        decode(document["data"], archive), Settings.checked(document["settings"]), parts
-    )
-    if not (isinstance(results.data, Dataset | Rankings) and _consistent(results)):
+    version, stored = document["version"], document["settings"]
+    data = decode(document["data"], archive, version)
+    parts = {
+        format_1.PART_NAMES.get(name, name): decode(part, archive, version)
+        for name, part in document["parts"].items()
+    }
+    try:  # The zip's checksums have held, so settings that are refused were valid when written.
+        settings = format_1.settings_of(stored, data) if version == 1 else Settings.checked(stored)
+    except InputError as error:
+        raise Unknown(str(error).split(". ")[0]) from None
+    results = Results.of(data, settings.resolved(data), parts)
+    if unknown := parts.keys() - results.parts.keys():
+        raise Unknown(min(unknown))
+    if version == 1:
+        own = format_1.with_own_selectors(results.selections, settings)
+        results = replace(results, selections=own)
+    if not consistent(results):
         raise InputError("Its parts do not fit together.")
     return SavedStudy(str(document["name"]), results)
-
-
-def _consistent(results: Results) -> bool:
-    """Compiled code indexes with these arrays, unchecked."""
-    ranked, errors = results.ranked, results.errors
-    features = len(ranked.features)
-    checks = [bool(ranked.runs), ranked.labels.keys() == ranked.runs.keys()]
-    for name, runs in ranked.runs.items():
-        limits().check_table(len(runs), features, name)
-        limits().check("runs", len(runs), "The number of runs")
-        checks.append(runs.scores.shape == runs.order.shape == (len(runs), features))
-        checks.append(runs.order.dtype == np.int32 and runs.scores.dtype in (float, bool))
-        checks.append(bool((np.sort(runs.order) == np.arange(features)).all()))
-        if errors:
-            checks.append(
-                errors.losses[name].shape == (len(runs), len(errors.ks), errors.tested.shape[1])
-            )
-            checks.append(bool(1 <= errors.ks.min() <= errors.ks.max() <= features))
-        for shuffle in results.shuffles:
-            shape = len(shuffle.measures), len(shuffle.ks)
-            checks.append(name not in shuffle.curves or shuffle.curves[name].shape == shape)
-    return all(checks)

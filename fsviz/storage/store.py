@@ -1,6 +1,7 @@
 """Uploads, studies and the state of their jobs, kept with diskcache as bytes and JSON."""
 
 import errno
+import json
 import os
 import re
 import secrets
@@ -17,19 +18,23 @@ from filelock import FileLock, Timeout
 from pydantic import BaseModel, Field
 
 from fsviz.data import InputError
-from fsviz.export.parts import pack, unpack
 from fsviz.limits import limits
 from fsviz.reading.files import File
+from fsviz.storage import format_1
+from fsviz.storage.parts import pack, unpack
+from fsviz.storage.schema import VERSION
+from fsviz.study.results import Results
 from fsviz.study.settings import Settings
 
-VERSION = 1
 ABANDONED_AFTER = 24 * 3600  # seconds
 DISK_FULL = (
     "The disk that holds fsviz's data is full. Saved studies are unharmed: free some space, "
     "and try again."
 )
 
-State = Literal["waiting", "running", "finished", "cancelled", "failed", "interrupted"]
+State = Literal[
+    "waiting", "running", "finished", "cancelled", "failed", "interrupted", "unfinished"
+]
 Value = TypeVar("Value")
 
 
@@ -52,6 +57,7 @@ class Upload(BaseModel):
 class Record(BaseModel):
     """What a study is."""
 
+    version: int = VERSION
     id: str = Field(default_factory=new_id)
     owner: str = ""
     name: str
@@ -116,6 +122,11 @@ class Store:
             raise InputError(
                 f"{folder} was written by a newer fsviz. Update fsviz, or use another data folder."
             )
+        if int(self._cache["format"]) < VERSION:
+            # This one write keeps older releases out. Every entry says its own format, so the
+            # rest can be upgraded one by one as it is read, and stop at any point.
+            with self._writing():
+                self._cache["format"] = str(VERSION)
 
     def is_full(self) -> bool:
         return shutil.disk_usage(self.folder).free < 1_000_000
@@ -210,15 +221,15 @@ class Store:
                 if not upload.kept and now - upload.created > ABANDONED_AFTER:
                     self._remove("upload", id)
 
-    def add_study(self, record: Record, data: Any, parts: dict[str, Any]) -> None:
-        """With parts, it is a finished study from elsewhere."""
+    def add_study(
+        self, record: Record, data: Any, parts: dict[str, Any], state: State = "waiting"
+    ) -> None:
+        """With parts, it is a study from elsewhere."""
         upload = self.upload(record.upload)
         try:
             for name, value in {"data": data, **parts}.items():
                 self._set("study", record.id, name, pack(value))
-            self.save_status(
-                record.id, Status(state="finished" if parts else "waiting", parts=tuple(parts))
-            )
+            self.save_status(record.id, Status(state=state, parts=tuple(parts)))
             self._set("upload", record.upload, "record", upload.model_copy(update={"kept": True}))
             self.save_record(record)  # last: now it exists
         except InputError:
@@ -226,7 +237,24 @@ class Store:
             raise
 
     def record(self, study: str) -> Record:
-        return self._get("study", study, "record", Record.model_validate_json)
+        def parse(text: str) -> Record:
+            stored = json.loads(text)
+            return Record(**stored) if "version" in stored else self._upgraded(study, text)
+
+        return self._get("study", study, "record", parse)
+
+    def _upgraded(self, study: str, text: str) -> Record:
+        """A record of format 1, with the defaults of its release written into its settings."""
+        stored = json.loads(text)
+        try:
+            settings = format_1.settings_of(stored["settings"], self.part(study, "data"))
+        except Damaged:  # it must stay in the list, to be reported and deleted
+            return Record(**stored)
+        record = Record(**stored | {"settings": settings})
+        with suppress(InputError), self._writing(), self._cache.transact(retry=True):
+            if self._cache.get(f"study/{study}/record") == text:  # not renamed or deleted since
+                self.save_record(record)
+        return record
 
     def save_record(self, record: Record) -> None:
         self._set("study", record.id, "record", record)
@@ -267,6 +295,20 @@ class Store:
 
     def part(self, study: str, name: str) -> Any:
         return self._get("study", study, name, unpack)
+
+    def results(self, study: str, known: Results | None = None) -> Results:
+        """As far as they are finished. Parts that are `known` are not read again."""
+        parts = known.parts if known else {}
+        stored = {format_1.PART_NAMES.get(name, name): name for name in self.status(study).parts}
+        if known and stored.keys() <= parts.keys():
+            return known
+        settings = self.record(study).settings
+        parts = {name: parts.get(name) or self.part(study, key) for name, key in stored.items()}
+        if "selections" not in parts:
+            raise InputError("This study has no results yet.")
+        if stored["selections"] != "selections":
+            parts["selections"] = format_1.with_own_selectors(parts["selections"], settings)
+        return Results.of(known.data if known else self.part(study, "data"), settings, parts)
 
     def lock(self, name: str) -> FileLock:
         """The system frees it when its holder dies, which is how a dead job is noticed."""

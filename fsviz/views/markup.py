@@ -6,14 +6,14 @@ import pandas as pd
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from fsviz.analysis.error import RULE
-from fsviz.analysis.findings import findings
+from fsviz.analysis.candidates import RULE
 from fsviz.analysis.study import Analysis
 from fsviz.analysis.view import View
 from fsviz.reading.grid import Grid
+from fsviz.views.findings import findings
 
 TEMPLATES = Environment(
-    loader=PackageLoader("fsviz.export"),
+    loader=PackageLoader("fsviz.views"),
     autoescape=True,
     undefined=StrictUndefined,
     trim_blocks=True,
@@ -39,12 +39,15 @@ def cells_table(grid: Grid) -> Markup:
 def number_table(
     table: pd.DataFrame, caption: str, form: Callable[[float], str] = "{:z.3f}".format
 ) -> Markup:
-    cells = table.map(lambda value: "–" if pd.isna(value) else form(value))
-    return render("numbers.html", table=cells, caption=caption)
+    return text_table(table.map(lambda value: "–" if pd.isna(value) else form(value)), caption)
+
+
+def text_table(table: pd.DataFrame, caption: str) -> Markup:
+    return render("numbers.html", table=table, caption=caption)
 
 
 def findings_list(analysis: Analysis, view: View, live: bool) -> Markup:
-    labels = analysis.ranked.labels
+    labels = analysis.selections.labels
     found = findings(analysis, view)
     return render(
         "findings.html", findings=found, labels=labels, selectors=list(labels), live=live, rule=RULE

@@ -12,10 +12,13 @@ from fsviz.study.settings import Settings
 
 
 @dataclass(frozen=True, eq=False)
-class Chosen:
+class Configured:
+    """A selector with its options."""
+
     selector: Selector
     options: dict[str, Any]
     detail: str = ""
+    own: bool = False  # a program supplied it
 
     @property
     def wording(self) -> str:
@@ -24,29 +27,29 @@ class Chosen:
         return f"{self.selector.label} ({inside})" if inside else self.selector.label
 
 
-def chosen_selectors(
+def configured_selectors(
     settings: Settings, task: Task, custom: Sequence[Selector] = ()
-) -> dict[str, Chosen]:
-    def plain(name: str) -> Chosen:
+) -> dict[str, Configured]:
+    def plain(name: str) -> Configured:
         if task not in SELECTORS[name].tasks:
             raise InputError(f"{SELECTORS[name].label} needs classes, not a quantity.")
-        return Chosen(SELECTORS[name], settings.options_of(name))
+        return Configured(SELECTORS[name], settings.options_of(name))
 
-    found = [plain(name) for name in settings.selectors_for(task)]
+    found = [plain(name) for name in settings.selectors or ()]
     found += [
-        Chosen(bagged(c.selector, settings.bags), c.options, f"{settings.bags} bags")
+        Configured(bagged(c.selector, settings.bags), c.options, f"{settings.bags} bags")
         for c in map(plain, settings.bagged)
     ]
     if members := [(c.selector, c.options) for c in map(plain, settings.consensus)]:
         found.append(
-            Chosen(
+            Configured(
                 consensus(members),
                 {},
                 f"the mean rank of {listing([plain(n).wording for n in settings.consensus], 99)}",
             )
         )
-    found += [Chosen(selector, {}) for selector in custom]
-    by_name = {chosen.selector.name: chosen for chosen in found}
+    found += [Configured(selector, {}, own=True) for selector in custom]
+    by_name = {each.selector.name: each for each in found}
     if not found:
         raise InputError("Choose at least one selector.")
     if len(by_name) < len(found):

@@ -5,6 +5,7 @@ import pandas as pd
 
 from fsviz.analysis.agreement import differences
 from fsviz.analysis.bands import Band, higher_title
+from fsviz.analysis.stability import DECLARED
 from fsviz.analysis.study import Analysis
 from fsviz.analysis.view import View
 from fsviz.measures.catalogue import MEASURES
@@ -25,13 +26,13 @@ def whole_ranking_table(analysis: Analysis, view: View) -> pd.DataFrame:
 
 def by_k_table(analysis: Analysis, view: View, measure: str) -> pd.DataFrame:
     """The paper's Table II: k × selectors, the average of those rows, and the current k."""
-    if all(analysis.ranked.runs[name].kind == "subset" for name in view.selectors):
+    if all(analysis.selections.runs[name].kind == "subset" for name in view.selectors):
         rows = {"As given": _row(analysis, view, measure, 0)}
         return _by_selector(analysis, view, rows).rename_axis("k")
-    runs = analysis.ranked.runs[view.selectors[0]]
-    largest = analysis.stability.largest_k
-    if runs.kind != "subset":  # a costly measure's curve stops early
-        largest = min(largest, int(analysis.stability.measure(measure).sizes(runs)[-1]))
+    shown = [analysis.selections.runs[name] for name in view.selectors]
+    sizes = DECLARED[measure].sizes  # a costly measure's curve stops early
+    reach = max(int(sizes(runs)[-1]) for runs in shown if runs.kind != "subset")
+    largest = min(analysis.stability.largest_k, reach)
     few = (1, 2, 5, 20) if largest < 100 else ()
     rows = {str(k): _row(analysis, view, measure, k) for k in up_to(few + STABILITY_TABLE, largest)}
     rows["Average"] = np.mean(list(rows.values()), axis=0).tolist()
@@ -50,7 +51,7 @@ def error_by_k_table(analysis: Analysis, view: View) -> pd.DataFrame:
 
 
 def differences_table(analysis: Analysis, view: View) -> pd.DataFrame:
-    labels = analysis.ranked.labels
+    labels = analysis.selections.labels
     rows = {
         f"{labels[d.first]} − {labels[d.second]}": (d.value, max(d.p, 1e-300))
         for d in differences(analysis, view)
@@ -59,7 +60,7 @@ def differences_table(analysis: Analysis, view: View) -> pd.DataFrame:
 
 
 def readable_bands(analysis: Analysis, view: View, found: list[Band]) -> pd.DataFrame:
-    features, labels = analysis.ranked.features, analysis.ranked.labels
+    features, labels = analysis.selections.features, analysis.selections.labels
     spectra = analysis.results.spectra
     axis, unit = features.axis, f" ({features.symbol})" * bool(features.symbol)
     columns = {"Feature" if axis is None else f"Band{unit}": [band.name for band in found]}
@@ -81,10 +82,11 @@ def readable_bands(analysis: Analysis, view: View, found: list[Band]) -> pd.Data
 def _row(analysis: Analysis, view: View, measure: str, k: int) -> list[float]:
     able = analysis.stability.supporting(measure, view.selectors)
     return [
-        analysis.stability.value(s, measure, k) if s in able else np.nan for s in view.selectors
+        analysis.stability.value(s, measure, k, view.tolerance) if s in able else np.nan
+        for s in view.selectors
     ]
 
 
 def _by_selector(analysis: Analysis, view: View, rows: dict[str, list[float]]) -> pd.DataFrame:
-    labels = [analysis.ranked.labels[name] for name in view.selectors]
+    labels = [analysis.selections.labels[name] for name in view.selectors]
     return pd.DataFrame(list(rows.values()), list(rows), labels)

@@ -1,5 +1,6 @@
-"""Scores → ranks: ties, top-k lists and the consensus of many runs."""
+"""What selectors choose: rankings, subsets or subsets by size; their ties and consensus."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
@@ -7,10 +8,10 @@ from typing import Literal
 import numpy as np
 
 from fsviz.data import Array, Floats, Ints, Mask, column_blocks
-from fsviz.resampling import Stream, generator
+from fsviz.design.streams import Stream, generator
 
 Ties = Literal["random", "order"]
-Kind = Literal["full", "partial", "subset"]
+Kind = Literal["full", "partial", "subset", "sized"]
 
 ROUNDING = 1e-10  # relative, so that tiny p-values stay apart
 
@@ -42,6 +43,36 @@ def _starts_tie(descending: Floats) -> Mask:
 
 
 @dataclass(frozen=True, eq=False)
+class Ranking:
+    """A score for each feature. Higher is better, and −∞ is unscored."""
+
+    scores: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Subset:
+    """All that its selector chose: no k cuts it or pads it."""
+
+    scores: Mask
+
+
+@dataclass(frozen=True, eq=False)
+class SubsetsBySize:
+    """The best set of each of some sizes, smallest first. They need not be nested."""
+
+    sets: Mask  # sets × features
+
+    @property
+    def scores(self) -> Floats:
+        """The smaller the first set that holds a feature, the higher. 0 if none does."""
+        sizes = self.sets.sum(axis=1)[self.sets.argmax(axis=0)]
+        return np.where(self.sets.any(axis=0), self.sets.shape[1] + 1.0 - sizes, 0)
+
+
+Selection = Ranking | Subset | SubsetsBySize
+
+
+@dataclass(frozen=True, eq=False)
 class Runs:
     """The runs of one selector. Matrices are runs × features."""
 
@@ -49,6 +80,31 @@ class Runs:
     order: Array  # each run's features, best first, with ties broken
     keep_ties: bool = True
     zero_is_unscored: bool = False
+    sets: Mask | None = None  # runs × sets × features, for subsets by size
+
+    @classmethod
+    def of(
+        cls,
+        selections: Sequence[Selection | None],
+        order: Array,
+        keep_ties: bool,
+        zero_is_unscored: bool,
+    ) -> "Runs":
+        """None is a run that found nothing."""
+        made = {run: each for run, each in enumerate(selections) if each is not None}
+        subsets = bool(made) and all(isinstance(each, Subset) for each in made.values())
+        scores = np.zeros(order.shape, bool) if subsets else np.full(order.shape, -np.inf)
+        for run, each in made.items():
+            scores[run] = each.scores
+        sized = {run: each.sets for run, each in made.items() if isinstance(each, SubsetsBySize)}
+        sets = None
+        if sized:
+            sets = np.zeros((len(order), max(map(len, sized.values())), order.shape[1]), bool)
+            for run, own in sized.items():
+                sets[run, : len(own)], sets[run, len(own) :] = own, own[-1]
+        # Where scores can be negative, 0 is a score like any other.
+        zero_is_unscored &= not ((scores < 0) & (scores > -np.inf)).any()
+        return cls(scores, order, keep_ties, zero_is_unscored, sets)
 
     @classmethod
     def from_scores(
@@ -63,12 +119,25 @@ class Runs:
         return len(self.scores)
 
     def take(self, runs: Ints | slice) -> "Runs":
-        return replace(self, scores=self.scores[runs], order=self.order[runs])
+        sets = None if self.sets is None else self.sets[runs]
+        return replace(self, scores=self.scores[runs], order=self.order[runs], sets=sets)
+
+    def at(self, k: int) -> "Runs":
+        """Subsets by size as the plain subsets that they are at k. Other kinds are themselves."""
+        if self.sets is None:
+            return self
+        top = self.top(k)
+        members_first = np.argsort(~np.take_along_axis(top, self.order, 1), axis=1, kind="stable")
+        return Runs(top, np.take_along_axis(self.order, members_first, 1))
 
     def randomised(self, rng: np.random.Generator) -> "Runs":
         """A random selector with as many runs, and lists as long, as this one."""
         order = rng.permuted(self.order, axis=1)
         places = np.arange(self.features)
+        if self.sets is not None:
+            moved = np.take_along_axis(self.sets, order[:, None], axis=2)
+            scores = np.take_along_axis(self.scores, order, axis=1)
+            return replace(self, scores=scores, order=np.argsort(-scores), sets=moved)
         listed = places < self.lengths[:, None]
         by_place = listed if self.kind == "subset" else np.where(listed, -1.0 - places, np.nan)
         return Runs(_by_feature(by_place, order), order)
@@ -87,7 +156,13 @@ class Runs:
     def kind(self) -> Kind:
         if self.scores.dtype == bool:
             return "subset"
+        if self.sets is not None:
+            return "sized"
         return "full" if (self.lengths == self.features).all() else "partial"
+
+    @property
+    def unordered(self) -> bool:
+        return self.kind in ("subset", "sized")
 
     @property
     def shortest(self) -> int:
@@ -99,12 +174,30 @@ class Runs:
         return _by_feature(np.arange(1, self.features + 1, dtype=np.int32), self.order)
 
     def top(self, k: int) -> Mask:
-        """Each run's top k. A subset is itself at any k."""
+        """Each run's top k. A subset is itself at any k.
+
+        Of subsets by size it is the largest within k, or else the smallest.
+        """
         if self.kind == "subset":
             return self.scores
+        if self.sets is not None:
+            fitting = (self.set_sizes <= k).sum(axis=1)
+            return np.asarray(self.sets[np.arange(len(self)), np.maximum(fitting - 1, 0)])
         top = np.zeros(self.order.shape, bool)
         np.put_along_axis(top, self.order[:, :k], True, axis=1)
         return top
+
+    @cached_property
+    def set_sizes(self) -> Ints:
+        assert self.sets is not None
+        return np.asarray(self.sets.sum(axis=2))
+
+    @property
+    def unscored(self) -> Mask:
+        """Where the selector saw nothing in a feature."""
+        if self.kind == "subset":
+            return np.zeros(self.scores.shape, bool)
+        return np.asarray(np.isneginf(self.scores) | ((self.scores == 0) & self.zero_is_unscored))
 
     @cached_property
     def tie_ends(self) -> Array:
@@ -163,15 +256,14 @@ class Consensus:
     @classmethod
     def of(cls, pooled: list[Runs]) -> "Consensus":
         behind = np.concatenate([(runs.lengths + 1 + runs.features) / 2 for runs in pooled])
-        median, mean, share, zero = np.empty((4, pooled[0].features))
+        median, mean, share = np.empty((3, pooled[0].features))
         tables = [runs.midranks for runs in pooled]
+        zero = np.sum([runs.unscored.sum(axis=0) for runs in pooled], axis=0) / len(behind)
         for block in column_blocks(len(behind), len(median)):
             midranks = np.vstack([table[:, block] for table in tables], dtype=float)
             listed = np.isfinite(midranks)
             median[block], share[block] = np.median(midranks, axis=0), listed.mean(axis=0)
             mean[block] = np.where(listed, midranks, behind[:, None]).mean(axis=0)
-            zeros = [(runs.scores[:, block] == 0) & runs.zero_is_unscored for runs in pooled]
-            zero[block] = np.vstack(zeros).mean(axis=0)
         scored = (zero <= 0.5) & (share > 0)
         # Features that tie in every run follow the runs' tie order, never the column order.
         luck = np.sum([runs.ranks.sum(axis=0) for runs in pooled], axis=0)
@@ -182,3 +274,12 @@ class Consensus:
     def top(self, k: int) -> Ints:
         """The best k features, or fewer when fewer were scored."""
         return self.order[: min(k, int(self.scored.sum()))]
+
+
+def usual_top(pooled: list[Runs], k: int, consensus: Consensus | None = None) -> Ints:
+    """The consensus top k; for subsets, as many features as a run usually holds."""
+    if all(runs.unordered for runs in pooled):
+        if any(runs.kind == "sized" for runs in pooled):
+            pooled, consensus = [runs.at(k) for runs in pooled], None
+        k = round(np.concatenate([runs.lengths for runs in pooled]).mean())
+    return (consensus or Consensus.of(pooled)).top(k)

@@ -3,6 +3,7 @@
 from fsviz.analysis.study import Analysis
 from fsviz.analysis.view import View
 from fsviz.data import Dataset, counted, listing
+from fsviz.design.specimens import copies_note
 from fsviz.models.catalogue import MODELS
 from fsviz.preprocessing.recipe import wording
 
@@ -17,7 +18,7 @@ PRECISION = (
 
 
 def methods(analysis: Analysis, view: View) -> tuple[str, list[str]]:
-    results, ranked = analysis.results, analysis.ranked
+    results, selections = analysis.results, analysis.selections
     data, settings = results.data, results.settings
     works: dict[str, int] = {}
 
@@ -36,23 +37,27 @@ def methods(analysis: Analysis, view: View) -> tuple[str, list[str]]:
                 f"They were preprocessed by {listing(wording(settings.preprocessing), 30)}, "
                 "in that order."
             )
-        used = [method + cite(work) for method, work in ranked.methods]
+        used = [method + cite(work) for method, work in selections.methods]
         together = (
-            "" if data.groups is None else f", keeping replicates (by {data.groups_name}) together"
+            f", keeping replicates (by {data.groups_name}) together"
+            if data.groups is not None and len(set(data.groups)) < len(data.groups)
+            else ""
         )
-        runs = len(next(iter(ranked.runs.values())))
+        if (copied := copies_note(data)) and not results.lacks_evidence:
+            sentences.append(f"{copied} Each set was treated as one specimen.")
+        runs = len(next(iter(selections.runs.values())))
         sentences.append(
             f"Features were ranked by {listing(used, 99)} on each of {runs} training sets from "
-            f"{ranked.scheme}{together}."
+            f"{selections.scheme}{together}."
         )
-        sentences += ranked.notes
+        sentences += selections.notes
     sentences.append(
         "Tied scores were broken in column order." if settings.ties == "order"
         else "Tied scores were broken at random at the top-k cut, and otherwise kept as mid-ranks."
     )  # fmt: skip
-    measures = [analysis.stability.measure(name) for name in view.measures]
+    measures = [analysis.stability.measure(name, view.tolerance) for name in view.measures]
     named = listing([measure.label + cite(measure.citation) for measure in measures], 99) or "none"
-    mapped = analysis.stability.measure(view.map_measure)
+    mapped = analysis.stability.measure(view.map_measure, view.tolerance)
     sentences.append(
         f"Stability was measured by {named}; intervals on the Kuncheva index give resampling "
         f"precision only{cite(PRECISION)}. "
@@ -61,7 +66,7 @@ def methods(analysis: Analysis, view: View) -> tuple[str, list[str]]:
         f"The consensus ranking orders features by median rank, and is reported at k = {view.k}."
     )
     if results.errors and isinstance(data, Dataset):
-        model = MODELS[settings.model_for(data.task)]
+        model = MODELS[settings.model]
         chosen = (
             "the consensus top k, which has seen the test samples and is therefore optimistic"
             if settings.protocol == "consensus"
@@ -83,7 +88,7 @@ def methods(analysis: Analysis, view: View) -> tuple[str, list[str]]:
             f"and the lowest {best} over all selectors and k was compared with that of each "
             "permutation."
         )
-    software = listing([f"{name} {version}" for name, version in ranked.versions], 99)
+    software = listing([f"{name} {version}" for name, version in selections.versions], 99)
     files = listing([f"{name} (SHA-256 {sha})" for name, sha in data.source.checksums], 4)
     sentences.append(
         f"The analysis used {software}, with seed {settings.seed}"

@@ -7,17 +7,13 @@ import numpy as np
 
 from fsviz.analysis.agreement import agreement, comparable, equivalent_pairs
 from fsviz.analysis.bands import Band, bands, higher_title
-from fsviz.analysis.error import (
-    Choice,
-    Verdict,
-    best_and_suggested,
-    error_name,
-    error_text,
-    verdict,
-)
+from fsviz.analysis.candidates import best_and_suggested, error_of
+from fsviz.analysis.model import Candidate
 from fsviz.analysis.study import Analysis
 from fsviz.analysis.view import View
+from fsviz.analysis.wording import candidate_name, error_name, error_text
 from fsviz.data import Dataset, counted, listing
+from fsviz.study.verdict import Tally
 
 MOST = 5
 
@@ -26,13 +22,13 @@ MOST = 5
 class Finding:
     text: str
     tone: Literal["plain", "good", "warning"] = "plain"
-    suggestion: Choice | None = None
+    suggestion: Candidate | None = None
 
 
 def findings(analysis: Analysis, view: View) -> list[Finding]:
     if not view.selectors:
         return [Finding("No selector is shown.")]
-    judged = verdict(analysis.results)
+    judged = analysis.verdict
     nothing = judged is not None and judged.signal == "none"
     warnings = [Finding(" ".join(texts), "warning") for texts in [_warnings(analysis)] if texts]
     found = [*warnings, _verdict(analysis, judged), _stability(analysis, view)]
@@ -47,7 +43,10 @@ def findings(analysis: Analysis, view: View) -> list[Finding]:
 
 def _warnings(analysis: Analysis) -> list[str]:
     results = analysis.results
-    texts = [*analysis.suspicions, *(f"{text.rstrip('.')}." for text in results.ranked.failures)]
+    texts = [
+        *analysis.suspicions,
+        *(f"{text.rstrip('.')}." for text in results.selections.failures),
+    ]
     if results.settings.ties == "order":
         texts.append(
             "Ties are broken in column order, which makes selectors look more stable than they are."
@@ -57,7 +56,7 @@ def _warnings(analysis: Analysis) -> list[str]:
     return texts
 
 
-def _verdict(analysis: Analysis, judged: Verdict | None) -> Finding:
+def _verdict(analysis: Analysis, judged: Tally | None) -> Finding:
     if not isinstance(analysis.results.data, Dataset):
         return Finding(
             "Rankings alone cannot show whether the signal is real, since even noise can look "
@@ -65,15 +64,22 @@ def _verdict(analysis: Analysis, judged: Verdict | None) -> Finding:
         )
     if judged is None:
         return Finding(
-            "There is no verdict yet on whether the signal is real: that needs the error."
+            "The study is unfinished, and has no verdict yet on whether the signal is real."
         )
-    shuffles = f"{counted(judged.shuffles, 'shuffle')} of the labels"
+    shuffles = f"{counted(judged.done, 'shuffle')} of the labels"
     if judged.signal == "reliable":
         beaten = f"all but {judged.as_good} of" if judged.as_good else "all"
         return Finding(
             f"The data carry a reliable signal: they predict better than {beaten} {shuffles} (p = "
             f"{judged.p:.2g}).",
             "good",
+        )
+    if judged.signal == "untestable":
+        return Finding(
+            "This design cannot show a signal, whether or not there is one: its labels can be "
+            f"arranged in only {counted(judged.arrangements or 1, 'different way')}, and a verdict "
+            "takes 20. It needs more specimens.",
+            "warning",
         )
     if judged.signal == "none":
         return Finding(
@@ -83,9 +89,14 @@ def _verdict(analysis: Analysis, judged: Verdict | None) -> Finding:
         )
     so_far = (
         f"{judged.as_good or 'none'} of {shuffles} did as well"
-        if judged.shuffles
+        if judged.done
         else "the labels have not been shuffled"
     )
+    if not judged.finished:
+        return Finding(
+            f"The study is unfinished, so what follows is provisional and may be chance: {so_far}, "
+            f"and the verdict comes after all {judged.planned}."
+        )
     return Finding(
         f"What follows is provisional, and may be chance: {so_far}, and a verdict takes at least "
         "19 shuffles."
@@ -93,12 +104,12 @@ def _verdict(analysis: Analysis, judged: Verdict | None) -> Finding:
 
 
 def _stability(analysis: Analysis, view: View) -> Finding:
-    ranked, able = analysis.ranked, comparable(analysis, view)
+    selections, able = analysis.selections, comparable(analysis, view)
     counts: dict[int, list[str]] = {}
     for name in analysis.stability.supporting("kuncheva", view.selectors):
         if name not in able:
-            counts.setdefault(int(ranked.runs[name].consensus.scored.sum()), []).append(
-                ranked.labels[name]
+            counts.setdefault(int(selections.runs[name].consensus.scored.sum()), []).append(
+                selections.labels[name]
             )
     few = [
         f"{listing(labels)} scored " + ("only " + counted(n, "feature") if n else "no features")
@@ -111,13 +122,13 @@ def _stability(analysis: Analysis, view: View) -> Finding:
     best, worst = max(able, key=values.__getitem__), min(able, key=values.__getitem__)
     leaders = [name for name in able if round(values[name], 2) == round(values[best], 2)]
     score = f"Kuncheva {values[best]:.2f}{_against_shuffles(analysis, leaders, view.k)}"
-    named = listing([ranked.labels[name] for name in leaders])
+    named = listing([selections.labels[name] for name in leaders])
     text = f"{named} {'are' if len(leaders) > 1 else 'is'} the most stable ({score})"
     if len(able) == 1:
         text = f"{named} has {score}"
     elif len(leaders) < len(able):
-        text += f" and {ranked.labels[worst]} the least ({values[worst]:.2f})"
-    at = "As given" if ranked.runs[best].kind == "subset" else f"At k = {view.k}"
+        text += f" and {selections.labels[worst]} the least ({values[worst]:.2f})"
+    at = "As given" if selections.runs[best].kind == "subset" else f"At k = {view.k}"
     return Finding(f"{at}, {text}{f'; {unstable}' if few else ''}.")
 
 
@@ -134,7 +145,7 @@ def _likeness(analysis: Analysis, view: View) -> Finding | None:
     names, matrix = agreement(analysis, view)
     if len(names) < 2:
         return None
-    labels = analysis.ranked.labels
+    labels = analysis.selections.labels
     pairs = equivalent_pairs(names, matrix)
     same = listing([f"{labels[a]} ≈ {labels[b]}" for a, b in pairs], 4)
     text = (
@@ -152,26 +163,25 @@ def _likeness(analysis: Analysis, view: View) -> Finding | None:
 
 
 def _prediction(analysis: Analysis, view: View) -> Finding | None:
-    results, labels = analysis.results, analysis.ranked.labels
+    results = analysis.results
     if not results.errors or not (found := best_and_suggested(analysis, view)):
         return None
     best, suggested = found
     trivial = error_text(results, results.errors.trivial_level(view.error))
+    lowest, close = (error_text(results, error_of(analysis, each, view)) for each in found)
     text = (
-        f"{labels[best.selector]} predicts best, with {error_name(results, view)} "
-        f"{error_text(results, best.error)} at k = {best.k} against {trivial} for guessing"
+        f"{candidate_name(analysis, best)} predicts best, with {error_name(results, view)} "
+        f"{lowest} against {trivial} for guessing"
     )
     if suggested != best:
-        who = "it" if suggested.selector == best.selector else labels[suggested.selector]
-        error = error_text(results, suggested.error)
-        text += f", and {who} comes close at k = {suggested.k} ({error})"
+        text += f", and {candidate_name(analysis, suggested)} comes close ({close})"
     return Finding(
         f"{text}; an error picked as the best of many is slightly optimistic.", suggestion=suggested
     )
 
 
 def _bands(analysis: Analysis, view: View) -> Finding | None:
-    leading, features = bands(analysis, view, most=4), analysis.ranked.features
+    leading, features = bands(analysis, view, most=4), analysis.selections.features
     if not leading:
         return Finding("No feature was scored in most runs, so there are no bands.")
     noun = "feature" if features.axis is None else "band"
@@ -187,4 +197,4 @@ def _described(analysis: Analysis, band: Band) -> str:
         about.append(f"{name} absorbs more" if absorbs else f"higher in {name}")
     if band.air == "CO₂":
         about.append("may be CO₂ from the air")
-    return f"{f'{band.name} {analysis.ranked.features.symbol}'.rstrip()} ({'; '.join(about)})"
+    return f"{f'{band.name} {analysis.selections.features.symbol}'.rstrip()} ({'; '.join(about)})"

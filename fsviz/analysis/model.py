@@ -1,0 +1,51 @@
+"""The model that is shown: its held-out predictions and its figures of merit."""
+
+from dataclasses import dataclass
+
+from fsviz.caching import shared
+from fsviz.design.design import Design
+from fsviz.metrics.intervals import Merit, figures_of_merit
+from fsviz.metrics.outcomes import Outcomes
+from fsviz.study.evidence import Predictions
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """A selector at one place on the grid of k; or, with no selector, every feature."""
+
+    selector: str | None
+    place: int
+    k: int  # for subsets, how many features a run usually holds
+
+
+@dataclass(frozen=True, eq=False)
+class Validation:
+    """How one candidate did on the rows that it had not seen."""
+
+    candidate: Candidate
+    predictions: Predictions
+    design: Design
+    seed: int
+
+    @shared
+    def cases(self) -> Outcomes:
+        known, place = self.predictions, self.candidate.place
+        name = self.candidate.selector or next(iter(known.predicted))
+        predicted = known.predicted[name][place].astype(known.truth.dtype)
+        margins = known.class_margins(name, place)
+        return Outcomes(known.row, known.run, known.truth, predicted, margins)
+
+    @shared
+    def specimen_cases(self) -> Outcomes | None:
+        """None without replicates."""
+        condition = self.design.condition
+        return self.cases.averaged(condition) if condition.max() + 1 < len(condition) else None
+
+    @shared
+    def merits(self) -> list[Merit]:
+        return figures_of_merit(self.cases, self.design, self.seed)
+
+    @shared
+    def specimen_merits(self) -> list[Merit]:
+        cases = self.specimen_cases
+        return figures_of_merit(cases, self.design, self.seed) if cases else []

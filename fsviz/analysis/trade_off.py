@@ -1,0 +1,37 @@
+"""Each selector's error against its stability."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from fsviz.analysis.study import Analysis
+from fsviz.analysis.view import View
+
+
+@dataclass(frozen=True)
+class Standing:
+    selector: str
+    k: int
+    error: float
+    stability: float
+
+    def beats(self, other: "Standing") -> bool:
+        no_worse = self.error <= other.error and self.stability >= other.stability
+        return no_worse and (self.error, self.stability) != (other.error, other.stability)
+
+
+def trade_off(analysis: Analysis, view: View) -> list[tuple[Standing, bool]]:
+    """Each selector at the tested k nearest to the view's, and whether it is on the front."""
+    errors = analysis.errors
+    place = int(np.abs(np.log(errors.ks[:-1] / view.k)).argmin())
+    k = int(errors.ks[place])
+    found = [
+        Standing(
+            name,
+            k,
+            float(errors.curve(name, view.error)[place]),
+            analysis.stability.value(name, "kuncheva", k),
+        )
+        for name in view.selectors
+    ]
+    return [(each, not any(other.beats(each) for other in found)) for each in found]

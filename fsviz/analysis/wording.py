@@ -1,0 +1,53 @@
+"""Errors and other figures, as people write them."""
+
+import numpy as np
+
+from fsviz.analysis.model import Candidate
+from fsviz.analysis.study import Analysis
+from fsviz.analysis.view import View
+from fsviz.metrics.intervals import Interval
+from fsviz.study.results import Results
+
+
+def amount(value: float, like: float | None = None) -> str:
+    """To three digits of `like`, or of itself."""
+    size = abs(value if like is None else like)
+    if not np.isfinite(value):
+        return "–"
+    if not 1e-5 <= size < 1e9:
+        return f"{value:z.3g}"
+    return f"{value:z,.{max(0, 2 - int(np.floor(np.log10(size))))}f}"
+
+
+def with_interval(interval: Interval, unit: str) -> str:
+    """`unit` is that of a metric."""
+    if np.isnan(interval.value):
+        return "–"
+    ends = interval.value, interval.low, interval.high
+    if unit == "target":
+        value, low, high = (amount(end, max(map(abs, ends[1:])) / 2) for end in ends)
+    else:
+        value, low, high = (f"{end:z.1%}" if unit == "share" else f"{end:z.3f}" for end in ends)
+    return f"{value} ({low} to {high})"
+
+
+def error_name(results: Results, view: View) -> str:
+    assert results.spectra
+    name = "balanced error" if view.error == "balanced" else "error"
+    name = "RMSE" if results.spectra.task == "regression" else name
+    return name + " (optimistic)" * (results.settings.protocol == "consensus")
+
+
+def error_text(results: Results, value: float) -> str:
+    assert results.spectra
+    return amount(value) if results.spectra.task == "regression" else f"{value:.1%}"
+
+
+def candidate_name(analysis: Analysis, candidate: Candidate) -> str:
+    selections = analysis.selections
+    if candidate.selector is None:
+        return "all features" if selections.features.axis is None else "the whole spectrum"
+    label = selections.labels[candidate.selector]
+    if selections.runs[candidate.selector].kind == "full":
+        return f"{label} at k = {candidate.k}"
+    return f"{label}'s set of about {candidate.k}"

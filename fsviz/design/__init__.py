@@ -1,0 +1,1 @@
+"""Which samples belong together, and every split and shuffle that follows from that."""

@@ -1,0 +1,78 @@
+"""A design → training sets, inner folds, bags and draws. Replicates always move together."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.random import Generator
+
+from fsviz.data import InputError, Ints, Mask
+from fsviz.design.design import Design, Split
+
+
+def k_fold(design: Design, folds: int, repeats: int, rng: Generator) -> Iterator[Split]:
+    for _ in range(repeats):
+        dealt = np.concatenate([rng.permutation(stratum) for stratum in design.strata])
+        fold = np.argsort(dealt) % folds
+        for held_out in range(folds):
+            yield _split(design, fold != held_out)
+
+
+def bootstrap(design: Design, runs: int, rng: Generator) -> Iterator[Split]:
+    _check_strata(design)
+    for _ in range(runs):
+        copies = np.ones(design.count, int)
+        while copies.all():
+            copies = _drawn(design, design.strata, rng)
+        yield _split(design, copies)
+
+
+def subsample(design: Design, runs: int, fraction: float, rng: Generator) -> Iterator[Split]:
+    _check_strata(design)
+    for _ in range(runs):
+        kept = np.zeros(design.count, bool)
+        for stratum in design.strata:
+            size = max(1, min(round(fraction * len(stratum)), len(stratum) - 1))
+            kept[rng.permutation(stratum)[:size]] = True
+        yield _split(design, kept)
+
+
+def inner_folds(design: Design, folds: int, rng: Generator) -> Ints:
+    """Each row's fold: specimens are shuffled, then dealt out by class or by amount."""
+    first = np.unique(design.specimen, return_index=True)[1]
+    shuffled = rng.permutation(design.count)
+    dealt = shuffled[np.argsort(design.y[first[shuffled]], kind="stable")]
+    return np.argsort(dealt)[design.specimen] % folds
+
+
+def bag(design: Design, rng: Generator) -> Ints:
+    """The rows of one bootstrap sample."""
+    strata = design.strata
+    if design.quantity:  # in order of amount, or a seed's bagged ranks would change
+        strata = np.array_split(design.amounts.argsort(kind="stable"), len(strata))
+    return _split(design, _drawn(design, strata, rng)).train
+
+
+def draws(design: Design, count: int, rng: Generator) -> Ints:
+    """Draws × specimens: how often each is drawn, with replacement and within its class."""
+    copies = np.empty((count, design.count), np.intp)
+    for alike in design.alike:
+        copies[:, alike] = rng.multinomial(len(alike), np.full(len(alike), 1 / len(alike)), count)
+    return copies
+
+
+def _drawn(design: Design, strata: list[Ints], rng: Generator) -> Ints:
+    drawn = [rng.choice(stratum, len(stratum)) for stratum in strata]
+    return np.bincount(np.concatenate(drawn), minlength=design.count)
+
+
+def _check_strata(design: Design) -> None:
+    if len(design.strata) == design.count:
+        raise InputError(
+            "No two replicate groups hold the same classes, so none can be left out. "
+            "Use cross-validation."
+        )
+
+
+def _split(design: Design, copies: Ints | Mask) -> Split:
+    rows, per_row = np.arange(len(design.y)), copies[design.specimen].astype(int)
+    return Split(np.repeat(rows, per_row), rows[per_row == 0])

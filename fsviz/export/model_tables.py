@@ -1,0 +1,64 @@
+"""The tables of the model that is shown: its predictions, and the figures that follow from them."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from fsviz.analysis.candidates import every_feature, shown_model
+from fsviz.analysis.model import Candidate
+from fsviz.analysis.study import Analysis
+from fsviz.analysis.view import View
+from fsviz.design.specimens import specimen_names
+from fsviz.metrics.intervals import Merit
+
+
+def _of(analysis: Analysis, candidate: Candidate) -> dict[str, Any]:
+    settings = analysis.results.settings
+    return {
+        "selector": candidate.selector or "(all features)",
+        "k": candidate.k,
+        "model": settings.model,
+        "protocol": "consensus (optimistic)" if settings.protocol == "consensus" else "nested",
+    }
+
+
+def predictions(analysis: Analysis, view: View) -> pd.DataFrame:
+    shown, data, design = shown_model(analysis, view), analysis.samples, analysis.design
+    cases, names = shown.cases, np.array(list(data.classes or ()), object)
+    # Each repeat of cross-validation tests every row once. Other schemes have no repeats.
+    folded = analysis.results.settings.resampling == "kfold"
+    repeat = np.arange(len(cases.row)) // len(data.samples) if folded else cases.run
+    columns = {
+        "set": "cross_validation",
+        "sample": np.array(data.samples, object)[cases.row],
+        "truth": names[cases.truth] if data.classes else cases.truth,
+        "predicted": names[cases.predicted] if data.classes else cases.predicted,
+        "repeat": repeat + 1,
+        "run": cases.run + 1,
+        "specimen": np.array(specimen_names(data, design), object)[design.specimen[cases.row]],
+        **{f"decision_{n}": margins for n, margins in zip(names, cases.margins.T, strict=True)},
+    }
+    table = pd.DataFrame(columns | _of(analysis, shown.candidate))
+    return table.iloc[np.lexsort((cases.row, repeat))].reset_index(drop=True)
+
+
+def metrics(analysis: Analysis, view: View) -> pd.DataFrame:
+    shown, names = shown_model(analysis, view), list(analysis.samples.classes or ())
+
+    def row(set: str, merit: Merit, by: str, candidate: Candidate) -> dict[str, Any]:
+        about = {"class": "" if merit.label is None else names[merit.label], "by": by}
+        figure = {"set": set, "metric": merit.metric.name, **vars(merit.interval)}
+        return figure | about | _of(analysis, candidate)
+
+    sets = {
+        "cross_validation": shown,
+        "full_spectrum": analysis.validation(every_feature(analysis)),
+    }
+    rows = [
+        row(set, merit, by, model.candidate)
+        for set, model in sets.items()
+        for by, merits in (("sample", model.merits), ("specimen", model.specimen_merits))
+        for merit in merits
+    ]
+    return pd.DataFrame(sorted(rows, key=lambda row: (row["by"] != "sample", row["class"] != "")))

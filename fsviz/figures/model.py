@@ -1,0 +1,129 @@
+"""A model's held-out predictions: confusion and ROC, or predicted against measured."""
+
+from collections import Counter
+from typing import Any
+
+import numpy as np
+
+from fsviz.analysis.candidates import shown_model
+from fsviz.analysis.study import Analysis
+from fsviz.analysis.view import View
+from fsviz.analysis.wording import amount, candidate_name
+from fsviz.data import Dataset, listing
+from fsviz.figures import theme
+from fsviz.figures.theme import Figure, Trace
+from fsviz.metrics.outcomes import Outcomes
+
+LEFT, RIGHT = [0, 0.43], [0.59, 1]
+LONGEST_CLASS = 16
+
+
+def model_figure(analysis: Analysis, view: View) -> Figure:
+    shown, data = shown_model(analysis, view), analysis.samples
+    traces, layout = (_classes if data.classes else _quantity)(shown.cases, data)
+    title = f"Held-out predictions from {candidate_name(analysis, shown.candidate)}"
+    caption = {"text": theme.text(title), "xref": "paper", "yref": "paper", "x": 0, "y": 1}
+    layout["xaxis"] |= {"domain": LEFT}
+    layout["xaxis2"] |= {"domain": RIGHT, "anchor": "y2"}
+    layout["yaxis2"] |= {"anchor": "x2"}
+    return theme.figure(
+        traces,
+        annotations=[caption | {"xanchor": "left", "yanchor": "bottom", "yshift": 4}],
+        hovermode="closest",
+        legend=theme.LEGEND_BELOW,
+        uirevision=repr(shown.candidate),
+        **layout,
+    )
+
+
+def _titled(text: str, **more: Any) -> dict[str, Any]:
+    return {"title": {"text": theme.text(text)}, **more}
+
+
+def _quantity(cases: Outcomes, data: Dataset) -> tuple[list[Trace], dict[str, Any]]:
+    rows, case, counts = np.unique(cases.row, return_inverse=True, return_counts=True)
+    measured, predicted = data.y[rows], np.bincount(case, cases.predicted) / counts
+    residuals, scale = predicted - measured, float(np.ptp(measured)) / 10
+    words = [
+        f"{theme.text(data.samples[row])}<br>measured {amount(m, scale)}, "
+        f"predicted {amount(p, scale)}"
+        for row, m, p in zip(rows, measured, predicted, strict=True)
+    ]
+    dots = {
+        "type": "scatter", "mode": "markers", "name": "Samples", "showlegend": False,
+        "x": measured, "text": words, "hoverinfo": "text",
+        "marker": {"color": theme.COLOURS[0], "size": 6, "opacity": 0.75},
+    }  # fmt: skip
+    ends = np.array([measured.min(), measured.max()])
+    quiet, second = {"showlegend": False, "hoverinfo": "skip"}, {"xaxis": "x2", "yaxis": "y2"}
+    traces = [
+        theme.line(ends, ends, "", theme.RULE, "solid") | quiet,
+        dots | {"y": predicted},
+        theme.line(ends, ends * 0, "", theme.RULE, "solid") | quiet | second,
+        dots | {"y": residuals} | second,
+    ]
+    return traces, {
+        "xaxis": _titled(f"Measured {data.target_name}"),
+        "yaxis": _titled(f"Predicted {data.target_name}"),
+        "xaxis2": _titled(f"Measured {data.target_name}"),
+        "yaxis2": _titled("Predicted − measured"),
+    }
+
+
+def _classes(cases: Outcomes, data: Dataset) -> tuple[list[Trace], dict[str, Any]]:
+    names = list(data.classes or ())
+    cells, shapes = _confusion(cases, data, names)
+    curves = [
+        _roc(cases, label, names[label], data)
+        for label in ([1] if len(names) == 2 else range(len(names)))
+    ]
+    diagonal = theme.line(np.arange(2.0), np.arange(2.0), "Guessing", theme.MUTED, "1px,3px")
+    second = {"xaxis": "x2", "yaxis": "y2"}
+    short = [n if len(n) <= LONGEST_CLASS else f"{n[: LONGEST_CLASS - 1]}…" for n in names]
+    side = {
+        "tickvals": np.arange(len(names)), "ticktext": list(map(theme.text, short)), "ticks": "",
+        "showgrid": False, "showline": False, "fixedrange": True,
+    }  # fmt: skip
+    share = {"range": [-0.02, 1.02], "tickformat": ".0%"}
+    return [cells, *(trace | second for trace in (*curves, diagonal | {"hoverinfo": "skip"}))], {
+        "xaxis": _titled("Predicted class", range=[-0.5, len(names) - 0.5], **side),
+        "yaxis": _titled("True class", range=[len(names) - 0.5, -0.5], **side),
+        "xaxis2": _titled("1 − specificity", **share),
+        "yaxis2": _titled("Sensitivity", **share),
+        "shapes": shapes,
+    }
+
+
+def _confusion(cases: Outcomes, data: Dataset, names: list[str]) -> tuple[Trace, list[Any]]:
+    counts = cases.confusion
+    shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
+    truths, guesses = np.indices(counts.shape).reshape(2, -1).tolist()
+    words, hovers, shapes = [], [], []
+    for true, guess in zip(truths, guesses, strict=True):
+        count, share = counts[true, guess], shares[true, guess]
+        shapes.append(theme.cell(guess, true, theme.translucent(theme.ACCENT, round(share, 3))))
+        words.append(f"{count}<br>{share:.0%}" if len(names) <= 5 else str(count or ""))
+        rows = Counter(cases.row[(cases.truth == true) & (cases.predicted == guess)].tolist())
+        who = [f"{theme.text(data.samples[row])} (×{n})" for row, n in rows.most_common()]
+        title = theme.text(f"{names[true]} predicted as {names[guess]}: {count}")
+        hovers.append(f"<b>{title}</b><br>{listing(who, 12).replace('), ', '),<br>')}")
+    inks = np.where(shares.ravel() > 0.6, "white", theme.INK).tolist()
+    return {
+        "type": "scatter", "mode": "text", "name": "Confusion matrix", "showlegend": False,
+        "x": guesses, "y": truths, "text": words, "textfont": {"color": inks},
+        "hovertext": hovers, "hoverinfo": "text",
+    }, shapes  # fmt: skip
+
+
+def _roc(cases: Outcomes, label: int, name: str, data: Dataset) -> Trace:
+    false, true, reached = cases.roc(label)
+    # The points along a straight stretch add nothing to the line.
+    turns = np.diff(np.sign(np.diff([false, true])), prepend=-1, append=-1).any(axis=0)
+    turns[1:-1] |= (np.diff(false) * np.diff(true) > 0)[1:]
+    colours = theme.CLASS_COLOURS
+    dash = "solid" if label < len(colours) else "4px,2px"
+    words = ["", *(f"Down to {theme.text(data.samples[row])}" for row in reached[turns[1:]])]
+    curve = theme.line(
+        false[turns], true[turns], f"ROC of {theme.text(name)}", colours[label % len(colours)], dash
+    )
+    return curve | {"text": words, "hoverinfo": "x+y+text"}

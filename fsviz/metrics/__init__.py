@@ -1,0 +1,1 @@
+"""Truth and predictions → figures of merit."""

@@ -1,0 +1,55 @@
+"""One model's predictions beside the truth."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from fsviz.caching import shared
+from fsviz.data import Array, Floats, Ints
+
+
+@dataclass(frozen=True, eq=False)
+class Outcomes:
+    """An entry for each case: a sample that a model predicted without having seen it."""
+
+    row: Ints
+    run: Ints
+    truth: Array  # class codes, or the quantity
+    predicted: Array
+    margins: Floats  # cases × classes: each class's lead over the best other one
+
+    @property
+    def classes(self) -> int:
+        return int(self.margins.shape[1])
+
+    @shared
+    def members(self) -> Floats:
+        """Cases × classes, 1 at the true class."""
+        return np.asarray(np.eye(self.classes)[self.truth])
+
+    @property
+    def confusion(self) -> Ints:
+        """True classes × predicted ones."""
+        cells = np.bincount(self.truth * self.classes + self.predicted, minlength=self.classes**2)
+        return cells.reshape(self.classes, self.classes)
+
+    def averaged(self, condition: Ints) -> "Outcomes":
+        """Each run's mean prediction for the rows that share a condition."""
+        keys = self.run * (condition.max() + 1) + condition[self.row]
+        _, first, case, sizes = np.unique(keys, True, True, True)
+
+        def mean(values: Floats) -> Floats:
+            return np.bincount(case, values) / sizes
+
+        row, run = self.row[first], self.run[first]
+        if not self.classes:
+            return Outcomes(row, run, mean(self.truth), mean(self.predicted), self.margins[first])
+        margins = np.column_stack([mean(column) for column in self.margins.T])
+        return Outcomes(row, run, self.truth[first], margins.argmax(axis=1), margins)
+
+    def roc(self, label: int) -> tuple[Floats, Floats, Ints]:
+        """1 − specificity and sensitivity of one class at each threshold, and a row there."""
+        _, first, level = np.unique(-self.margins[:, label], True, True)
+        own = self.members[:, label]
+        false, true = (np.r_[0, np.bincount(level, each).cumsum()] for each in (1 - own, own))
+        return false / max(false[-1], 1), true / max(true[-1], 1), self.row[first]

@@ -1,0 +1,1 @@
+"""What is kept on disk: study files, settings files and the data folder."""

@@ -1,0 +1,59 @@
+"""Whether the parts of a stored study fit together. Compiled code indexes with them, unchecked."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from fsviz.data import Array, Dataset, Rankings
+from fsviz.limits import limits
+from fsviz.study.evidence import Selections
+from fsviz.study.results import Results
+
+
+def consistent(results: Results) -> bool:
+    return isinstance(results.data, Dataset | Rankings) and all(_checks(results))
+
+
+def _indexes(values: Array, count: int) -> bool:
+    return values.dtype.kind in "iu" and bool(((values >= 0) & (values < count)).all())
+
+
+def _runs(selections: Selections, features: int) -> Iterator[bool]:
+    yield bool(selections.runs) and selections.labels.keys() == selections.runs.keys()
+    for name, runs in selections.runs.items():
+        limits().check_table(len(runs), features, name)
+        limits().check("runs", len(runs), "The number of runs")
+        yield runs.scores.shape == runs.order.shape == (len(runs), features)
+        yield runs.order.dtype == np.int32 and runs.scores.dtype in (float, bool)
+        yield bool((np.sort(runs.order) == np.arange(features)).all())
+        if runs.sets is not None:
+            yield runs.sets.dtype == bool and runs.sets.shape[::2] == runs.scores.shape
+
+
+def _checks(results: Results) -> Iterator[bool]:
+    selections, predictions = results.selections, results.predictions
+    features, samples = len(selections.features), len(getattr(results.spectra, "samples", ()))
+    yield from _runs(selections, features)
+    if design := selections.design:
+        yield design.y.shape == design.specimen.shape == (samples,)
+        yield _indexes(design.specimen, samples)
+        yield all(_indexes(np.r_[split.train, split.test], samples) for split in selections.splits)
+    if predictions:
+        cases, classes = predictions.row.shape, predictions.classes
+        yield design is not None and _indexes(predictions.row, samples)
+        yield _indexes(predictions.run, len(selections.splits))
+        yield predictions.run.shape == predictions.truth.shape == predictions.guess.shape == cases
+        yield classes == len(getattr(results.spectra, "classes", None) or ())
+        for name in selections.runs:
+            predicted, columns = predictions.predicted[name], 1 if classes == 2 else classes
+            yield predicted.shape == (len(predictions.ks), *cases)
+            yield predictions.margins[name].shape == (*predicted.shape, columns)
+            yield not classes or _indexes(np.vstack([predicted, predictions.truth]), classes)
+    if errors := results.errors:
+        yield bool(1 <= errors.ks.min() <= errors.ks.max() <= features)
+        for name, runs in selections.runs.items():
+            yield errors.losses[name].shape == (len(runs), len(errors.ks), errors.tested.shape[1])
+    for shuffle in results.shuffles:
+        for name, curves in shuffle.curves.items():
+            yield curves.shape == (len(shuffle.measures), len(shuffle.ks[name]))
+        yield all(_indexes(lists, features) for lists in shuffle.lists.values())

@@ -1,0 +1,49 @@
+"""What `fsviz run --settings` needs to repeat a study."""
+
+import json
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from pydantic import Field, ValidationError
+
+from fsviz.checked import Checked
+from fsviz.data import Dataset, InputError, Rankings
+from fsviz.storage import format_1
+from fsviz.storage.schema import VERSION
+from fsviz.study.results import Results
+from fsviz.study.settings import Settings
+
+
+class SettingsFile(Checked):
+    version: int = Field(1, ge=1)  # the first had no number
+    reading: dict[str, Any] = Field({})
+    study: dict[str, Any] = Field({})
+    view: dict[str, Any] = Field({})
+    own_selectors: tuple[str, ...] = ()
+
+    @classmethod
+    def of(cls, results: Results, view: Mapping[str, Any]) -> "SettingsFile":
+        return cls(
+            version=VERSION,
+            reading=dict(results.data.source.choices),
+            study=results.settings.model_dump(mode="json"),
+            view=dict(view),
+            own_selectors=results.selections.own,
+        )
+
+    @classmethod
+    def read(cls, path: Path | None) -> "SettingsFile":
+        if path is None:
+            return cls(version=VERSION)
+        try:
+            document = json.loads(path.read_bytes())
+            if document.get("version", 1) <= VERSION:
+                return cls.model_validate(document)
+        except (ValidationError, ValueError, AttributeError, TypeError):
+            raise InputError(f"{path} is not a settings file of fsviz.") from None
+        raise InputError(f"{path} was saved by a newer fsviz: update fsviz to use it.")
+
+    def settings(self, values: Mapping[str, Any], data: Dataset | Rankings) -> Settings:
+        """What `values` leave unsaid takes the default of this file's release."""
+        return format_1.settings_of(values, data) if self.version == 1 else Settings.checked(values)

@@ -1,0 +1,102 @@
+"""What a study stores. Every number and figure is derived from this."""
+
+from dataclasses import dataclass
+from functools import cache
+from importlib.metadata import version
+
+import numpy as np
+
+from fsviz.caching import shared
+from fsviz.data import Array, Features, Floats, Ints
+from fsviz.design.design import Design, Split
+from fsviz.metrics.errors import Errors
+from fsviz.selection import Runs
+
+
+@dataclass(frozen=True, eq=False)
+class Selections:
+    """Every selector's runs, by the selector's name."""
+
+    runs: dict[str, Runs]
+    labels: dict[str, str]
+    features: Features
+    versions: tuple[tuple[str, str], ...]  # of the software that selected
+    same_splits: bool = False  # each selector's i-th run is known to have had the same rows
+    scheme: str = ""  # the resampling, in words
+    methods: tuple[tuple[str, str], ...] = ()  # each selector in words, and its citation
+    notes: tuple[str, ...] = ()
+    failures: tuple[str, ...] = ()
+    own: tuple[str, ...] = ()  # the selectors that a program supplied
+    design: Design | None = None  # unknown for uploaded runs, and in format 1
+    splits: tuple[Split, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Predictions:
+    """A case is a row that some run did not train on. Most arrays have an entry for each case."""
+
+    ks: Ints  # the last is every feature
+    run: Ints
+    row: Ints
+    truth: Array
+    guess: Array  # the training rows' majority or mean
+    predicted: dict[str, Array]  # by selector: k × cases
+    margins: dict[str, Array]  # by selector: k × cases × classes; see `margins_of`
+    classes: int  # 0 for a quantity
+    samples: int
+
+    def losses(self, predicted: Array) -> Floats:
+        if self.classes:
+            return np.asarray(predicted != self.truth, float)
+        return np.asarray(np.square(predicted - self.truth))
+
+    def class_margins(self, selector: str, place: int) -> Floats:
+        """Cases × classes."""
+        margins = self.margins[selector][place].astype(float)
+        return np.hstack([-margins, margins]) if self.classes == 2 else margins
+
+    @shared
+    def errors(self) -> Errors:
+        shape = self.run[-1] + 1, max(1, self.classes)
+        cell = self.run * shape[1] + (self.truth if self.classes else 0)
+
+        def summed(losses: Floats) -> Floats:
+            return np.bincount(cell, losses, shape[0] * shape[1]).reshape(shape)
+
+        return Errors(
+            self.ks,
+            {
+                name: np.stack([summed(each) for each in self.losses(predicted)], axis=1)
+                for name, predicted in self.predicted.items()
+            },
+            trivial=summed(self.losses(self.guess)),
+            tested=summed(np.ones(len(cell))),
+            test_share=len(cell) / shape[0] / self.samples,
+        )
+
+
+def margins_of(decisions: Floats, present: Ints, classes: int) -> Array:
+    """Each class's lead over the best other one. Of two classes, the second's says it all."""
+    full = np.repeat(decisions.min(axis=-1, keepdims=True) - 1, classes, axis=-1)
+    full[..., present] = decisions
+    second, best = np.split(np.sort(full, axis=-1)[..., -2:], 2, axis=-1)
+    margins = full - np.where(full == best, second, best)
+    return np.asarray(margins[..., 1:] if classes == 2 else margins, np.float32)
+
+
+@dataclass(frozen=True, eq=False)
+class Shuffle:
+    """What the study gave with one shuffle of the labels."""
+
+    best_error: float
+    measures: tuple[str, ...]
+    ks: dict[str, Ints]  # by selector
+    curves: dict[str, Array]  # by selector: measures × k
+    lists: dict[str, Array]  # by selector: the leading features of some runs
+
+
+@cache
+def versions() -> tuple[tuple[str, str], ...]:
+    return tuple(
+        (name, version(name)) for name in ("fsviz", "numpy", "scipy", "scikit-learn", "numba")
+    )

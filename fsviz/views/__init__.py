@@ -1,0 +1,1 @@
+"""Tables, captions and warnings, written once for the dashboard and the report."""

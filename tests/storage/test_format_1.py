@@ -1,0 +1,154 @@
+"""What the first release stored opens with the numbers that it gave."""
+
+import io
+import json
+import shutil
+from itertools import combinations
+from pathlib import Path
+
+import diskcache
+import numpy as np
+import pandas as pd
+import pytest
+from made import SAMPLES
+
+import fsviz
+from fsviz.cli import commands
+from fsviz.storage.store import Store
+from fsviz.web.app import create_app
+from fsviz.web.config import Config
+
+FIXTURES = Path(__file__).parent / "format_1"
+NAMES = [path.stem for path in sorted(FIXTURES.glob("*.fsviz"))]
+# The direction of a band is now that of the preprocessed values.
+CORRECTED = {"quantity_bands": ["value_with_fat"]}
+
+
+def as_released(csv, name):
+    expected = pd.read_csv(FIXTURES / f"expected/{name}.csv.gz")
+    expected = expected.drop(columns=CORRECTED.get(name, []))
+    found = pd.read_csv(io.BytesIO(csv))[expected.columns]
+    pd.testing.assert_frame_equal(found, expected, rtol=1e-7, atol=1e-12)
+
+
+def csv_of(study, table):
+    return study.table(table).to_csv(index=False).encode()
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_a_study_file_gives_the_same_numbers_also_when_saved_again(name, tmp_path):
+    study = fsviz.open_study(FIXTURES / f"{name}.fsviz")
+    study.save(tmp_path)
+    again = fsviz.open_study(tmp_path / "study.fsviz")
+    for table in ("stability", "error", "bands", "ranks"):
+        as_released(csv_of(study, table), f"{name}_{table}")
+        as_released(csv_of(again, table), f"{name}_{table}")
+    assert again.findings() == study.findings()
+    own = json.loads((tmp_path / "settings.json").read_text())["own_selectors"]
+    assert own == ["gap"] * (name == "own")
+
+
+def test_what_needs_predictions_says_to_run_again(tmp_path):
+    study = fsviz.open_study(FIXTURES / "classes.fsviz")
+    assert "a reliable signal" in study.findings()[0]
+    for ask in (lambda: study.table("metrics"), lambda: study.figure("model")):
+        with pytest.raises(fsviz.InputError, match="Run again to get this"):
+            ask()
+    study.save(tmp_path)
+    assert "Run again to get this" in (tmp_path / "report.html").read_text("utf-8")
+
+
+@pytest.mark.parametrize("name", ["unfinished", "ranked_only"])
+def test_an_unfinished_study_says_so(name):
+    assert "is unfinished" in fsviz.open_study(FIXTURES / f"{name}.fsviz").findings()[0]
+
+
+@pytest.mark.parametrize(
+    ("name", "settings"),
+    [("classes", {"bagged": "anova_f", "bags": 3}), ("paper", {"preset": "paper"})],
+)
+def test_a_seed_gives_the_ranks_and_errors_that_it_gave(name, settings):
+    data = fsviz.read(FIXTURES / "spectra.csv", target="class", unit="nm")
+    study = fsviz.run_study(data, repeats=2, folds=4, shuffles=0, **settings)
+    for table in ("ranks", "error"):
+        as_released(csv_of(study, table), f"{name}_{table}")
+
+
+@pytest.mark.parametrize(
+    ("file", "name"), [("settings", "quantity"), ("sparse_settings", "sparse")]
+)
+def test_a_settings_file_keeps_the_defaults_of_its_release(file, name, tmp_path, monkeypatch):
+    monkeypatch.setitem(fsviz.study.settings.USUAL_SELECTORS, "regression", ("anova_f",))
+    monkeypatch.setitem(fsviz.study.settings.USUAL_MODELS, "regression", "ridge")
+    given = [FIXTURES / "spectra.csv", "--settings", FIXTURES / f"{file}.json", "--out", tmp_path]
+    commands(["run", *map(str, given), "--no-figures"], standalone_mode=False)
+    as_released((tmp_path / "error.csv").read_bytes(), f"{name}_error")
+
+
+def test_a_newer_settings_file_is_called_newer(tmp_path):
+    (tmp_path / "new.json").write_text('{"version": 3, "omens": []}')
+    given = [FIXTURES / "spectra.csv", "--settings", tmp_path / "new.json", "--out", tmp_path]
+    with pytest.raises(fsviz.InputError, match="newer fsviz"):
+        commands(["run", *map(str, given)], standalone_mode=False)
+
+
+@pytest.mark.parametrize("writes", [0, 1, 3, 99])
+def test_a_data_folder_opens_wherever_its_upgrade_stopped(writes, tmp_path, monkeypatch):
+    folder, written = shutil.copytree(FIXTURES / "data", tmp_path / "data"), []
+
+    def limited(self, *arguments, write=diskcache.Cache.set, **how):
+        if len(written) == writes:
+            raise KeyboardInterrupt
+        written.append(arguments[0])
+        return write(self, *arguments, **how)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(diskcache.Cache, "set", limited)
+        try:
+            Store(folder).records()
+        except KeyboardInterrupt:
+            assert len(written) == writes
+    client, store = create_app(Config(data_dir=folder)).server.test_client(), Store(folder)
+    records = {record.name: record for record in store.records()}
+    assert records.keys() == {"classes", "quantity", "rankings", "unfinished"}
+    assert records["quantity"].settings.classifier == "pls"
+    for name, record in records.items():
+        assert (
+            store.files(record.upload)[0].read()
+            == (FIXTURES / store.files(record.upload)[0].name).read_bytes()
+        )
+        for table in ("error", "ranks", "stability")[: 3 if writes == 99 else 1]:
+            as_released(client.get(f"/study/{record.id}/{table}.csv").data, f"{name}_{table}")
+    with diskcache.Cache(folder / "studies") as cache:
+        assert cache["format"] == "2"
+        assert all(
+            json.loads(cache[f"study/{r.id}/record"])["version"] == 2 for r in records.values()
+        )
+
+
+def test_the_earliest_data_folder_opens(tmp_path):
+    folder = shutil.copytree(FIXTURES / "early/data", tmp_path / "data")
+    client = create_app(Config(data_dir=folder)).server.test_client()
+    records = Store(folder).records()
+    assert {record.name for record in records} == {"spectra", "rankings"}
+    for record in records:
+        for name in ("report.html", "tables.xlsx", "study.fsviz", "settings.json"):
+            assert client.get(f"/study/{record.id}/{name}").status_code == 200
+
+
+def test_the_earliest_study_files_open():
+    spectra = fsviz.open_study(FIXTURES / "early/spectra.fsviz")
+    table = pd.read_csv(SAMPLES / "layouts/spectra_in_rows.csv")
+    binned = table[["1752", "1746"]].mean(axis=1)
+    assert spectra.table("reduced", k=8)["1749"].tolist() == pytest.approx(binned.tolist())
+    assert (
+        len(spectra.error)
+        and spectra.stability.query("measure == 'kuncheva'").shuffled.notna().all()
+    )
+
+    rankings = fsviz.open_study(FIXTURES / "early/rankings.fsviz")
+    runs = pd.read_csv(SAMPLES / "layouts/scores_long.csv").query("selector == 'forest'")
+    tops = [set(run.nlargest(4, "score").feature) for _, run in runs.groupby("run")]
+    expected = np.mean([(len(a & b) * 12 - 16) / 32 for a, b in combinations(tops, 2)])
+    found = rankings.stability.query("selector == 'forest' and measure == 'kuncheva' and k == 4")
+    assert found.value.item() == pytest.approx(expected)
