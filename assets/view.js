@@ -15,6 +15,7 @@
       document.getElementById("spectrum").scrollIntoView({ behavior: "smooth", block: "center" });
     }
     if (target.dataset.press) document.getElementById(target.dataset.press).click();
+    if (target.dataset.addSteps) location.assign(`${document.getElementById("change-setup").href}&add=${encodeURIComponent(target.dataset.addSteps)}`);
     if (target.dataset.selector) {
       dash.set_props("selectors", { value: [+target.dataset.selector] });
       dash.set_props("k-box", { value: +target.dataset.k });

@@ -1,11 +1,24 @@
 from argparse import ArgumentParser
 
-from benchmarks import dashboard, export, load, measures, models, reading, scale, selectors
+from benchmarks import (
+    dashboard,
+    export,
+    load,
+    measures,
+    models,
+    reading,
+    release,
+    scale,
+    selectors,
+    truthfulness,
+)
 
 BENCHMARKS = {
     "selectors": selectors.main,
     "measures": measures.main,
     "models": models.main,
+    "release": release.main,
+    "truthfulness": truthfulness.main,
     "reading": reading.main,
     "export": export.main,
     "dashboard": dashboard.main,

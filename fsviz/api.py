@@ -9,17 +9,21 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
+from fsviz.analysis.candidates import features_of, picked_selector, shown_model
 from fsviz.analysis.study import Analysis
-from fsviz.data import Dataset, InputError, Rankings
+from fsviz.analysis.wording import caution
+from fsviz.data import Array, Dataset, InputError, Rankings
 from fsviz.export.files import LABELS, Export
 from fsviz.export.report import FIGURES
-from fsviz.export.tables import TABLES
+from fsviz.export.tables import TABLES, table
 from fsviz.reading.arrays import dataset_of
 from fsviz.reading.choices import Choices
 from fsviz.reading.files import on_disk
 from fsviz.reading.interpret import interpret
+from fsviz.reading.new_rows import rows_of
 from fsviz.selectors.custom import custom
 from fsviz.storage.study_file import read_study
+from fsviz.study.final import FinalModel, final_list
 from fsviz.study.results import Results
 from fsviz.study.settings import Settings
 from fsviz.study.stages import run_to_end
@@ -31,6 +35,7 @@ if TYPE_CHECKING:
     from plotly.graph_objects import Figure
 
 PathLike = str | os.PathLike[str]
+WARNING = "warning.txt"
 
 
 def read(*paths: PathLike, **choices: Any) -> Dataset | Rankings:
@@ -47,6 +52,24 @@ def _warn(data: Dataset | Rankings) -> None:
 
 class ReadingWarning(UserWarning):
     """The data were read, but the reading should be checked."""
+
+
+class Model:
+    """A study's final model, fitted on all its samples."""
+
+    def __init__(self, final: FinalModel) -> None:
+        self._final = final
+
+    @property
+    def features(self) -> list[str]:
+        """The names of those that it uses."""
+        return list(self._final.features.names)
+
+    def predict(self, X: Any) -> Array:
+        """Raw rows, as in the study's input → class names or numbers."""
+        if isinstance(X, Dataset):
+            X = pd.DataFrame(X.values, columns=list(X.features.names))
+        return self._final.predict(rows_of(X, self._final.preprocessor.features))
 
 
 class Study:
@@ -70,7 +93,7 @@ class Study:
     def table(self, name: str, **view: Any) -> pd.DataFrame:
         """One of the tables that `save` writes, such as bands, metrics or predictions."""
         _check_name("table", name, TABLES)
-        return TABLES[name][1](self._analysis, self._analysis.view(**view))
+        return table(name, self._analysis, self._analysis.view(**view))
 
     def figure(self, name: str, **view: Any) -> "Figure":
         """stability, map, spectrum, model, error, trade_off or agreement."""
@@ -81,6 +104,21 @@ class Study:
         if name in SECTIONS and (missing := SECTIONS[name].missing(self._analysis, chosen)):
             raise InputError(missing)
         return Figure(FIGURES[name](self._analysis, chosen)).update_layout(template="none")
+
+    def model(
+        self, selector: str | None = None, k: int | None = None, rule: str = "shortest"
+    ) -> Model:
+        """The chosen model, or that of a selector's top k. `rule` may be "lowest"."""
+        analysis = self._analysis
+        view = analysis.view(model_selector=selector, model_k=k, model_rule=rule)
+        shown = shown_model(analysis, view).candidate
+        columns = features_of(analysis, shown)
+        if view.model_k and shown.selector:  # exactly k, as far as the selector scores that many
+            name = picked_selector(analysis, view)
+            runs = analysis.selections.runs[name]
+            most = view.model_k if runs.unordered else int(runs.usually_scored)
+            columns = final_list(analysis.results, name, min(view.model_k, most))
+        return Model(FinalModel.of(analysis.results, columns))
 
     def save(self, folder: PathLike, *, overwrite: bool = False, **view: Any) -> None:
         """Write the report, every table and the study file."""
@@ -107,6 +145,9 @@ def write_all(export: Export, folder: Path) -> None:
         (folder / "figures" / f"{name}.{format}").unlink(missing_ok=True)
     for name in LABELS.keys() - export.files:
         (folder / name).unlink(missing_ok=True)
+    (folder / WARNING).unlink(missing_ok=True)
+    if warning := caution(export.analysis):
+        (folder / WARNING).write_text(f"{warning} That holds for every file here.\n", "utf-8")
     for name in export.files:
         with (folder / name).open("wb") as stream:
             export.write(name, stream)

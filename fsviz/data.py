@@ -16,6 +16,7 @@ Array = NDArray[Any]
 
 Task = Literal["classification", "regression"]
 Unit = Literal["cm-1", "nm", "um", "ppm", "m/z", "none"]
+Scaling = Literal["none", "unit", "pareto"]
 Ordinate = Literal["absorbance", "transmittance", "reflectance", "intensity", "unknown"]
 
 UNIT_SYMBOLS: dict[Unit, str] = {
@@ -125,7 +126,8 @@ class Dataset:
     target_name: str | None = None
     groups: Array | None = None
     groups_name: str | None = None
-    ordinate: Ordinate = "unknown"
+    ordinate: Scaling = Literal["none", "unit", "pareto"]
+Ordinate = "unknown"
     source: Source = Source()
 
     def __post_init__(self) -> None:

@@ -200,6 +200,11 @@ class Runs:
         return np.asarray(np.isneginf(self.scores) | ((self.scores == 0) & self.zero_is_unscored))
 
     @cached_property
+    def usually_scored(self) -> float:
+        """How many features a run scores: the median."""
+        return float(np.median((~self.unscored).sum(axis=1)))
+
+    @cached_property
     def tie_ends(self) -> Array:
         """For each place in `order`, the last rank that shares its score."""
         starts = _starts_tie(np.take_along_axis(np.asarray(self.scores, float), self.order, axis=1))

@@ -5,14 +5,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from fsviz.analysis.assignments import air_between, assignment
-from fsviz.analysis.strips import Strip
+from fsviz.analysis.confirmed import is_offset, span_name
 from fsviz.analysis.study import Analysis
 from fsviz.analysis.view import View
 from fsviz.data import Dataset, Features, Ints, Mask, cut_edges
-from fsviz.design.design import Design
+from fsviz.metrics.contrasts import Effect
+from fsviz.selection import Runs, usual_top
+from fsviz.study.verdict import LEVEL
 
 WIDEST_GAP = 2  # points
-CLEAR = 2  # standard errors between class means
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,39 +23,69 @@ class Band:
     span: tuple[float, float] | None  # on the axis, lowest first
     name: str
     share: float  # of all runs, those with part of the band in their top k
+    found_again: float  # the same, of the runs on halves; NaN without them
     selectors: tuple[str, ...]  # those whose own consensus top k touches it
+    p_adjusted: float  # the least of its points'; NaN for uploaded rankings
+    effect: Effect | None
     higher: str  # the class that absorbs more
     hint: str
     air: str
+
+    @property
+    def confirmed(self) -> bool:
+        return self.p_adjusted <= LEVEL
 
 
 def bands(analysis: Analysis, view: View, most: int | None = None) -> list[Band]:
     """Most often chosen first. Without an axis, each feature is a band."""
     if not view.selectors:
         return []
-    features, runs = analysis.selections.features, analysis.selections.runs
-    pooled = Strip(
-        None, "", [runs[name] for name in view.selectors], analysis.pooled(view.selectors)
-    )
-    top = pooled.top(view.k)
-    place = np.argsort(pooled.consensus.order)
-    chosen = np.vstack([r.top(view.k) & ~r.unscored for r in pooled.pooled])
+    features = analysis.selections.features
+    runs = {name: analysis.selections.runs[name] for name in view.selectors}
+    consensus = analysis.pooled(view.selectors)
+    place = np.argsort(consensus.order)
+    chosen = _chosen(list(runs.values()), view.k)
+    halves = [each for name in runs if (each := analysis.halves(name))]
+    again = _chosen(halves, view.k) if halves else None
     own = {
-        name: np.isin(
-            np.arange(len(features)),
-            Strip(name, "", [runs[name]], runs[name].consensus).top(view.k),
-        )
-        for name in view.selectors
+        name: np.isin(np.arange(len(features)), usual_top([each], view.k, each.consensus))
+        for name, each in runs.items()
     }
-    regions = [
-        (r, float(chosen[:, r].any(axis=1).mean()))
-        for r in _regions(features, top, pooled.consensus.scored)
-    ]
+    top = usual_top(list(runs.values()), view.k, consensus)
+    regions = [(r, _touching(chosen, r)) for r in _regions(features, top, consensus.scored)]
     regions.sort(key=lambda region: (-region[1], place[region[0]].min()))
-    return [
-        _band(analysis, members, int(members[place[members].argmin()]), share, own)
-        for members, share in regions[:most]
-    ]
+    p, offset, found = analysis.p_adjusted, is_offset(analysis), []
+    for members, share in regions[:most]:
+        peak, span, hint, air = int(members[place[members].argmin()]), None, "", ""
+        if features.axis is not None:
+            span = float(features.axis[members].min()), float(features.axis[members].max())
+            hint, air = _hints(analysis, features.axis[peak], span)
+        effect, higher = _direction(analysis, members, span)
+        found.append(
+            Band(
+                members,
+                peak,
+                span,
+                span_name(features, members),
+                share,
+                np.nan if again is None else _touching(again, members),
+                tuple(name for name, listed in own.items() if listed[members].any()),
+                np.nan if p is None else float(p[members].min()),
+                effect,
+                higher,
+                "" if offset else hint,
+                air,
+            )
+        )
+    return found
+
+
+def _chosen(pooled: list[Runs], k: int) -> Mask:
+    return np.vstack([runs.top(k) & ~runs.unscored for runs in pooled])
+
+
+def _touching(chosen: Mask, members: Ints) -> float:
+    return float(chosen[:, members].any(axis=1).mean())
 
 
 def _regions(features: Features, top: Ints, scored: Mask) -> list[Ints]:
@@ -69,27 +100,21 @@ def _regions(features: Features, top: Ints, scored: Mask) -> list[Ints]:
     return [order[run[0] : run[-1] + 1] for run in np.split(places, np.flatnonzero(breaks) + 1)]
 
 
-def _band(analysis: Analysis, members: Ints, peak: int, share: float, own: dict[str, Mask]) -> Band:
-    features, spectra = analysis.selections.features, analysis.results.spectra
-    agreeing = tuple(name for name, top in own.items() if top[members].any())
-    span, name, hint, air = None, features.names[peak], "", ""
-    if features.axis is not None:
-        span = float(features.axis[members].min()), float(features.axis[members].max())
-        ends = dict.fromkeys(map(features.position, span[::-1] if features.descending else span))
-        name = "–".join(ends)
-        if features.unit == "cm-1" and (spectra is None or spectra.ordinate != "intensity"):
-            hint, air = assignment(features.axis[peak]), air_between(*span)
-    higher = ""
-    if spectra is not None and spectra.target is not None:
-        higher = _higher(spectra, analysis.design, _columns(spectra.features, span, name))
-    return Band(members, peak, span, name, share, agreeing, higher, hint, air)
+def _hints(analysis: Analysis, peak: float, span: tuple[float, float]) -> tuple[str, str]:
+    spectra = analysis.results.spectra
+    if analysis.selections.features.unit != "cm-1" or (spectra and spectra.ordinate == "intensity"):
+        return "", ""
+    return assignment(peak), air_between(*span)
 
 
-def _columns(raw: Features, span: tuple[float, float] | None, name: str) -> Ints:
-    """The band among the features as they were measured, before any binning or derivative."""
-    if span is None or raw.axis is None:
-        return np.array([raw.names.index(name)])
-    outside = np.maximum(np.maximum(span[0] - raw.axis, raw.axis - span[1]), 0)
+def _columns(analysis: Analysis, members: Ints, span: tuple[float, float] | None) -> Ints:
+    """Spectra that came with uploaded rankings may have other features than those."""
+    if analysis.results.has_samples:
+        return members
+    theirs = analysis.samples.features
+    if span is None or theirs.axis is None:
+        return np.array([theirs.names.index(analysis.selections.features.names[members[0]])])
+    outside = np.maximum(np.maximum(span[0] - theirs.axis, theirs.axis - span[1]), 0)
     return np.flatnonzero(outside == outside.min())
 
 
@@ -100,34 +125,29 @@ def higher_title(spectra: Dataset) -> str:
     return "Absorbs more" if absorbs else "Higher in"
 
 
-def _higher(spectra: Dataset, design: Design, columns: Ints) -> str:
-    values = spectra.values[:, columns]
-    complete = ~np.isnan(values).any(axis=1)
-    if not complete.any():
-        return "unclear"
-    # Replicates are one observation.
-    _, first, case, sizes = np.unique(design.condition[complete], True, True, True)
-    level = np.bincount(case, values[complete].mean(axis=1)) / sizes
-    y = spectra.y[complete]
-    y = y[first] if spectra.classes else np.bincount(case, y) / sizes
-    if spectra.ordinate in ("transmittance", "reflectance"):
-        level = -level
-    if len(set(y)) < 2 or np.ptp(level) == 0:
-        return "unclear"
-    if spectra.classes is None:
-        r = np.corrcoef(level, y)[0, 1]
-        return (
-            "unclear"
-            if r**2 * (len(y) - 2) < CLEAR**2 * (1 - r**2)
-            else "rises"
-            if r > 0
-            else "falls"
-        )
-    first, second = sorted(set(y), key=lambda code: -level[y == code].mean())[:2]
-    a, b = level[y == first], level[y == second]
-    names = list(spectra.classes)
-    if a.mean() - b.mean() >= CLEAR * np.sqrt(
-        a.var() / max(1, len(a) - 1) + b.var() / max(1, len(b) - 1)
-    ):
-        return names[first]  # type: ignore[no-any-return]
-    return "unclear" if len(names) == 2 else f"{names[first]} or {names[second]}"
+def _direction(
+    analysis: Analysis, members: Ints, span: tuple[float, float] | None
+) -> tuple[Effect | None, str]:
+    """On the preprocessed values, which are what the selectors and the test saw."""
+    spectra = analysis.results.spectra
+    if not spectra or spectra.target is None:
+        return None, ""
+    if np.ptp(spectra.y) == 0:
+        return None, "unclear"
+    sign = -1 if analysis.processed.ordinate in ("transmittance", "reflectance") else 1
+    effect = analysis.effect(tuple(_columns(analysis, members, span).tolist()), sign)
+    if not (names := list(spectra.classes or ())):
+        rising = "rises" if sign * effect.size.value > 0 else "falls"
+        return effect, rising if effect.clear else "unclear"
+    if effect.clear:
+        return effect, names[effect.first]
+    undecided = len(names) == 2 or np.isnan(effect.size.value)
+    return effect, "unclear" if undecided else f"{names[effect.first]} or {names[effect.second]}"
+
+
+def size_of(analysis: Analysis, effect: Effect | None) -> str:
+    """What an effect's size is."""
+    if not effect or np.isnan(effect.size.value):
+        return ""
+    names = list(analysis.samples.classes or ())
+    return f"{names[effect.first]} − {names[effect.last]}, in SD" if names else "r"

@@ -1,15 +1,20 @@
-"""The models that a study has tested, and the one that it suggests."""
+"""The models that a study has tested, and the one that it chooses."""
 
 import numpy as np
 
 from fsviz.analysis.model import Candidate, Validation
 from fsviz.analysis.study import Analysis
 from fsviz.analysis.view import View
-from fsviz.data import InputError
+from fsviz.data import InputError, Ints
+from fsviz.metrics.correction import FEWEST_IN_A_CLASS, Corrected, Rule
 from fsviz.metrics.errors import at_most
+from fsviz.study.final import final_list
 from fsviz.study.results import Results
 
-RULE = "the smallest k whose error is within one standard error of the best"
+RULES: dict[Rule, str] = {
+    "shortest": "the shortest list within one standard error of the lowest error",
+    "lowest": "the list with the lowest error",
+}
 
 
 def without_model(results: Results) -> str | None:
@@ -35,7 +40,10 @@ def error_of(analysis: Analysis, candidate: Candidate, view: View) -> float:
 
 
 def best_and_suggested(analysis: Analysis, view: View) -> tuple[Candidate, Candidate] | None:
-    """The lowest error; and by RULE, the most stable selector at the smallest k near it."""
+    """For a study without predictions: the lowest error, and the suggestion of its release.
+
+    That is the most stable selector at the smallest k within one standard error of the lowest.
+    """
     errors = {
         candidate: error_of(analysis, candidate, view)
         for name in view.selectors
@@ -56,16 +64,51 @@ def best_and_suggested(analysis: Analysis, view: View) -> tuple[Candidate, Candi
     return best, first_to_reach(errors[best] + margin)
 
 
-def shown_model(analysis: Analysis, view: View) -> Validation:
-    """The suggestion; or the tested list that is nearest to what the reader asks for."""
+def chosen_model(analysis: Analysis, view: View) -> Candidate:
+    """Of all that ran, so hiding a selector changes nothing."""
     if missing := without_model(analysis.results):
         raise InputError(missing)
-    names = (view.model_selector,) if view.model_selector else tuple(analysis.selections.runs)
-    found = best_and_suggested(analysis, view.model_copy(update={"selectors": names}))
-    candidate = whole = every_feature(analysis)
-    if found and not view.model_k:
-        candidate = found[1]
-    elif found and view.model_k and view.model_k < whole.k:
-        wanted, tested = view.model_k, analysis.candidates(str(found[1].selector))
+    return analysis.choice(None, view.model_rule)
+
+
+def corrected_error(analysis: Analysis, view: View) -> Corrected | None:
+    return analysis.corrected(view.model_rule)
+
+
+def without_correction(analysis: Analysis) -> str:
+    if analysis.results.settings.protocol == "consensus":
+        return "The paper's consensus protocol has no corrected error."
+    return (
+        f"There is no corrected error, which takes {FEWEST_IN_A_CLASS} tested specimens in each "
+        "class, so expect more."
+    )
+
+
+def shown_model(analysis: Analysis, view: View) -> Validation:
+    """The chosen model; or the tested list that is nearest to what the reader asks for."""
+    candidate, whole = chosen_model(analysis, view), every_feature(analysis)
+    selector, wanted = picked_selector(analysis, view), view.model_k
+    if wanted and wanted >= whole.k:
+        candidate = whole
+    elif wanted:
+        tested = analysis.contenders(selector)
         candidate = min(tested, key=lambda each: abs(np.log(each.k / wanted)))
+    elif view.model_selector:
+        candidate = analysis.choice(selector, view.model_rule)
     return analysis.validation(candidate)
+
+
+def picked_selector(analysis: Analysis, view: View) -> str:
+    """The reader's, or else the chosen model's, or else the one with the lowest error."""
+    return (
+        view.model_selector
+        or chosen_model(analysis, view).selector
+        or min(
+            analysis.errors.losses, key=lambda n: analysis.errors.curve(n, "balanced")[:-1].min()
+        )
+    )
+
+
+def features_of(analysis: Analysis, candidate: Candidate) -> Ints:
+    k = int(analysis.errors.ks[candidate.place])
+    return final_list(analysis.results, candidate.selector, k)

@@ -30,8 +30,8 @@ class Validation:
     @shared
     def cases(self) -> Outcomes:
         known, place = self.predictions, self.candidate.place
-        name = self.candidate.selector or next(iter(known.predicted))
-        predicted = known.predicted[name][place].astype(known.truth.dtype)
+        name = self.candidate.selector
+        predicted = known.of(name, place).astype(known.truth.dtype)
         margins = known.class_margins(name, place)
         return Outcomes(known.row, known.run, known.truth, predicted, margins)
 

@@ -33,6 +33,12 @@ def check_measures(names: Iterable[str]) -> None:
             raise InputError(f"There is no measure “{name}”. Known: {', '.join(DECLARED)}.")
 
 
+def between_pairs(measure: Measure, runs: Runs, ks: Ints) -> Floats:
+    """The mean over the pairs of consecutive runs that have a value."""
+    curves = [measure.over(runs.take(slice(i, i + 2)), ks) for i in range(0, len(runs), 2)]
+    return np.asarray(np.ma.masked_invalid(curves).mean(axis=0).filled(np.nan))
+
+
 class Stability:
     """Computes on demand and remembers, since the slider asks the same things again and again.
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from fsviz.analysis.maps import Maps
 from fsviz.analysis.model import Candidate, Validation
-from fsviz.analysis.stability import DECLARED, Stability, check_measures
+from fsviz.analysis.stability import DECLARED, Stability, between_pairs, check_measures
 from fsviz.analysis.suspicions import suspicions
 from fsviz.analysis.view import View
 from fsviz.caching import remembered
@@ -16,7 +16,11 @@ from fsviz.design.design import Design
 from fsviz.design.specimens import design_of
 from fsviz.measures.catalogue import ADJUSTED
 from fsviz.measures.declaration import Measure
+from fsviz.measures.subsets import KUNCHEVA
+from fsviz.metrics.contrasts import Contrasts, Effect
+from fsviz.metrics.correction import Corrected, Losses, Rule
 from fsviz.metrics.errors import Errors
+from fsviz.metrics.max_t import adjusted_p
 from fsviz.preprocessing.recipe import Recipe
 from fsviz.selection import Consensus, Runs
 from fsviz.study.evidence import Shuffle
@@ -71,11 +75,76 @@ class Analysis:
         """Its tested lists, once each, and none that unscored features would fill."""
         runs, ks = self.selections.runs[selector], self.errors.ks[:-1].tolist()
         if not runs.unordered:
-            scored = np.median((~runs.unscored).sum(axis=1))
+            scored = runs.usually_scored
             return [Candidate(selector, place, k) for place, k in enumerate(ks) if k <= scored]
         sizes = [round(runs.top(k).sum(axis=1).mean()) for k in ks]
         last_place = {size: place for place, size in enumerate(sizes) if size}
         return [Candidate(selector, place, size) for size, place in last_place.items()]
+
+    def contenders(self, selector: str | None) -> list[Candidate]:
+        """The candidates of one selector or of all, and last of them every feature."""
+        names, ks = [selector] if selector else self.selections.runs, self.errors.ks
+        found = [candidate for name in names for candidate in self.candidates(name)]
+        return found if selector and found else [*found, Candidate(None, len(ks) - 1, int(ks[-1]))]
+
+    @remembered(4)
+    def _losses(self, selector: str | None) -> Losses:
+        known, contenders = self.results.predictions, self.contenders(selector)
+        assert known
+        predicted = np.array([known.of(each.selector, each.place) for each in contenders])
+        sizes = np.array([each.k for each in contenders])
+        return Losses.of(known.losses(predicted), known.row, self.design, sizes)
+
+    @remembered(64)
+    def choice(self, selector: str | None, rule: Rule) -> Candidate:
+        return self.contenders(selector)[self._losses(selector).choice(rule)]
+
+    @remembered(None)
+    def corrected(self, rule: Rule) -> Corrected | None:
+        if self.results.settings.protocol == "consensus":
+            return None
+        return self._losses(None).corrected(rule, self.results.settings.seed)
+
+    @cached_property
+    def contrasts(self) -> Contrasts:
+        return Contrasts.of(self.processed.values, self.design)
+
+    @cached_property
+    def p_adjusted(self) -> Floats | None:
+        """For each feature. None for uploaded rankings."""
+        results = self.results
+        return adjusted_p(self.contrasts, results.settings.seed) if results.has_samples else None
+
+    @remembered(4096)
+    def effect(self, columns: tuple[int, ...], sign: int) -> Effect:
+        return self.contrasts.effect(np.array(columns), sign)
+
+    def halves(self, selector: str) -> Runs | None:
+        """Its selections on pairs of disjoint halves, once they are made."""
+        return self._halves(selector) if self.results.refits else None
+
+    @remembered(None)
+    def _halves(self, selector: str) -> Runs:
+        assert self.results.refits
+        return self.results.refits.runs[selector].take(slice(1, None))
+
+    def separate(self, selector: str, measure: str, delta: float = 0) -> Floats | None:
+        """A pairwise measure between the halves, at each k of the selector's own curve."""
+        declared = self.stability.measure(measure, delta)
+        halves = self.halves(selector)
+        if not (halves and declared.pairwise) or declared.obstacle(halves):
+            return None
+        return self._separate(selector, declared)
+
+    @remembered(256)
+    def _separate(self, selector: str, measure: Measure) -> Floats:
+        ks = measure.sizes(self.selections.runs[selector])
+        return between_pairs(measure, self._halves(selector), ks)
+
+    @remembered(4096)
+    def separate_at(self, selector: str, k: int) -> float:
+        """Kuncheva's index."""
+        return float(between_pairs(KUNCHEVA, self._halves(selector), np.array([k]))[0])
 
     @remembered(16)
     def validation(self, candidate: Candidate) -> Validation:

@@ -9,9 +9,15 @@ from typing import Annotated, Any, Literal
 from pydantic import BeforeValidator, Field
 
 from fsviz.checked import Checked, Names, split_names
+from fsviz.metrics.correction import Rule
 from fsviz.metrics.errors import ErrorKind
 
-OVERLAYS = {"shuffled": "Shuffled labels", "precision": "Precision", "ties": "Ties"}
+OVERLAYS = {
+    "shuffled": "Shuffled labels",
+    "separate": "Separate halves",
+    "precision": "Precision",
+    "ties": "Ties",
+}
 
 Tab = Literal["bands", "model", "error", "trade_off", "agreement", "tables"]
 
@@ -56,11 +62,17 @@ class View(Checked):
     focus: Annotated[tuple[tuple[str, int], ...], BeforeValidator(split_names)] = _field(
         (), "The picked runs", control="focus.data"
     )
+    model_rule: Rule = _field(
+        "shortest",
+        "The rule of choice",
+        "The shortest list within one standard error of the lowest error, or the lowest error.",
+        saved=True,
+    )
     model_selector: str | None = _field(
-        None, "The model's selector", "In place of the suggested one.", saved=True
+        None, "The model's selector", "In place of the chosen one.", saved=True
     )
     model_k: int | None = _field(
-        None, "The model's k", "In place of the suggested one.", saved=True, ge=1
+        None, "The model's k", "In place of the chosen one.", saved=True, ge=1
     )
 
     @classmethod

@@ -48,6 +48,19 @@ def candidate_name(analysis: Analysis, candidate: Candidate) -> str:
     if candidate.selector is None:
         return "all features" if selections.features.axis is None else "the whole spectrum"
     label = selections.labels[candidate.selector]
-    if selections.runs[candidate.selector].kind == "full":
+    if not selections.runs[candidate.selector].unordered:
         return f"{label} at k = {candidate.k}"
     return f"{label}'s set of about {candidate.k}"
+
+
+def p_text(p: float) -> str:
+    return f"p = {p:.3f}" if p < 0.1 else f"p = {p:.2f}"
+
+
+def caution(analysis: Analysis) -> str:
+    """What every figure and table of a study without a signal must carry."""
+    words = {
+        "none": "Nothing reliable was found: this may be pure chance.",
+        "untestable": "Too few specimens for a verdict: this may be pure chance.",
+    }
+    return words.get(analysis.verdict.signal, "") if analysis.verdict else ""

@@ -8,6 +8,8 @@ from numpy.random import Generator
 from fsviz.data import InputError, Ints, Mask
 from fsviz.design.design import Design, Split
 
+HALVINGS = 10
+
 
 def k_fold(design: Design, folds: int, repeats: int, rng: Generator) -> Iterator[Split]:
     for _ in range(repeats):
@@ -34,6 +36,11 @@ def subsample(design: Design, runs: int, fraction: float, rng: Generator) -> Ite
             size = max(1, min(round(fraction * len(stratum)), len(stratum) - 1))
             kept[rng.permutation(stratum)[:size]] = True
         yield _split(design, kept)
+
+
+def halves(design: Design, rng: Generator) -> Iterator[Split]:
+    """Pairs of training sets that share no specimen."""
+    return k_fold(design, 2, HALVINGS, rng)
 
 
 def inner_folds(design: Design, folds: int, rng: Generator) -> Ints:

@@ -13,6 +13,9 @@ class Stream(IntEnum):
     MODEL = 5
     SHUFFLES = 6
     INTERVALS = 7
+    HALVES = 8
+    BAND_TEST = 9
+    CORRECTION = 10
 
 
 def generator(seed: int, stream: Stream, *keys: int) -> np.random.Generator:

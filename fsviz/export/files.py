@@ -10,10 +10,11 @@ import pandas as pd
 from fsviz.analysis.candidates import without_model
 from fsviz.analysis.study import Analysis
 from fsviz.analysis.view import View
+from fsviz.analysis.wording import caution
 from fsviz.caching import remembered
 from fsviz.export.report import report
 from fsviz.export.spreadsheets import write_csv, write_workbook
-from fsviz.export.tables import MODEL_TABLES, TABLES
+from fsviz.export.tables import MODEL_TABLES, TABLES, table
 from fsviz.storage.settings_file import SettingsFile
 from fsviz.storage.study_file import SUFFIX, write_study
 
@@ -43,14 +44,15 @@ class Export:
 
     @remembered(None)
     def table(self, name: str) -> pd.DataFrame:
-        return TABLES[name][1](self.analysis, self.view)
+        return table(name, self.analysis, self.view)
 
     def write(self, file: str, stream: IO[bytes]) -> None:
         if file == "report.html":
             stream.write(report(self.name, self.analysis, self.view).encode())
         elif file == "tables.xlsx":
             tables = {name: self.table(name) for name in TABLES if f"{name}.csv" in self.files}
-            write_workbook({name: table for name, table in tables.items() if table.size}, stream)
+            filled = {name: each for name, each in tables.items() if each.size}
+            write_workbook(filled, stream, caution(self.analysis))
         elif file == STUDY_FILE:
             write_study(self.name, self.analysis.results, stream)
         elif file == "settings.json":
@@ -61,4 +63,5 @@ class Export:
 
     def download_name(self, file: str) -> str:
         plain = re.sub(r"[^\w .()-]+", "_", self.name).strip(" ._-")[:80]
-        return f"{plain or 'fsviz'} {file}"
+        doubt = " (may be pure chance)" * bool(caution(self.analysis) and file.endswith(".csv"))
+        return f"{plain or 'fsviz'}{doubt} {file}"

@@ -5,12 +5,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from fsviz.analysis.candidates import every_feature, shown_model
+from fsviz.analysis.candidates import chosen_model, corrected_error, every_feature, shown_model
 from fsviz.analysis.model import Candidate
 from fsviz.analysis.study import Analysis
 from fsviz.analysis.view import View
 from fsviz.design.specimens import specimen_names
-from fsviz.metrics.intervals import Merit
+from fsviz.metrics.intervals import Interval
+from fsviz.views.model import model_features
 
 
 def _of(analysis: Analysis, candidate: Candidate) -> dict[str, Any]:
@@ -21,6 +22,11 @@ def _of(analysis: Analysis, candidate: Candidate) -> dict[str, Any]:
         "model": settings.model,
         "protocol": "consensus (optimistic)" if settings.protocol == "consensus" else "nested",
     }
+
+
+def features(analysis: Analysis, view: View) -> pd.DataFrame:
+    about = _of(analysis, shown_model(analysis, view).candidate)
+    return model_features(analysis, view).assign(**about)
 
 
 def predictions(analysis: Analysis, view: View) -> pd.DataFrame:
@@ -46,9 +52,11 @@ def predictions(analysis: Analysis, view: View) -> pd.DataFrame:
 def metrics(analysis: Analysis, view: View) -> pd.DataFrame:
     shown, names = shown_model(analysis, view), list(analysis.samples.classes or ())
 
-    def row(set: str, merit: Merit, by: str, candidate: Candidate) -> dict[str, Any]:
-        about = {"class": "" if merit.label is None else names[merit.label], "by": by}
-        figure = {"set": set, "metric": merit.metric.name, **vars(merit.interval)}
+    def row(
+        set: str, metric: str, interval: Interval, label: int | None, by: str, candidate: Candidate
+    ) -> dict[str, Any]:
+        about = {"class": "" if label is None else names[label], "by": by}
+        figure = {"set": set, "metric": metric, **vars(interval)}
         return figure | about | _of(analysis, candidate)
 
     sets = {
@@ -56,9 +64,14 @@ def metrics(analysis: Analysis, view: View) -> pd.DataFrame:
         "full_spectrum": analysis.validation(every_feature(analysis)),
     }
     rows = [
-        row(set, merit, by, model.candidate)
+        row(set, merit.metric.name, merit.interval, merit.label, by, model.candidate)
         for set, model in sets.items()
         for by, merits in (("sample", model.merits), ("specimen", model.specimen_merits))
         for merit in merits
     ]
+    corrected = corrected_error(analysis, view)
+    if corrected and shown.candidate == chosen_model(analysis, view):
+        errors = {"balanced_error": corrected.error, "error": corrected.plain}
+        errors = errors if names else {"rmse": corrected.error}
+        rows[:0] = [row("corrected", *e, None, "sample", shown.candidate) for e in errors.items()]
     return pd.DataFrame(sorted(rows, key=lambda row: (row["by"] != "sample", row["class"] != "")))

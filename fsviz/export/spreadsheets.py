@@ -40,7 +40,9 @@ def write_csv(table: pd.DataFrame, stream: IO[bytes]) -> None:
     text.detach()
 
 
-def write_workbook(tables: Mapping[str, pd.DataFrame], stream: IO[bytes]) -> None:
+def write_workbook(
+    tables: Mapping[str, pd.DataFrame], stream: IO[bytes], warning: str = ""
+) -> None:
     with xlsxwriter.Workbook(stream, {"constant_memory": True, "use_zip64": True}) as book:
         bold = book.add_format({"bold": True})
         for name, table in tables.items():
@@ -52,6 +54,8 @@ def write_workbook(tables: Mapping[str, pd.DataFrame], stream: IO[bytes]) -> Non
                 if not line:
                     sheet = book.add_worksheet(f"{name} {page + 1}" if page else name)
                     sheet.freeze_panes(1, 0)
+                    if warning:  # a note moves no cell
+                        sheet.write_comment(0, 0, warning, {"visible": True})
                 for column, cell in enumerate(row):
                     if isinstance(cell, float | int) and math.isfinite(cell):
                         sheet.write_number(line, column, +cell)

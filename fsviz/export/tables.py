@@ -1,14 +1,16 @@
 """The tables that a study exports."""
 
 from collections.abc import Callable
+from dataclasses import astuple
 
 import numpy as np
 import pandas as pd
 
-from fsviz.analysis.bands import bands, higher_title
+from fsviz.analysis.bands import bands, higher_title, size_of
 from fsviz.analysis.stability import DECLARED
 from fsviz.analysis.study import Analysis
 from fsviz.analysis.view import View
+from fsviz.analysis.wording import caution
 from fsviz.data import Array, Rankings
 from fsviz.export import model_tables
 from fsviz.measures.catalogue import MEASURES
@@ -24,6 +26,7 @@ def _stability(analysis: Analysis, view: View) -> pd.DataFrame:
             if not stability.supporting(key, (name,)):
                 continue
             curve, shuffled = stability.curve(name, key, delta), analysis.shuffled(name, key, delta)
+            separate = analysis.separate(name, key, delta)
             part = pd.DataFrame(
                 {
                     "selector": name,
@@ -33,6 +36,7 @@ def _stability(analysis: Analysis, view: View) -> pd.DataFrame:
                     "shuffled": shuffled[1].mean(axis=0) if shuffled else np.nan,
                     "random": stability.random_curve(name, key, delta).values,
                     "delta": view.tolerance if spectral and key not in MEASURES else np.nan,
+                    "separate": np.nan if separate is None else separate,
                 }
             )
             if DECLARED[key].needs == "full" or runs.kind == "subset":
@@ -60,7 +64,7 @@ def _error(analysis: Analysis, view: View) -> pd.DataFrame:
 
 def _bands(analysis: Analysis, view: View) -> pd.DataFrame:
     axis, spectra = analysis.selections.features.axis, analysis.results.spectra
-    higher = higher_title(spectra).lower().replace(" ", "_") if spectra else "higher_in"
+    higher = higher_title(analysis.processed).lower().replace(" ", "_") if spectra else "higher_in"
     found = bands(analysis, view)
     columns = {
         "band": [band.name for band in found],
@@ -74,7 +78,18 @@ def _bands(analysis: Analysis, view: View) -> pd.DataFrame:
         "assignment_hint": [band.hint for band in found],
         "air": [band.air for band in found],
     }
-    return pd.DataFrame(columns).assign(k=view.k)
+    sizes = [astuple(band.effect.size) if band.effect else [np.nan] * 3 for band in found]
+    size, low, high = np.reshape(sizes, (-1, 3)).T
+    return pd.DataFrame(columns).assign(
+        k=view.k,
+        p_adjusted=[band.p_adjusted for band in found],
+        confirmed=np.array([band.confirmed for band in found], bool),
+        found_again=[band.found_again for band in found],
+        size=size,
+        size_low=low,
+        size_high=high,
+        size_of=[size_of(analysis, band.effect) for band in found],
+    )
 
 
 def _consensus(analysis: Analysis, view: View) -> pd.DataFrame:
@@ -168,6 +183,7 @@ def _reduced(analysis: Analysis, view: View) -> pd.DataFrame:
 
 
 MODEL_TABLES = {
+    "model_features": ("The final model's features", model_tables.features),
     "metrics": ("The model's figures of merit", model_tables.metrics),
     "predictions": ("The model's predictions", model_tables.predictions),
 }
@@ -179,6 +195,14 @@ TABLES: dict[str, tuple[str, Callable[[Analysis, View], pd.DataFrame]]] = {
     "ranks": ("Every run's ranks", _ranks),
     "scores": ("Every run's scores", _scores),
     "map": ("Map coordinates", _map),
-    "reduced": ("The data at the top k", _reduced),
+    "reduced": ("The data at the pooled top k", _reduced),
     **MODEL_TABLES,
 }
+# Programs read every column of these as a feature, so a warning must go beside them.
+WIDE = ("ranks", "scores", "reduced")
+
+
+def table(name: str, analysis: Analysis, view: View) -> pd.DataFrame:
+    made, warning = TABLES[name][1](analysis, view), caution(analysis)
+    made.attrs["warning"] = warning
+    return made.assign(warning=warning) if warning and name not in WIDE else made

@@ -6,9 +6,11 @@ from fsviz.analysis.agreement import agreement, equivalent_pairs
 from fsviz.analysis.study import Analysis
 from fsviz.analysis.view import View
 from fsviz.figures import theme
+from fsviz.figures.caution import cautioned
 from fsviz.figures.theme import Figure
 
 
+@cautioned
 def agreement_figure(analysis: Analysis, view: View) -> Figure:
     names, matrix = agreement(analysis, view)
     shown = analysis.stability.supporting("kuncheva", view.selectors)

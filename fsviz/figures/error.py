@@ -7,8 +7,10 @@ import numpy as np
 from fsviz.analysis.study import Analysis
 from fsviz.analysis.trade_off import trade_off
 from fsviz.analysis.view import View
-from fsviz.analysis.wording import error_name, error_text
+from fsviz.analysis.wording import caution, error_name, error_text
+from fsviz.data import counted
 from fsviz.figures import theme
+from fsviz.figures.caution import cautioned
 from fsviz.figures.theme import Figure
 
 
@@ -23,6 +25,13 @@ def _error_axis(analysis: Analysis, view: View) -> dict[str, Any]:
     return {"title": title, "tickformat": "~%", "hoverformat": ".1%"}
 
 
+def shows_shuffled_errors(analysis: Analysis, view: View) -> bool:
+    """They are balanced errors, which plain ones are near only for classes of like size."""
+    same_scale = view.error == "balanced" or analysis.view().error == "plain"
+    return same_scale and bool(analysis.results.shuffles)
+
+
+@cautioned
 def error_figure(analysis: Analysis, view: View) -> Figure:
     errors, styles = analysis.results.errors, theme.styles(analysis.selections)
     assert errors and analysis.results.spectra
@@ -53,6 +62,12 @@ def error_figure(analysis: Analysis, view: View) -> Figure:
             errors.ks, np.full(len(errors.ks), level), label, colour, ("6px,4px", "1px,3px")[i]
         )
         lines.append(flat | {"line": flat["line"] | {"width": 1.2}})
+    if shows_shuffled_errors(analysis, view):
+        lowest, ends = [each.best_error for each in analysis.results.shuffles], errors.ks[[0, -1]]
+        grey = theme.band(ends, np.full(2, min(lowest)), np.full(2, max(lowest)), theme.MUTED, 0.2)
+        label = f"Lowest error of {counted(len(lowest), 'shuffle')} (range)"
+        edge = {"width": 1, "color": theme.RULE}
+        bands.insert(0, grey | {"name": label, "showlegend": True, "line": edge})
     return theme.figure(
         [*bands, *lines],
         xaxis=theme.k_axis(int(errors.ks[-1])),
@@ -64,11 +79,14 @@ def error_figure(analysis: Analysis, view: View) -> Figure:
     )
 
 
+@cautioned
 def trade_off_figure(analysis: Analysis, view: View) -> Figure:
     choices, styles = trade_off(analysis, view), theme.styles(analysis.selections)
+    choices = [(choice, best and not caution(analysis)) for choice, best in choices]
     front = sorted((choice.stability, choice.error) for choice, best in choices if best)
-    x, y = np.array(front).T
-    traces = [theme.line(x, y, "Pareto front", theme.RULE, "solid") | {"hoverinfo": "skip"}]
+    x, y = np.array(front).reshape(-1, 2).T
+    line = theme.line(x, y, "Pareto front", theme.RULE, "solid") | {"hoverinfo": "skip"}
+    traces = [line] if front else []
     for choice, best in choices:
         style = styles[choice.selector]
         about = f"Kuncheva {choice.stability:.2f}, {error_text(analysis.results, choice.error)}"

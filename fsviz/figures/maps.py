@@ -9,11 +9,13 @@ from fsviz.analysis.study import Analysis
 from fsviz.analysis.view import View
 from fsviz.data import InputError
 from fsviz.figures import theme
+from fsviz.figures.caution import cautioned
 from fsviz.figures.theme import Figure, Trace
 
 _RANDOM = theme.Style("Random", theme.INK, "dot", "circle-x-open", "x", "")
 
 
+@cautioned
 def map_figure(analysis: Analysis, view: View) -> Figure:
     if not view.selectors:
         return theme.notice("Choose a selector above.")

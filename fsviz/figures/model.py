@@ -11,6 +11,7 @@ from fsviz.analysis.view import View
 from fsviz.analysis.wording import amount, candidate_name
 from fsviz.data import Dataset, listing
 from fsviz.figures import theme
+from fsviz.figures.caution import cautioned
 from fsviz.figures.theme import Figure, Trace
 from fsviz.metrics.outcomes import Outcomes
 
@@ -18,6 +19,7 @@ LEFT, RIGHT = [0, 0.43], [0.59, 1]
 LONGEST_CLASS = 16
 
 
+@cautioned
 def model_figure(analysis: Analysis, view: View) -> Figure:
     shown, data = shown_model(analysis, view), analysis.samples
     traces, layout = (_classes if data.classes else _quantity)(shown.cases, data)

@@ -7,6 +7,7 @@ from fsviz.analysis.study import Analysis
 from fsviz.analysis.view import View
 from fsviz.figures import rank_colours, theme
 from fsviz.figures.theme import Figure
+from fsviz.study.verdict import LEVEL
 
 MOST_NAMES = 40  # more would overlap on a tablet
 LONGEST_NAME = 28
@@ -21,7 +22,8 @@ def ranked_names_figure(analysis: Analysis, view: View) -> Figure:
     shown = np.array(list(dict.fromkeys(turns))[:MOST_NAMES])
     shades = np.mean([rank_colours.shade(strip, longest)[shown] for strip in leaders], axis=0)
     shown = shown[np.argsort(shades, kind="stable")]
-    traces = []
+    p, traces = analysis.p_adjusted, []
+    sure = np.zeros(len(names), bool) if p is None else p <= LEVEL
     for place, strip in enumerate(rows):
         inside = np.isin(shown, strip.top(view.k))
         steps = rank_colours.step(strip, longest)[shown]
@@ -52,7 +54,8 @@ def ranked_names_figure(analysis: Analysis, view: View) -> Figure:
         hovermode="closest",
         xaxis={
             "tickvals": np.arange(len(shown)),
-            "ticktext": [theme.text(_short(names[j])) for j in shown],
+            "ticktext": [theme.text(_short(names[j])) + " ✓" * bool(sure[j]) for j in shown],
+            "title": {"text": "✓ confirmed" * bool(sure[shown].any())},
             "tickangle": -60,
             "tickfont": {"size": 11},
             "range": [-0.8, len(shown) - 0.2],

@@ -11,16 +11,20 @@ import numpy as np
 from fsviz.analysis.strips import Strip, strips
 from fsviz.analysis.study import Analysis
 from fsviz.analysis.view import View
-from fsviz.data import Array, Dataset, Features, Floats
+from fsviz.analysis.wording import caution
+from fsviz.data import Array, Dataset, Features, Floats, Ints
 from fsviz.figures import rank_colours, theme
+from fsviz.figures.caution import cautioned
 from fsviz.figures.class_means import along, class_mean_traces, cuts_between, ordinate_title
 from fsviz.figures.ranked_names import ranked_names_figure
 from fsviz.figures.theme import Figure, Trace
+from fsviz.study.verdict import LEVEL
 
 STRIP_HEIGHT, MEANS_HEIGHT, MARGINS = 82, 150, 76
 FLOOR, CEILING = 0.2, 0.92  # of a strip, which leaves room below for the top-k marks
 
 
+@cautioned
 def spectrum_figure(analysis: Analysis, view: View) -> Figure:
     if not view.selectors:
         return theme.notice("Choose a selector above.")
@@ -44,6 +48,11 @@ def spectrum_figure(analysis: Analysis, view: View) -> Figure:
             paths[step] += _stretches(features.axis, drawn, y, steps == step)
     lines = [_coloured(step, path) for step, path in enumerate(paths) if path]
     means = [] if spectra is None else [t | {"yaxis": "y2"} for t in class_mean_traces(spectra)]
+    confirmed = _confirmed(analysis)
+    if confirmed:
+        key = {"line": {"color": theme.translucent(theme.CONFIRMED, 0.3), "width": 10}}
+        nowhere = np.full(2, np.nan)
+        means.append(theme.line(nowhere, nowhere, "Confirmed", "", "") | key | {"yaxis": "y2"})
     strips_height = STRIP_HEIGHT * len(rows)
     total = strips_height + MEANS_HEIGHT * bool(means)
     bar = rank_colours.colour_bar(all(s.subsets for s in rows), longest, min(240, total))
@@ -66,7 +75,7 @@ def spectrum_figure(analysis: Analysis, view: View) -> Figure:
         }  # fmt: skip
     return theme.figure(
         [*readouts, bar, *means],
-        shapes=[*top_k_marks(analysis, view), *lines[::-1]],
+        shapes=[*top_k_marks(analysis, view), *confirmed, *lines[::-1]],
         meta=total + MARGINS,
         # With room enough for the labels, plotly need not draw everything twice.
         margin={"l": min(220, max(104, 24 + 7 * max(len(s.label) for s in rows))), "b": 50},
@@ -77,25 +86,46 @@ def spectrum_figure(analysis: Analysis, view: View) -> Figure:
     )
 
 
+def _spans(axis: Floats, features: Ints) -> list[tuple[float, float]]:
+    """The stretches that these features cover, out to halfway to their neighbours."""
+    order = np.argsort(axis, kind="stable")
+    x, chosen = axis[order], np.isin(order, features)
+    cut = cuts_between(axis, x)
+    half, joined = np.where(cut, 0, np.diff(x) / 2), chosen[:-1] & chosen[1:] & ~cut
+    starts = (x - np.r_[0, half])[chosen & ~np.r_[False, joined]]
+    ends = (x + np.r_[half, 0])[chosen & ~np.r_[joined, False]]
+    return list(zip(starts.tolist(), ends.tolist(), strict=True))
+
+
+def _confirmed(analysis: Analysis) -> list[dict[str, Any]]:
+    """Behind the class means, whatever k is."""
+    p, axis = analysis.p_adjusted, analysis.selections.features.axis
+    if p is None or axis is None or not (p <= LEVEL).any():
+        return []
+    spans = _spans(axis, np.flatnonzero(p <= LEVEL))
+    tint = theme.translucent(theme.CONFIRMED, 0.22)
+    return [
+        {
+            "type": "path", "name": "Confirmed", "yref": "y2 domain", "layer": "below",
+            "path": "".join(f"M{start:.5f},0V1H{end:.5f}V0Z" for start, end in spans),
+            "fillcolor": tint, "line": {"color": tint, "width": 0.5},
+        }
+    ]  # fmt: skip
+
+
 def top_k_marks(analysis: Analysis, view: View) -> list[dict[str, Any]]:
     """Each strip's consensus top k, as a shaded band with a solid foot."""
     axis, styles = analysis.selections.features.axis, theme.styles(analysis.selections)
     assert axis is not None
-    order = np.argsort(axis, kind="stable")
-    x = axis[order]
-    cut = cuts_between(axis, x)
-    half = np.where(cut, 0, np.diff(x) / 2)
-    left, right = x - np.r_[0, half], x + np.r_[half, 0]
-    shapes = []
+    shapes, doubtful = [], caution(analysis)
     for floor, strip in enumerate(strips(analysis.selections, view)[::-1]):
-        chosen = np.isin(order, strip.top(view.k))
-        joined = chosen[:-1] & chosen[1:] & ~cut
-        starts, ends = left[chosen & ~np.r_[False, joined]], right[chosen & ~np.r_[joined, False]]
+        spans = _spans(axis, strip.top(view.k))
         colour = styles[strip.selector].colour if strip.selector else theme.INK
-        for top, opacity in ((0.97, 0.16), (0.12, 1)):
+        colour = theme.RULE if doubtful else colour
+        for top, opacity in ((0.97, 0 if doubtful else 0.16), (0.12, 1)):
             path = "".join(
                 f"M{start:.5f},{floor + 0.04:g}V{floor + top:g}H{end:.5f}V{floor + 0.04:g}Z"
-                for start, end in zip(starts.tolist(), ends.tolist(), strict=True)
+                for start, end in spans
             )
             shapes.append(
                 {
@@ -113,7 +143,9 @@ def top_k_marks(analysis: Analysis, view: View) -> list[dict[str, Any]]:
 
 def top_k_caption(view: View) -> list[dict[str, Any]]:
     corner = {"xref": "paper", "yref": "paper", "x": 1, "y": 0, "yshift": -24, "showarrow": False}
-    return [corner | {"text": f"Shaded: top {view.k}", "xanchor": "right", "yanchor": "top"}]
+    return [
+        corner | {"text": f"Strips mark the top {view.k}", "xanchor": "right", "yanchor": "top"}
+    ]
 
 
 def zoomed(features: Features, span: list[float] | None) -> dict[str, Any]:

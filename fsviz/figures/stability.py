@@ -7,10 +7,12 @@ import numpy as np
 from fsviz.analysis.study import Analysis
 from fsviz.analysis.view import View
 from fsviz.figures import theme
+from fsviz.figures.caution import cautioned
 from fsviz.figures.overlays import OVERLAYS
 from fsviz.figures.theme import Figure, Trace
 
 
+@cautioned
 def stability_figure(analysis: Analysis, view: View) -> Figure:
     if not view.selectors or not view.measures:
         return theme.notice("Choose a selector and a measure above.")

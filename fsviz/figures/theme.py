@@ -15,7 +15,7 @@ Figure = dict[str, Any]
 Trace = dict[str, Any]
 
 INK, MUTED, RULE, GRID, UNSCORED = "#1d2733", "#566270", "#aab2bc", "#edf0f3", "#c9ced4"
-ACCENT = "#14557f"
+ACCENT, WARNING, CONFIRMED = "#14557f", "#9a4407", "#2e9e6b"
 FONT = "Helvetica, Arial, 'Liberation Sans', sans-serif"
 
 # Okabe and Ito's colours, then Paul Tol's: they stay apart in colour blindness.

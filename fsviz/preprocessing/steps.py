@@ -43,6 +43,7 @@ class Step:
     parameters: tuple[tuple[str, float | None], ...] = ()  # label and default; an int is whole
     needs_axis: bool = True
     learn: Callable[[Spectra], dict[str, Floats]] | None = None  # from the training rows
+    citation: str = ""
     per_run: bool = False  # what it learns depends on which samples it sees
 
     def fit(self, training: Spectra, numbers: tuple[float, ...]) -> "Transform":
@@ -171,6 +172,22 @@ def _bin(spectra: Spectra, width: int) -> Spectra:
     return replace(spectra, values=values, features=features, stretch=spectra.stretch[starts])
 
 
+_BARNES = (
+    "Barnes RJ, Dhanoa MS, Lister SJ (1989). Standard normal variate transformation and "
+    "de-trending of near-infrared diffuse reflectance spectra. Applied Spectroscopy 43, 772–777."
+)
+_GELADI = (
+    "Geladi P, MacDougall D, Martens H (1985). Linearization and scatter-correction for "
+    "near-infrared reflectance spectra of meat. Applied Spectroscopy 39, 491–500."
+)
+_SAVITZKY = (
+    "Savitzky A, Golay MJE (1964). Smoothing and differentiation of data by simplified least "
+    "squares procedures. Analytical Chemistry 36, 1627–1639."
+)
+_EILERS = (
+    "Eilers PHC, Boelens HFM (2005). Baseline correction with asymmetric least squares smoothing. "
+    "Leiden University Medical Centre report."
+)
 _RANGE = (("From", None), ("To", None))
 _FILTER = (("Window", 11), ("Order", 2), ("Derivative", 0))
 STEPS = {
@@ -197,7 +214,7 @@ STEPS = {
             _absorbance,
             learn=_full_scale,
         ),
-        Step("snv", "SNV", "standard normal variate", _snv, needs_axis=False),
+        Step("snv", "SNV", "standard normal variate", _snv, needs_axis=False, citation=_BARNES),
         Step(
             "msc",
             "MSC",
@@ -205,6 +222,7 @@ STEPS = {
             _msc,
             learn=_mean_spectrum,
             per_run=True,
+            citation=_GELADI,
         ),
         Step(
             "normalise",
@@ -219,13 +237,15 @@ STEPS = {
             "a Savitzky-Golay filter (window {}, order {}, derivative {})",
             _savgol,
             _FILTER,
+            citation=_SAVITZKY,
         ),
         Step(
             "baseline",
             "Baseline correction",
-            "asymmetric least squares baseline correction (log₁₀ λ = {})",
+            "asymmetric least squares baseline correction (log₁₀ λ = {}, asymmetry 0.01)",
             _baseline,
             (("Stiffness", 6.0),),
+            citation=_EILERS,
         ),
         Step("bin", "Binning", "averaging in bins of {} points", _bin, (("Points", 4),)),
         Step("log", "Logarithm", "log₁₀(value + {})", _log, (("Offset", 0.0),), needs_axis=False),

@@ -11,6 +11,8 @@ from fsviz.reading.replicates import choose_groups
 from fsviz.reading.table import Table
 from fsviz.reading.target import candidates, choose_target, typed_target
 
+UNLABELLED, EMPTY = SET_ASIDE = "Set aside for having no", "Left out for having no values"
+
 
 def dataset_from(table: Table, inquiry: Inquiry) -> Dataset:
     table = _without_excluded(table, inquiry)
@@ -59,8 +61,7 @@ def _labelled_rows(table: Table, name: str, target: Array, inquiry: Inquiry) -> 
     if not kept.all():
         without = [_names(table)[i] for i in np.flatnonzero(~kept)]
         inquiry.note(
-            f"Set aside for having no “{name}”: {counted(len(without), 'sample')} "
-            f"({listing(without)})."
+            f"{UNLABELLED} “{name}”: {counted(len(without), 'sample')} ({listing(without)})."
         )
     if target.dtype.kind == "f" and any(inquiry.choices.leave_out or ()):
         inquiry.warn(
@@ -97,7 +98,7 @@ def _only_measurements(
     names = table.features.names
     empty = [names[j] for j in np.flatnonzero(np.isnan(table.values).all(axis=0))]
     if empty:
-        inquiry.note(f"Left out for having no values: {listing(empty)}.")
+        inquiry.note(f"{EMPTY}: {listing(empty)}.")
     echoes: list[str] = []
     if name is not None and target is not None and table.features.axis is None:
         # The outcome again, as a code or as the measurement that defined it.

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from fsviz.caching import shared
-from fsviz.data import Array, Floats, Ints, Task, frozen
+from fsviz.data import Array, Floats, Ints, Scaling, Task, frozen
 from fsviz.design.design import Design
 from fsviz.selection import Selection
 from fsviz.selectors.declaration import Selector
@@ -38,6 +38,8 @@ class TrainingSet:
         design: Design | None = None,
         drawn_from: "tuple[TrainingSet, Ints] | None" = None,
         axis: Floats | None = None,
+        stretch: Ints | None = None,
+        scaling: Scaling = "unit",
     ) -> None:
         self.X: Floats = kernel_input(X, np.float64)
         self.y = frozen(y)
@@ -47,6 +49,8 @@ class TrainingSet:
         )
         self.design = design or Design(self.y, np.arange(len(self.y)))
         self.axis = axis
+        self.stretch = stretch  # for each feature, the unbroken stretch of the axis that it lies in
+        self.scaling = scaling
         self.drawn_from = drawn_from
         self.task: Task = "regression" if self.y.dtype.kind == "f" else "classification"
         self._selections: dict[object, Selection] = {}

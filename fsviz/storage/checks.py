@@ -34,13 +34,16 @@ def _checks(results: Results) -> Iterator[bool]:
     selections, predictions = results.selections, results.predictions
     features, samples = len(selections.features), len(getattr(results.spectra, "samples", ()))
     yield from _runs(selections, features)
+    if refits := results.refits:
+        yield from _runs(refits, features)
+        yield refits.runs.keys() == selections.runs.keys()
     if design := selections.design:
         yield design.y.shape == design.specimen.shape == (samples,)
         yield _indexes(design.specimen, samples)
         yield all(_indexes(np.r_[split.train, split.test], samples) for split in selections.splits)
     if predictions:
         cases, classes = predictions.row.shape, predictions.classes
-        yield design is not None and _indexes(predictions.row, samples)
+        yield refits is not None and design is not None and _indexes(predictions.row, samples)
         yield _indexes(predictions.run, len(selections.splits))
         yield predictions.run.shape == predictions.truth.shape == predictions.guess.shape == cases
         yield classes == len(getattr(results.spectra, "classes", None) or ())

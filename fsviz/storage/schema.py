@@ -40,5 +40,5 @@ SCHEMA = {
     ),
     "Predictions": kind(Predictions, "ks run row truth guess predicted margins classes samples"),
     "Losses": kind(Errors, "ks losses trivial tested test_share"),
-    "Shuffle": kind(Shuffle, "best_error measures ks curves lists"),
+    "Shuffle": kind(Shuffle, "best_error measures ks curves lists planned"),
 }

@@ -5,6 +5,7 @@ import joblib
 from fsviz.measures.sizes import error_sizes
 from fsviz.models.catalogue import MODELS
 from fsviz.study.plan import Plan
+from fsviz.study.verdict import ENOUGH_FOR_A_BAND, first_repeat
 
 # Milliseconds a run, and the powers of samples and of features with which they grow.
 RANKING = {
@@ -12,6 +13,7 @@ RANKING = {
     "random_forest": (70, 1.2, 0.5),
 }  # fmt: skip
 OTHERS = (3, 1, 1)
+REFITS = 10  # runs that cost as much as the final selection and the halves
 CURVES = 2  # ms a run, for each selector of a shuffle
 
 
@@ -32,5 +34,11 @@ def seconds(plan: Plan) -> tuple[float, float]:
     each = MODELS[settings.model].cost
     error = len(plan.selectors) * (len(error_sizes(len(plan.features))) * each + p) * max(0.3, n**2)
     scale = len(plan.splits) / 1000 / joblib.cpu_count()
-    shuffle = ranking + error + CURVES * len(plan.selectors) * p
-    return 1 + ranking * scale, 1 + (ranking + error + settings.shuffles * shuffle) * scale
+    runs = len(plan.splits)
+    full = min(settings.shuffles, ENOUGH_FOR_A_BAND)
+    if settings.protocol == "consensus":
+        full = settings.shuffles
+    judged = first_repeat(runs, settings) / runs
+    rankings = 1 + REFITS / runs + full + (settings.shuffles - full) * judged
+    rest = (1 + settings.shuffles * judged) * error + full * CURVES * len(plan.selectors) * p
+    return 1 + ranking * scale, 1 + (rankings * ranking + rest) * scale

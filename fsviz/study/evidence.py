@@ -50,9 +50,13 @@ class Predictions:
             return np.asarray(predicted != self.truth, float)
         return np.asarray(np.square(predicted - self.truth))
 
-    def class_margins(self, selector: str, place: int) -> Floats:
+    def of(self, selector: str | None, place: int) -> Array:
+        """With every feature, any selector will do."""
+        return np.asarray(self.predicted[selector or next(iter(self.predicted))][place])
+
+    def class_margins(self, selector: str | None, place: int) -> Floats:
         """Cases × classes."""
-        margins = self.margins[selector][place].astype(float)
+        margins = self.margins[selector or next(iter(self.margins))][place].astype(float)
         return np.hstack([-margins, margins]) if self.classes == 2 else margins
 
     @shared
@@ -88,11 +92,12 @@ def margins_of(decisions: Floats, present: Ints, classes: int) -> Array:
 class Shuffle:
     """What the study gave with one shuffle of the labels."""
 
-    best_error: float
+    best_error: float  # of the runs that are judged
     measures: tuple[str, ...]
     ks: dict[str, Ints]  # by selector
     curves: dict[str, Array]  # by selector: measures × k
     lists: dict[str, Array]  # by selector: the leading features of some runs
+    planned: int = 0  # how many were planned when it was made; 0 if that is unknown
 
 
 @cache

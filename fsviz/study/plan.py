@@ -95,6 +95,12 @@ class Plan:
         made = _resample(design, settings)[0]
         return replace(self, design=design, settings=settings, splits=made, keeps_failures=True)
 
+    def refits(self) -> "Plan":
+        """One run on every sample, for the final model, and then the pairs of halves."""
+        everything = Split(np.arange(len(self.design.y)), np.arange(0))
+        halves = splits.halves(self.design, generator(self.settings.seed, Stream.HALVES))
+        return replace(self, splits=(everything, *halves), keeps_failures=True)
+
     def training(self, run: int) -> TrainingSet:
         """All that a run's selectors may see."""
         seed, rows, whole = self.settings.seed, self.splits[run].train, self.every_row

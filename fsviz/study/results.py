@@ -9,7 +9,7 @@ from fsviz.metrics.errors import Errors
 from fsviz.study.evidence import Predictions, Selections, Shuffle
 from fsviz.study.settings import Settings
 
-SINGLE_PARTS = ("selections", "predictions", "losses")
+SINGLE_PARTS = ("selections", "refits", "predictions", "losses")
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,6 +17,7 @@ class Results:
     data: Dataset | Rankings
     settings: Settings  # resolved
     selections: Selections
+    refits: Selections | None = None  # on every sample, and then on pairs of halves
     predictions: Predictions | None = None
     losses: Errors | None = None  # all that format 1 kept of the predictions
     shuffles: tuple[Shuffle, ...] = ()

@@ -12,7 +12,7 @@ from fsviz.measures.sizes import curve_sizes
 from fsviz.study.evaluation import evaluate
 from fsviz.study.evidence import Shuffle
 from fsviz.study.plan import Plan
-from fsviz.study.verdict import ENOUGH_FOR_A_BAND
+from fsviz.study.verdict import ENOUGH_FOR_A_BAND, first_repeat
 from fsviz.study.workers import Progress, Threads, Workers, unwatched
 
 STAGE = "Shuffling the labels"
@@ -42,11 +42,19 @@ def _shuffle(plan: Plan, index: int, workers: Workers, progress: Progress) -> Sh
     def alive(stage: str, done: int, total: int) -> None:
         progress(STAGE, index, plan.settings.shuffles)
 
-    shuffled = plan.shuffled(generator(plan.settings.seed, Stream.SHUFFLES, index))
-    evidence = evaluate(shuffled, workers, alive)
+    settings = plan.settings
+    shuffled = plan.shuffled(generator(settings.seed, Stream.SHUFFLES, index))
+    judged = replace(
+        shuffled, splits=shuffled.splits[: first_repeat(len(shuffled.splits), settings)]
+    )
+    in_full = index < ENOUGH_FOR_A_BAND
+    # The paper's consensus is of every run, so there it takes them all to judge the first few.
+    needed = shuffled if in_full or settings.protocol == "consensus" else judged
+    selections = evaluate(needed, workers, alive).selections
+    best = evaluate(judged, workers, alive, selections).predictions.errors.best
     cheap = [measure for measure in MEASURES.values() if not measure.costly]
     ks, curves, lists = {}, {}, {}
-    for name, runs in evidence.selections.runs.items():
+    for name, runs in selections.runs.items() if in_full else ():
         copy = replace(runs)  # takes what the measures cache with it when it goes
         ks[name] = curve_sizes(runs)
         curves[name] = np.full((len(cheap), len(ks[name])), np.nan, np.float32)
@@ -54,7 +62,7 @@ def _shuffle(plan: Plan, index: int, workers: Workers, progress: Progress) -> Sh
             if not measure.obstacle(copy):
                 curve[:] = measure.over(copy, ks[name])
         # A tolerance is chosen after the study, and some measures are slow, so a few runs are kept.
-        if index < ENOUGH_FOR_A_BAND and runs.kind == "full":
+        if runs.kind == "full":
             lists[name] = runs.order[:KEPT_RUNS, :KEPT_PLACES].copy()
     measures = tuple(measure.name for measure in cheap)
-    return Shuffle(evidence.predictions.errors.best, measures, ks, curves, lists)
+    return Shuffle(best, measures, ks, curves, lists, settings.shuffles)

@@ -15,6 +15,8 @@ from fsviz.study.uploaded import adopt_rankings, check_rankings
 from fsviz.study.verdict import Tally
 from fsviz.study.workers import Progress, Workers, unwatched
 
+HALVES = "Selecting on separate halves"
+
 
 def check(data: Dataset | Rankings, settings: Settings) -> None:
     """Raises at once what would otherwise stop the study after it has begun."""
@@ -47,12 +49,17 @@ def stages(
     evidence = evaluate(plan, workers, progress, parts.get("selections"))
     if "selections" not in parts:
         yield add("selections", evidence.selections)
+    if "refits" not in parts:
+        refits = plan.only(evidence.selections.runs).refits()
+        halving = evaluate(refits, workers, lambda _, done, total: progress(HALVES, done, total))
+        yield add("refits", halving.selections)
+        del halving
     if "predictions" not in parts:
         yield add("predictions", evidence.predictions)
     results = Results.of(data, settings, parts)
     plan = plan.only(results.selections.runs)
     tally = Tally.of(results)
-    del evidence, results, parts["selections"]  # makes room for a shuffle's runs
+    del evidence, results, parts["selections"], parts["refits"]  # makes room for a shuffle's runs
     with closing(shuffles_from(tally.done, plan, workers, progress)) as coming:
         while not tally.finished:
             shuffle = next(coming)

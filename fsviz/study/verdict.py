@@ -7,12 +7,26 @@ from fsviz.design.shuffles import Exchanges
 from fsviz.metrics.errors import at_most
 from fsviz.study.evidence import Shuffle
 from fsviz.study.results import Results
+from fsviz.study.settings import Settings
 
 LEVEL = 0.05
 ENOUGH_FOR_A_VERDICT = 19
 ENOUGH_FOR_A_BAND = 5
+EXTENSIONS = ENOUGH_FOR_A_VERDICT, 99, 199
+JUDGED_RUNS = 10
 
 Signal = Literal["reliable", "provisional", "none", "untestable"]
+
+
+def first_repeat(runs: int, settings: Settings) -> int:
+    """The runs that the verdict is made from, for true and shuffled labels alike."""
+    return runs // settings.repeats if settings.resampling == "kfold" else min(runs, JUDGED_RUNS)
+
+
+def judged_runs(results: Results) -> int | None:
+    """None for a study of format 1, whose shuffles were judged on all their runs."""
+    splits = results.selections.splits
+    return first_repeat(len(splits), results.settings) if splits else None
 
 
 @dataclass(frozen=True)
@@ -29,7 +43,11 @@ class Tally:
         design = results.selections.design
         ways = Exchanges.of(design).arrangements if design else None
         too_few = ways if ways and ways <= ENOUGH_FOR_A_VERDICT else None
-        tally = cls(results.errors.best, results.settings.shuffles, arrangements=too_few)
+        tally = cls(
+            results.errors.first(judged_runs(results)).best,
+            results.settings.shuffles,
+            arrangements=too_few,
+        )
         for shuffle in results.shuffles:
             tally = tally.after(shuffle)
         return tally
@@ -51,6 +69,14 @@ class Tally:
     def finished(self) -> bool:
         settled = self.planned >= ENOUGH_FOR_A_VERDICT and self.out_of_reach
         return self.done >= self.planned or (settled and self.done >= ENOUGH_FOR_A_BAND)
+
+    @property
+    def extended(self) -> int | None:
+        """The next number of shuffles that could still give a verdict of reliable."""
+        if not self.finished or self.arrangements:
+            return None
+        larger = (replace(self, planned=count) for count in EXTENSIONS if count > self.planned)
+        return next((tally.planned for tally in larger if not tally.out_of_reach), None)
 
     @property
     def signal(self) -> Signal:

@@ -6,7 +6,6 @@ import pandas as pd
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from fsviz.analysis.candidates import RULE
 from fsviz.analysis.study import Analysis
 from fsviz.analysis.view import View
 from fsviz.reading.grid import Grid
@@ -47,8 +46,4 @@ def text_table(table: pd.DataFrame, caption: str) -> Markup:
 
 
 def findings_list(analysis: Analysis, view: View, live: bool) -> Markup:
-    labels = analysis.selections.labels
-    found = findings(analysis, view)
-    return render(
-        "findings.html", findings=found, labels=labels, selectors=list(labels), live=live, rule=RULE
-    )
+    return render("findings.html", findings=findings(analysis, view), live=live)

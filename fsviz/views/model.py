@@ -1,9 +1,10 @@
 """The Model tab: what the model is, and its figures of merit."""
 
+import numpy as np
 import pandas as pd
 from markupsafe import Markup
 
-from fsviz.analysis.candidates import every_feature, shown_model
+from fsviz.analysis.candidates import chosen_model, every_feature, features_of, shown_model
 from fsviz.analysis.model import Validation
 from fsviz.analysis.study import Analysis
 from fsviz.analysis.view import View
@@ -11,7 +12,11 @@ from fsviz.analysis.wording import candidate_name, with_interval
 from fsviz.data import counted
 from fsviz.metrics.intervals import Merit
 from fsviz.models.catalogue import MODELS
+from fsviz.study.verdict import LEVEL
+from fsviz.views.headline import headline
 from fsviz.views.markup import render, text_table
+
+MOST_FEATURES = 50
 
 
 def model_tables(analysis: Analysis, view: View, live: bool) -> Markup:
@@ -21,22 +26,63 @@ def model_tables(analysis: Analysis, view: View, live: bool) -> Markup:
         parts.append(_by_class(analysis, shown.merits, "Each class against the others"))
         if shown.specimen_merits:
             parts.append(_by_class(analysis, shown.specimen_merits, "Each class, by specimen"))
+    if shown.candidate.selector:
+        parts.append(_features(analysis, view))
     return Markup().join(parts)
 
 
 def _lead(analysis: Analysis, view: View, shown: Validation) -> str:
-    settings = analysis.results.settings
-    picked = view.model_selector or view.model_k
-    text = (
-        f"{'Your choice' if picked else 'Suggested'}: {MODELS[settings.model].label} on "
-        f"{candidate_name(analysis, shown.candidate)}, from "
-        f"{counted(len(shown.cases.row), 'prediction')} of samples that were held out."
+    model = f"{MODELS[analysis.results.settings.model].label}, judged by "
+    model += f"{counted(len(shown.cases.row), 'prediction')} of held-out samples."
+    nearest = f" It is the nearest to k = {view.model_k} that was tested." * bool(
+        view.model_k and view.model_k != shown.candidate.k
     )
-    if view.model_k and view.model_k != shown.candidate.k:
-        text += f" It is the nearest to k = {view.model_k} that was tested."
-    if settings.protocol == "consensus":
-        return f"{text} The figures are optimistic: the consensus has seen those samples."
-    return f"{text} Figures picked as the best of many are optimistic."
+    said = headline(analysis, view)
+    if said and shown.candidate == chosen_model(analysis, view):
+        return f"{said.text}{nearest} The model is {model}"
+    return (
+        f"Your pick uses {candidate_name(analysis, shown.candidate)}.{nearest} Its figures are "
+        f"uncorrected, and too good if it was picked for them. The model is {model}"
+    )
+
+
+def _features(analysis: Analysis, view: View) -> Markup:
+    listed, features = model_features(analysis, view), analysis.selections.features
+    names = listed.feature if features.axis is None else listed.position.map(features.position)
+    cells = {
+        "In its runs' lists": listed.share_of_runs.map("{:.0%}".format),
+        "Confirmed alone": listed.confirmed.map({True: "✓ yes", False: "no"}),
+    }
+    unit = f" ({features.symbol})" * bool(features.symbol)
+    table = pd.DataFrame(cells).set_axis(pd.Index(names, name=features.noun.capitalize() + unit))
+    caption = f"The final model's {counted(len(table), features.noun)}, chosen on all the samples"
+    if len(table) > MOST_FEATURES:
+        caption += f" (the first {MOST_FEATURES}; the export has them all)"
+    return text_table(table[:MOST_FEATURES], caption)
+
+
+def model_features(analysis: Analysis, view: View) -> pd.DataFrame:
+    """The list that the model's error describes."""
+    candidate = shown_model(analysis, view).candidate
+    columns, features, p = (
+        features_of(analysis, candidate),
+        analysis.selections.features,
+        analysis.p_adjusted,
+    )
+    assert p is not None
+    share = np.ones(len(features))
+    if candidate.selector:
+        k = int(analysis.errors.ks[candidate.place])
+        share = analysis.selections.runs[candidate.selector].top(k).mean(axis=0)
+    return pd.DataFrame(
+        {
+            "feature": np.array(features.names, object)[columns],
+            "position": np.nan if features.axis is None else features.axis[columns],
+            "share_of_runs": share[columns],
+            "p_adjusted": p[columns],
+            "confirmed": p[columns] <= LEVEL,
+        }
+    )
 
 
 def _overall(analysis: Analysis, shown: Validation) -> Markup:
@@ -55,7 +101,7 @@ def _overall(analysis: Analysis, shown: Validation) -> Markup:
         if merits
     }
     table = pd.DataFrame(cells).rename_axis("Figure")
-    return text_table(table, "Cross-validated figures of merit (95% interval)")
+    return text_table(table, "Cross-validated figures of merit, uncorrected (95% interval)")
 
 
 def _label(analysis: Analysis, merit: Merit) -> str:

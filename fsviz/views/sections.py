@@ -7,13 +7,13 @@ from typing import Literal
 from markupsafe import Markup
 
 from fsviz.analysis.bands import bands
-from fsviz.analysis.candidates import RULE, without_model
+from fsviz.analysis.candidates import without_model
 from fsviz.analysis.study import Analysis
 from fsviz.analysis.view import View
-from fsviz.analysis.wording import error_name, error_text
+from fsviz.analysis.wording import caution, error_name, error_text
 from fsviz.data import Dataset
 from fsviz.figures.agreement import agreement_figure
-from fsviz.figures.error import error_figure, trade_off_figure
+from fsviz.figures.error import error_figure, shows_shuffled_errors, trade_off_figure
 from fsviz.figures.model import model_figure
 from fsviz.figures.theme import Figure
 from fsviz.views import tables
@@ -21,18 +21,20 @@ from fsviz.views.markup import number_table, render
 from fsviz.views.model import model_hint, model_tables
 
 MOST_BANDS = 60
-CHANCE = Markup(
-    '<p class="chance">Nothing reliable was found, so this list may be pure chance.</p>'
-)
+NORMALISING = {"snv", "msc", "emsc", "normalise"}
 
 
 @dataclass(frozen=True)
 class Section:
     title: str
     hint: str | Callable[[Analysis, View], str]
-    tables: Callable[[Analysis, View, bool], Markup]  # the last says whether the page is live
+    content: Callable[[Analysis, View, bool], Markup]  # the last says whether the page is live
     figure: Callable[[Analysis, View], Figure] | None = None
     needs: Literal["selections", "error", "predictions"] = "selections"
+
+    def tables(self, analysis: Analysis, view: View, live: bool) -> Markup:
+        content, warning = self.content(analysis, view, live), caution(analysis)
+        return render("chance.html", text=warning) + content if content and warning else content
 
     def words(self, analysis: Analysis, view: View) -> str:
         return self.hint if isinstance(self.hint, str) else self.hint(analysis, view)
@@ -66,7 +68,14 @@ def main_views(analysis: Analysis, view: View) -> dict[str, tuple[str, str]]:
         )
     elif analysis.results.spectra is None:
         spectrum = "Rank profile", f"High and {marks[0].lower()}{marks[1:]}"
+    if analysis.results.has_samples and analysis.selections.features.axis is not None:
+        spectrum = (
+            spectrum[0],
+            f"{marks} Any stretch where the samples differ beyond chance is green.",
+        )
     noise = " Grey shows how stable noise looks." * analysis.has_shuffles
+    if analysis.results.has_samples and not analysis.results.lacks_evidence:
+        noise += " Dotted Kuncheva curves compare separate halves, as new samples would."
     maps = {
         "runs": "A tight cloud is a stable selector. Random only sets the scale: nearness to it "
         "means nothing.",
@@ -92,9 +101,51 @@ def _bands(analysis: Analysis, view: View, live: bool) -> Markup:
         return Markup("<p>No feature was scored in most runs, so there are no bands.</p>")
     table = tables.readable_bands(analysis, view, found[:MOST_BANDS])
     spans = [band.span if live else None for band in found]
-    judged = analysis.verdict
-    chance = judged is not None and judged.signal == "none"
-    return CHANCE * chance + render("bands.html", table=table, spans=spans, caption=caption)
+    listed = render("bands.html", table=table, spans=spans, caption=caption)
+    if live and caution(analysis):
+        return render("folded.html", title=f"Show the top {view.k} all the same", inside=listed)
+    return listed
+
+
+def _bands_hint(analysis: Analysis, view: View) -> str:
+    share = "Share of runs: how many runs have it, or a part of it, in their top k."
+    if not analysis.results.has_samples:
+        return f"{share} Confirming it, and finding it again, need the labelled samples."
+    again = (
+        "Found again: the same for runs on half of the samples; it errs high, as the band was "
+        "drawn from all of them."
+        if analysis.results.refits
+        else "Found again: Run again to get this." * analysis.results.lacks_evidence
+    )
+    steps = {step.split()[0] for step in analysis.results.settings.preprocessing}
+    scaled = " After a normalisation, a true band pushes the others the opposite way." * bool(
+        steps & NORMALISING
+    )
+    return (
+        "Confirmed: it differs by more than luck would give anywhere in the data (adjusted p ≤ "
+        "0.05). The test looks at one feature at a time, so one that helps only beside another "
+        f"can matter to the model and not be confirmed. {share} {again} Direction and size are "
+        f"those of the preprocessed values.{scaled}"
+    )
+
+
+def _error_hint(analysis: Analysis, view: View) -> str:
+    text = (
+        "The error on samples that each run did not train on, ± one standard error. The lowest "
+        "point of many curves is too low"
+    )
+    if not analysis.results.shuffles:
+        return f"{text}."
+    if not shows_shuffled_errors(analysis, view):
+        return f"{text}. Choose Balanced error to see how low shuffled labels get."
+    return f"{text}: grey shows how low it gets with shuffled labels, by luck alone."
+
+
+def _trade_off_hint(analysis: Analysis, view: View) -> str:
+    text = "Low and to the right is best, at the nearest k where error was measured."
+    if caution(analysis):
+        return f"{text} With no signal to find, no selector is marked as best."
+    return f"{text} No selector beats one on the Pareto front in both. The errors are uncorrected."
 
 
 def _error(analysis: Analysis, view: View, live: bool) -> Markup:
@@ -130,22 +181,20 @@ def _stability(analysis: Analysis, view: View, live: bool) -> Markup:
 SECTIONS = {
     "bands": Section(
         "Bands",
-        "Share of runs: how many runs have it, or a part of it, in their top k.",
+        _bands_hint,
         _bands,
     ),
     "model": Section("Model", model_hint, model_tables, model_figure, needs="predictions"),
     "error": Section(
         "Error against k",
-        "The error on samples that each run did not train on, ± one standard error.",
+        _error_hint,
         _error,
         error_figure,
         needs="error",
     ),
     "trade_off": Section(
         "Stability against error",
-        "Low and to the right is best, at the nearest k where error was measured. No selector "
-        f"beats one on the Pareto front in both. The findings suggest {RULE}; the error of such a "
-        "choice is slightly optimistic.",
+        _trade_off_hint,
         lambda analysis, view, live: Markup(),
         trade_off_figure,
         needs="error",

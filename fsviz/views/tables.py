@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from fsviz.analysis.agreement import differences
-from fsviz.analysis.bands import Band, higher_title
+from fsviz.analysis.bands import Band, higher_title, size_of
 from fsviz.analysis.stability import DECLARED
 from fsviz.analysis.study import Analysis
 from fsviz.analysis.view import View
@@ -66,17 +66,32 @@ def readable_bands(analysis: Analysis, view: View, found: list[Band]) -> pd.Data
     columns = {"Feature" if axis is None else f"Band{unit}": [band.name for band in found]}
     if axis is not None:
         columns["Peak"] = [features.position(axis[band.peak]) for band in found]
+    if analysis.p_adjusted is not None:
+        columns["Confirmed"] = ["✓ yes" if band.confirmed else "no" for band in found]
+        columns["Adjusted p"] = [f"{band.p_adjusted:.3f}" for band in found]
     columns["Share of runs"] = [f"{band.share:.0%}" for band in found]
+    if analysis.results.refits:
+        columns["Found again"] = [f"{band.found_again:.0%}" for band in found]
     columns["Selectors that agree"] = [
         f"all {len(view.selectors)}" if len(band.selectors) == len(view.selectors) > 1
         else ", ".join(labels[name] for name in band.selectors)
         for band in found
     ]  # fmt: skip
     if spectra and spectra.target is not None:
-        columns[higher_title(spectra)] = [band.higher for band in found]
+        columns[higher_title(analysis.processed)] = [band.higher for band in found]
+        title = "Size in SD" if spectra.classes else "Correlation r"
+        columns[f"{title} (95% interval)"] = [_size(analysis, band) for band in found]
     columns["Typical assignment (a hint)"] = [band.hint for band in found]
     columns["Air absorbs here"] = [band.air for band in found]
     return pd.DataFrame({name: cells for name, cells in columns.items() if any(cells)})
+
+
+def _size(analysis: Analysis, band: Band) -> str:
+    if not band.effect or not np.isfinite(band.effect.size.value):
+        return ""
+    size, classes = band.effect.size, analysis.samples.classes or ()
+    pair = f", {size_of(analysis, band.effect).removesuffix(', in SD')}" * (len(classes) > 2)
+    return f"{size.value:z.2f} ({size.low:z.2f} to {size.high:z.2f}){pair}"
 
 
 def _row(analysis: Analysis, view: View, measure: str, k: int) -> list[float]:

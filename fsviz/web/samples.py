@@ -11,6 +11,7 @@ class Sample:
     description: str
     credit: str
     choices: dict[str, Any] = field(default_factory=dict)
+    settings: dict[str, Any] = field(default_factory=dict)
 
 
 SAMPLES = (
@@ -24,9 +25,10 @@ SAMPLES = (
     Sample(
         "plastics.csv",
         "Plastics",
-        "HDPE against LDPE: 134 FTIR spectra of 1869 points.",
+        "HDPE against LDPE: 134 FTIR spectra, corrected for baseline and intensity.",
         "A subset of Villegas-Camacho et al. 2024, CC BY 4.0",
         {"unit": "cm-1", "ordinate": "transmittance"},
+        {"preprocessing": "absorbance,baseline 7,normalise"},  # or an offset hides the bands
     ),
     Sample(
         "simulated_fat.csv",

@@ -38,6 +38,14 @@ def _traits(record: Record, beside: Record) -> Iterator[str]:
         yield "read differently"
 
 
+def _check_runnable(results: Results) -> None:
+    if own := list(results.selections.own):
+        raise InputError(
+            f"This study used selectors written in Python ({listing(own)}), which the dashboard "
+            "cannot run. Run it again from Python."
+        )
+
+
 class Site:
     def __init__(self, config: Config) -> None:
         self.config = config
@@ -111,11 +119,8 @@ class Site:
         """Carries on where it stopped. A finished study stays, and the new one goes beside it."""
         record, status = self.to_change(study), self.jobs.status(study)
         results = self.library.analysis(study).results if status.parts else None
-        if results and (own := list(results.selections.own)):
-            raise InputError(
-                f"This study used selectors written in Python ({listing(own)}), which the "
-                "dashboard cannot run. Run it again from Python."
-            )
+        if results:
+            _check_runnable(results)
         afresh = bool(results and results.lacks_evidence)
         if results and afresh and status.state == "finished":
             self.submit(record.name, results.data, record.settings, record.upload, record.choices)
@@ -125,6 +130,24 @@ class Site:
             self.go_to(f"study/{study}/")
         else:
             self.jobs.again(study)
+
+    def more_shuffles(self, study: str) -> None:
+        record, analysis = self.to_change(study), self.library.analysis(study)
+        _check_runnable(analysis.results)
+        if analysis.results.lacks_evidence:
+            raise InputError(
+                "This study is from a release that judged its shuffles differently. Run again to "
+                "get this: the Model tab has the button."
+            )
+        if not (planned := analysis.verdict and analysis.verdict.extended):
+            return  # a second click
+        with self.store.lock(study):  # its job may still be ending
+            # In this order, a fault between the two leaves a study that can be run again.
+            self.store.update(study, state="unfinished")
+            record.settings = record.settings.model_copy(update={"shuffles": planned})
+            self.store.save_record(record)
+        self.library.forget(study)
+        self.jobs.again(study)
 
     def rename(self, study: str, name: str) -> str:
         record = self.to_change(study)

@@ -76,5 +76,7 @@ def test_the_keyboard_alone_runs_and_explores_a_study(open_tab, server):
     expect(tab.page.locator("#k-box")).to_have_value("19")
     tab_to(tab, "#tab input")
     tab.page.keyboard.press("ArrowRight")
+    tab.says("A model needs the labelled samples")
+    tab.page.keyboard.press("ArrowRight")
     tab.says("Error needs the labelled samples")
     assert tab.page.evaluate("document.documentElement.scrollWidth") <= 820

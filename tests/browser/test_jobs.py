@@ -32,7 +32,7 @@ def test_cancel_keeps_what_is_finished(tab):
     tab.page.click("#cancel")
     tab.says("What was finished is shown below")
     tab.says("provisional")
-    tab.says("predicts best")
+    tab.says("The chosen model uses")
 
 
 def test_a_study_survives_a_restart(open_tab, own_server):

@@ -131,7 +131,7 @@ def test_a_click_on_a_band_zooms_the_spectrum(study):
 def test_one_click_applies_the_suggestion(study):
     study.says("reliable signal")
     assert study.read("stability", "g.data.some(t => t.name.startsWith('Shuffled'))")
-    button = study.page.locator(".findings button")
+    button = study.page.locator(".findings button[data-k]")
     k = button.get_attribute("data-k")
     button.click()
     study.until("spectrum", "g.layout.yaxis.ticktext.length == 1")

@@ -1,7 +1,9 @@
 import re
 import shutil
 
-from made import ROOT
+import pandas as pd
+from client import Client
+from made import ROOT, SAMPLES, noise
 from playwright.sync_api import expect
 from served import Server
 
@@ -44,3 +46,29 @@ def test_a_study_of_the_first_release_is_run_again_beside_itself(open_tab, tmp_p
         tab.says("RMSECV of fat")
         tab.page.click(".brand")
         expect(tab.page.get_by_role("link", name="quantity")).to_have_count(2)
+
+
+def test_more_shuffles_extend_a_finished_study(tab, server):
+    study = Client(server.address).run(FORMAT_1 / "spectra.csv", repeats=1, folds=4)
+    tab.visit(f"{server.address}study/{study}").says("all 19 shuffles")
+    tab.page.get_by_role("button", name="More shuffles (99)").click()
+    tab.says("all 99 shuffles of the labels (p = 0.01")
+    report = Client(server.address).get(f"study/{study}/report.html").text
+    assert "extended to 99 permutations after the result of 19" in report
+
+
+def test_an_offset_leads_to_a_set_up_with_a_correction(tab, server):
+    study = Client(server.address).run(SAMPLES / "plastics.csv", repeats=1, shuffles=0)
+    tab.visit(f"{server.address}study/{study}")
+    tab.page.get_by_role("button", name="Set up with a correction").click()
+    expect(tab.page.locator("#steps")).to_contain_text("Baseline correction")
+
+
+def test_the_warning_reaches_views_that_were_drawn_before_the_verdict(tab, tmp_path):
+    data = noise(40, 300)
+    frame = pd.DataFrame(data.values, pd.Index(data.target, name="class"), data.features.names)
+    frame.to_csv(tmp_path / "noise.csv")
+    tab.run(tmp_path / "noise.csv")
+    for graph in ("stability", "map", "spectrum"):
+        tab.until(graph, "g.layout.title?.text.includes('Nothing reliable')")
+    expect(tab.page.locator(".bands")).to_be_hidden()

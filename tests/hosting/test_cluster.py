@@ -48,7 +48,7 @@ def test_numbers_are_identical_even_when_a_worker_is_killed(cluster):
     assert remote.stability.equals(local.stability) and remote.error.equals(local.error)
     assert {("Ranking", 20, 20), ("Shuffling the labels", 4, 4)} < set(told)
     sent = {event[0] for event in cluster.scheduler.transition_log if "_unwrapped" in str(event[0])}
-    assert len(sent) == 1
+    assert len(sent) == 2  # once for the runs and shuffles, and once for the halves
 
 
 def test_cancel_frees_the_cluster(cluster, tmp_path):

@@ -41,7 +41,7 @@ def huge_array(path):
         header, {"descr": "<f8", "fortran_order": False, "shape": (10**5, 10**5)}
     )
     with (
-        zipfile.ZipFile(ROOT / "tests/export/version_1/spectra.fsviz") as old,
+        zipfile.ZipFile(ROOT / "tests/storage/format_1/early/spectra.fsviz") as old,
         zipfile.ZipFile(path, "w") as new,
     ):
         for name in old.namelist():

@@ -6,7 +6,7 @@ from chemotools.scatter import MultiplicativeScatterCorrection, StandardNormalVa
 from made import analysed, dataset, noise
 from scipy.signal import savgol_filter
 
-from fsviz.analysis.bands import bands
+import fsviz
 from fsviz.analysis.comparison import compared_bands
 from fsviz.preprocessing.recipe import Recipe, StepError
 
@@ -86,11 +86,16 @@ def test_a_step_that_cannot_work_is_refused_with_its_place(steps, reason):
     assert refusal.value.place == 1
 
 
-def test_bands_of_a_derivative_take_their_direction_from_the_raw_spectra():
-    data = replace(noise(60, shift=4), ordinate="absorbance")
-    analysis = analysed(data, selectors="anova_f", repeats=1, preprocessing="savgol 7 2 2")
-    centre = [b for b in bands(analysis, analysis.view(k=9)) if b.span[0] <= 1024 <= b.span[1]]
-    assert [band.higher for band in centre] == ["b"]
+def test_a_bands_direction_is_that_of_the_preprocessed_values():
+    """The second derivative dips where the spectrum peaks, and no longer absorbs."""
+    values = noise(60).values / 10
+    values[1::2] += np.exp(-(((AXIS - 1060) / 6) ** 2))
+    data = replace(noise(60), values=values, ordinate="absorbance")
+    study = fsviz.run_study(
+        data, selectors="anova_f", repeats=1, shuffles=0, preprocessing="savgol 7 2 2"
+    )
+    assert study.table("bands", k=1)[["peak", "higher_in"]].values.tolist() == [[1060, "a"]]
+    assert "absorbs" not in " ".join(study.findings())
 
 
 def test_two_studies_show_which_bands_survive():

@@ -28,6 +28,9 @@ def layout(site: Site, upload: str, query: dict[str, str]) -> html.Div:
     reading = site.reading(upload, choices)
     if earlier and reading.data:
         settings = open_again(reading.data, settings)
+    if added := query.get("add"):
+        steps_wanted = (*settings.preprocessing, *added.split(","))
+        settings = Settings.checked(dict(settings) | {"preprocessing": steps_wanted})
     name = earlier.name if earlier else reading.data.source.name if reading.data else ""
     read = [html.H2("What was read"), html.Div(guesses.account(reading), id="reading")]
     study = [

@@ -126,11 +126,13 @@ def _tolerance(analysis: Analysis, view: View) -> html.Label:
 
 
 def overlay_controls(analysis: Analysis, view: View) -> dcc.Checklist:
+    halved = analysis.selections.design is not None
+    available = {"shuffled": analysis.has_shuffles, "separate": halved}
     options: Any = [
         {
             "value": name,
             "label": label,
-            "disabled": name == "shuffled" and not analysis.has_shuffles,
+            "disabled": not available.get(name, True),
         }
         for name, label in OVERLAYS.items()
     ]
@@ -165,11 +167,12 @@ def model_controls(analysis: Analysis, view: View) -> html.Div:
         "model_selector": view.model_selector and names.index(view.model_selector),
         "model_k": view.model_k,
     }
-    controls = []
+    rules = {"shortest": "Shortest list", "lowest": "Lowest error"}
+    controls: list[Any] = [switch(CONTROLS["model_rule"][0], rules, view.model_rule)]
     for name, label in (("model_selector", "Selector"), ("model_k", "Features")):
         offered: Any = [{"value": value, "label": text} for value, text in options[name].items()]
         menu = dcc.Dropdown(
-            offered, values[name], id=CONTROLS[name][0], placeholder="Suggested", searchable=False
+            offered, values[name], id=CONTROLS[name][0], placeholder="As chosen", searchable=False
         )
         controls.append(html.Label([html.Span(label), menu]))
     return html.Div(controls, className="model-controls", hidden=not analysis.results.has_samples)

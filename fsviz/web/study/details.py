@@ -2,11 +2,12 @@
 
 from typing import Any
 
-from dash import Input, Output, dcc, html
+from dash import Input, Output, State, dcc, html, no_update
 
 from fsviz.analysis.comparison import compared_bands
 from fsviz.analysis.study import Analysis
 from fsviz.analysis.view import View
+from fsviz.analysis.wording import caution
 from fsviz.figures import theme
 from fsviz.views.markup import findings_list, render
 from fsviz.views.sections import SECTIONS
@@ -55,10 +56,15 @@ def layout(analysis: Analysis, view: View, siblings: dict[str, str]) -> html.Sec
 
 def register(follows: Follower) -> None:
     @follows(
-        [Output({"markup": "findings"}, "data")], "selectors", "error", settled=True, growing=True
+        [Output({"markup": "findings"}, "data"), Output("caution", "data")],
+        *("selectors", "error", "model_rule"),
+        known=State("caution", "data"),
+        settled=True,
+        growing=True,
     )
-    def sentences(analysis: Analysis, view: View) -> Any:
-        return [findings_list(analysis, view, live=True)]
+    def sentences(analysis: Analysis, view: View, known: str) -> Any:
+        news = no_update if caution(analysis) == known else caution(analysis)
+        return findings_list(analysis, view, live=True), news
 
     @follows(
         [
@@ -67,7 +73,16 @@ def register(follows: Follower) -> None:
             Output({"markup": "detail"}, "data"),
             Output("detail-hint", "children"),
         ],
-        *("tab", "selectors", "measures", "tolerance", "error", "model_selector", "model_k"),
+        *(
+            "tab",
+            "selectors",
+            "measures",
+            "tolerance",
+            "error",
+            "model_rule",
+            "model_selector",
+            "model_k",
+        ),
         compare=Input("compare", "value"),
         settled=True,
         growing=True,

@@ -40,6 +40,7 @@ def heading(site: Site, record: Record, exports: list[str]) -> html.Div:
                 "Change set-up",
                 href=site.url(f"setup/{record.upload}?from={record.id}"),
                 className="button",
+                id="change-setup",
             ),
             _menu("Rename or delete", manage) if site.is_own(record) else None,
             _menu("Export", export),

@@ -32,6 +32,7 @@ def layout(site: Site, study: str, query: dict[str, str]) -> html.Div:
                     html.Progress(id="progress-bar", value=now["bar"], max="1", title="Progress"),
                     html.Button("Cancel", id="cancel", hidden=not site.is_own(record)),
                     html.Button("Run again", id="again", hidden=not site.is_own(record)),
+                    html.Button(id="more", hidden=True),  # pressed by the verdict's own button
                 ],
                 id="progress",
                 className=now["look"],
@@ -128,4 +129,14 @@ def register(app: Dash, site: Site) -> None:
     )
     def run_again(clicks: int, study: str) -> bool:
         site.run_again(study)
+        return False
+
+    @app.callback(
+        Output("poll", "disabled", allow_duplicate=True),
+        Input("more", "n_clicks"),
+        State("study", "data"),
+        prevent_initial_call=True,
+    )
+    def more_shuffles(clicks: int, study: str) -> bool:
+        site.more_shuffles(study)
         return False

@@ -7,6 +7,7 @@ from dash import Input, Output, Patch, State, dcc, html, no_update
 from fsviz.analysis.strips import focus_label
 from fsviz.analysis.study import Analysis
 from fsviz.analysis.view import View
+from fsviz.analysis.wording import caution
 from fsviz.data import listing
 from fsviz.figures.maps import map_figure
 from fsviz.figures.spectrum import spectrum_figure, top_k_caption, top_k_marks, zoomed
@@ -61,6 +62,7 @@ def layout(analysis: Analysis, view: View, siblings: dict[str, str], guide: str)
     return [
         *(message(text, "warning") for text in (*source.warnings, *source.doubts)),
         details.findings(),
+        dcc.Store("caution", data=caution(analysis)),  # redraws the views that show no shuffles
         html.Div([curves, runs], className="side-by-side"),
         spectrum,
         details.layout(analysis, view, siblings),
@@ -87,8 +89,8 @@ def _redrawn(figure: Figure, revision: str) -> Drawing:
 
 
 def _curves_revision(analysis: Analysis, view: View) -> str:
-    shuffles = len(analysis.results.shuffles)
-    return repr((view.selectors, view.measures, view.tolerance, view.overlays, shuffles))
+    parts = len(analysis.results.parts)
+    return repr((view.selectors, view.measures, view.tolerance, view.overlays, parts))
 
 
 def _curves(analysis: Analysis, view: View) -> Drawing:
@@ -110,11 +112,18 @@ def register(follows: Follower) -> None:
             return patch, no_update, no_update
         return _curves(analysis, view)
 
-    @patchable("spectrum", "selectors", "focus", "spectrum", zoom=Input("zoom", "data"))
+    @patchable(
+        "spectrum",
+        "selectors",
+        "focus",
+        "spectrum",
+        zoom=Input("zoom", "data"),
+        warning=Input("caution", "data"),
+    )
     def spectrum(
-        analysis: Analysis, view: View, drawn: str | None, zoom: dict[str, Any] | None
+        analysis: Analysis, view: View, drawn: str | None, zoom: dict[str, Any] | None, warning: str
     ) -> Any:
-        wanted = repr((view.selectors, view.focus, view.spectrum, zoom))
+        wanted = repr((view.selectors, view.focus, view.spectrum, zoom, caution(analysis)))
         if analysis.selections.features.axis is None:
             wanted += f" {view.k}"  # the markers themselves show the top k
         elif drawn == wanted and view.selectors:
@@ -132,9 +141,10 @@ def register(follows: Follower) -> None:
     @follows(
         [Output("map", "figure"), Output("map-hint", "children")],
         *("selectors", "map_measure", "tolerance", "map_points", "map_dimensions", "focus"),
+        warning=Input("caution", "data"),
         settled=True,
     )
-    def runs_map(analysis: Analysis, view: View) -> Any:
+    def runs_map(analysis: Analysis, view: View, warning: str) -> Any:
         hint = main_views(analysis, view)["map"][1]
         if view.map_points == "runs":
             hint += " Click or lasso runs to see their features below."

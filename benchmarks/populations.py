@@ -1,0 +1,102 @@
+"""Studies whose truth is known: real spectra with made-up labels, and simulated populations."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from fsviz.data import Dataset, Features
+
+Rng = np.random.Generator
+POINTS, NEW = 260, 500
+AXIS = 600.0 + 4 * np.arange(POINTS)
+FEATURES = Features(tuple(f"{x:g}" for x in AXIS), AXIS, "nm")
+
+
+def tablets_table() -> pd.DataFrame:
+    return pd.read_csv(Path(__file__).parent / "data/tablets.csv.gz").loc[:, :"1638"]
+
+
+@cache
+def _tablets() -> np.ndarray:
+    """Every other wavelength, after SNV, without rows that are listed twice."""
+    spectra = tablets_table().loc[:, "600":].drop_duplicates().to_numpy()[:, ::2]
+    return (spectra - spectra.mean(axis=1, keepdims=True)) / spectra.std(axis=1, keepdims=True)
+
+
+def tablets(count: int, rng: Rng) -> np.ndarray:
+    """In units of each wavelength's standard deviation."""
+    spectra = _tablets()
+    return ((spectra - spectra.mean(axis=0)) / spectra.std(axis=0))[
+        rng.permutation(len(spectra))[:count]
+    ]
+
+
+def simulated(count: int, rng: Rng) -> np.ndarray:
+    """Overlapping bands of random height, and noise. Each point has variance 1."""
+    shapes = np.exp(-(((np.arange(POINTS) - np.arange(0, POINTS, 6)[:, None]) / 5) ** 2))
+    shapes *= 0.9 / np.linalg.norm(shapes, axis=0)
+    noise = rng.normal(0, np.sqrt(1 - 0.9**2), (count, POINTS))
+    return rng.normal(size=(count, len(shapes))) @ shapes + noise
+
+
+@dataclass(frozen=True)
+class Drawn:
+    data: Dataset
+    band: np.ndarray  # the points that truly differ
+    new: np.ndarray  # further rows of the same population
+    new_target: np.ndarray
+
+
+@dataclass(frozen=True)
+class Population:
+    name: str
+    source: Callable[[int, Rng], np.ndarray]
+    sizes: tuple[int, ...] = (30, 30)  # specimens of each class; one number for a quantity
+    spread: float = 1  # of the first class
+    replicates: int = 1
+    paired: bool = False
+
+    def draw(self, height: float, rng: Rng) -> Drawn:
+        """The classes' means differ by `height` standard deviations at the band's centre.
+
+        A quantity with variance ¼, like two equal classes, adds as much for each of its units.
+        """
+        count, quantity = sum(self.sizes), len(self.sizes) == 1
+        y = np.r_[np.repeat(range(len(self.sizes)), self.sizes), np.arange(NEW) % len(self.sizes)]
+        spectra = self.source(count + NEW, rng)
+        spectra[y == 0] *= self.spread
+        specimen = np.arange(count)
+        if self.paired:  # half of the variance is the specimen's, and half the occasion's
+            specimen %= count // 2
+            own = simulated(count + NEW, rng)[np.r_[specimen, count : count + NEW]]
+            spectra = (spectra + own) / np.sqrt(2)
+        amount = rng.normal(0, 0.5, len(y)) if quantity else (y == 1) / 1
+        distance = np.arange(POINTS) - rng.integers(10, POINTS - 10)
+        shape = np.exp(-((distance / 4) ** 2)) * (np.abs(distance) <= 8)
+        spectra += height * np.outer(amount, shape)
+        rows = np.r_[np.repeat(np.arange(count), self.replicates), count : count + NEW]
+        spectra, amount = spectra[rows], amount[rows]
+        if self.replicates > 1:
+            spectra += 0.2 * simulated(len(rows), rng)
+            amount += rng.normal(0, 0.02, len(rows))  # measured anew on each replicate
+        target = amount if quantity else np.array([*"abc"])[y[rows]]
+        names = tuple(map(str, range(len(rows) - NEW)))
+        groups = specimen[rows[:-NEW]].astype(str) if self.replicates > 1 else None
+        data = Dataset(spectra[:-NEW], FEATURES, names, target[:-NEW], "target", groups, "specimen")
+        return Drawn(data, shape * height > 0, spectra[-NEW:], target[-NEW:])
+
+
+POPULATIONS = (
+    Population("Tablets, two classes", tablets),
+    Population("Tablets, a quantity", tablets, (60,)),
+    Population("Tablets, 15 against 45", tablets, (15, 45)),
+    Population("Tablets, the 15 twice as spread", tablets, (15, 45), spread=2),
+    Population("Simulated, three classes", simulated, (20, 20, 20)),
+    Population("Simulated, 3 replicates", simulated, replicates=3),
+    Population("Simulated, a quantity, 3 replicates", simulated, (60,), replicates=3),
+    Population("Simulated, paired, 3 replicates", simulated, replicates=3, paired=True),
+)

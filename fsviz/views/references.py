@@ -1,0 +1,30 @@
+"""The works that the methods paragraph cites, besides those of selectors, measures and models."""
+
+MAPS = (
+    "Guzmán-Martínez R, García-Olalla O, Alaiz-Rodríguez R. Assessing and visualizing the "
+    "stability of feature selectors: a case study with spectral data. doi:10.5281/zenodo.1083751."
+)
+PRECISION = (
+    "Nogueira S, Sechidis K, Brown G (2018). On the stability of feature selection algorithms. "
+    "Journal of Machine Learning Research 18(174), 1–54."
+)
+MAX_T = (
+    "Westfall PH, Young SS (1993). Resampling-Based Multiple Testing: Examples and Methods for "
+    "p-Value Adjustment. Wiley, New York."
+)
+WELCH = (
+    "Welch BL (1951). On the comparison of several mean values: an alternative approach. "
+    "Biometrika 38, 330–336."
+)
+CORRECTION = (
+    "Tsamardinos I, Greasidou E, Borboudakis G (2018). Bootstrapping the out-of-sample predictions "
+    "for efficient and accurate cross-validation. Machine Learning 107, 1895–1922."
+)
+WILSON = (
+    "Wilson EB (1927). Probable inference, the law of succession, and statistical inference. "
+    "Journal of the American Statistical Association 22, 209–212."
+)
+PERMUTATION = (
+    "Ojala M, Garriga GC (2010). Permutation tests for studying classifier performance. Journal "
+    "of Machine Learning Research 11, 1833–1863."
+)

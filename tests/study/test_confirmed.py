@@ -1,0 +1,136 @@
+"""The band test, beside SciPy's permutation test and on known truth."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from made import SAMPLES, dataset, noise
+from scipy import stats
+
+import fsviz
+from fsviz.design.design import Design
+from fsviz.metrics.contrasts import Contrasts
+from fsviz.metrics.max_t import adjusted_p, welch_f
+from fsviz.web.samples import SAMPLES as CARDS
+
+QUICK = {"selectors": "anova_f", "repeats": 1, "shuffles": 0}
+rng = np.random.default_rng(0)
+X = rng.normal(size=(30, 12)) + rng.normal(size=(30, 1))
+SLOPE = np.linspace(0, 1.6, 12)
+
+
+def own(values, y, groups=None):
+    return adjusted_p(Contrasts.of(values, Design.of(y, groups)), 0)
+
+
+def peer(statistic, rows, kind):
+    """`statistic` takes row numbers, and gives a value for each feature."""
+    null = stats.permutation_test(
+        rows, lambda *r: statistic(*r).max(), permutation_type=kind, n_resamples=1500, rng=0
+    ).null_distribution
+    return (null[:, None] >= statistic(*rows)).mean(axis=0)
+
+
+@pytest.mark.parametrize("sizes", [(10, 20), (8, 10, 12), (4, 26)])
+def test_classes(sizes):
+    y = np.repeat(range(len(sizes)), sizes)
+    values = X + np.outer(y == 0, SLOPE)
+
+    def f(*rows):
+        return stats.f_oneway(*(values[r] for r in rows), equal_var=min(sizes) < 5).statistic
+
+    rows = [np.flatnonzero(y == c) for c in range(len(sizes))]
+    assert own(values, y) == pytest.approx(peer(f, rows, "independent"), abs=0.06)
+    if min(sizes) >= 5:
+        contrasts = Contrasts.of(values, Design.of(y))
+        found = welch_f(contrasts, y[None])(contrasts.standardised(values))[0]
+        assert found == pytest.approx(f(*rows), rel=1e-4)
+
+
+def test_a_quantity():
+    y = np.linspace(0, 1, 30)
+    values = X + np.outer(y, 2 * SLOPE)
+    expected = peer(
+        lambda r: np.abs(np.corrcoef(values.T, y[r])[-1, :-1]), [np.arange(30)], "pairings"
+    )
+    assert own(values, y) == pytest.approx(expected, abs=0.06)
+
+
+def test_a_paired_design_with_replicates():
+    y, specimen = np.arange(30) % 2, np.arange(30) // 2
+    values = X + np.outer(y, SLOPE) + 10 * rng.normal(size=(15, 12))[specimen]
+
+    def t(before, after):
+        return np.abs(stats.ttest_rel(values[before], values[after]).statistic)
+
+    expected = peer(t, [np.arange(0, 30, 2), np.arange(1, 30, 2)], "samples")
+    rows = np.repeat(np.arange(30), 3)
+    assert own(values[rows], y[rows], specimen[rows]) == pytest.approx(expected, abs=0.06)
+    effect = Contrasts.of(values, Design.of(y, specimen)).effect(np.array([11]))
+    ends = stats.ttest_rel(values[1::2, 11], values[::2, 11]).confidence_interval()
+    deviation = np.sqrt((values[::2, 11].var(ddof=1) + values[1::2, 11].var(ddof=1)) / 2)
+    assert (effect.size.low, effect.size.high) == pytest.approx(np.divide(ends, deviation))
+
+
+def test_a_constant_feature_has_p_one_and_missing_cells_do_no_harm():
+    values = np.column_stack([X + np.outer(np.arange(30) % 2, 3 * SLOPE), np.full(30, 0.1)])
+    values[3, 11] = np.nan
+    assert own(values, np.arange(30) % 2)[-2:].tolist() == [0.001, 1]
+
+
+def test_sizes_and_their_intervals():
+    data = noise(60, shift=2)
+    band = fsviz.run_study(data, **QUICK).table("bands", k=5).iloc[0]
+    a, b = (data.values[i::2, 10:15].mean(axis=1) for i in (0, 1))
+    ends = stats.ttest_ind(b, a, equal_var=False).confidence_interval()
+    deviation = np.sqrt((a.var(ddof=1) + b.var(ddof=1)) / 2)
+    expected = np.array([b.mean() - a.mean(), *ends]) / deviation
+    assert band[["size", "size_low", "size_high"]].tolist() == pytest.approx(expected)
+    assert (band.size_of, band.confirmed, band.found_again) == ("b − a, in SD", True, 1)
+
+    y = data.values[:, 40] + rng.normal(size=60) / 2
+    band = fsviz.run_study(dataset(data.values, -y), **QUICK).table("bands", k=1).iloc[0]
+    r = stats.pearsonr(data.values[:, 40], -y)
+    assert band[["size", "size_low", "size_high"]].tolist() == pytest.approx(
+        [r.statistic, *r.confidence_interval()]
+    )
+
+
+def test_the_findings_name_confirmed_bands_alone_and_those_outside_the_top_k():
+    values = noise(60, 200, shift=3).values.copy()
+    values[1::2, 100:103] += 1.8
+    study = fsviz.run_study(dataset(values, noise(60).target), **QUICK)
+    table, text = study.table("bands", k=30), " ".join(study.findings(k=30))
+    assert len(table) > 10 and "2 bands are confirmed" in text
+    assert [name in text for name in table.band] == table.confirmed.tolist()
+    assert "differ outside the top 3, at 1204–1200 cm⁻¹" in " ".join(study.findings(k=3))
+    assert "Confirmed" in [shape.name for shape in study.figure("spectrum", k=1).layout.shapes]
+
+
+def test_a_smaller_class_that_varies_more_gets_a_warning():
+    labels = np.repeat(["sick", "well"], [15, 45])
+    for spread, warned in ((2, True), (1, False)):
+        values = noise(60).values * np.where(labels == "sick", spread, 1)[:, None]
+        text = " ".join(fsviz.run_study(dataset(values, labels), **QUICK).findings())
+        assert ("“sick” is a smaller class and varies more" in text) == warned
+
+
+def test_an_offset_gets_a_warning_and_no_assignments():
+    data = noise(60, shift=2)
+    lifted = replace(data, values=data.values + 2 * data.y[:, None])
+    for given, warned in ((lifted, True), (data, False)):
+        study = fsviz.run_study(given, **QUICK)
+        assert ("offset" in " ".join(study.findings())) == warned
+        assert (study.table("bands").assignment_hint == "").all() == warned
+
+
+def test_the_plastics_sample_teaches_the_crystallinity_band_and_no_ester():
+    """Crystals, of which HDPE has more, split the CH₂ rock and add a peak at 730 cm⁻¹."""
+    card = next(card for card in CARDS if card.file == "plastics.csv")
+    data = fsviz.read(SAMPLES / card.file, **card.choices)
+    assert "offset" in " ".join(fsviz.run_study(data, **QUICK).findings())
+    study = fsviz.run_study(data, repeats=1, shuffles=0, **card.settings)
+    table = study.table("bands").query("confirmed")
+    assert "offset" not in " ".join(study.findings())
+    assert table.query("`from` <= 731 and to >= 730").absorbs_more.tolist() == ["HDPE"]
+    assert not table.assignment_hint.str.contains("esters, fats").any()

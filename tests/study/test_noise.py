@@ -1,0 +1,60 @@
+"""Noise looks like noise in every panel and export."""
+
+import numpy as np
+import openpyxl
+import pandas as pd
+import pytest
+from made import noise
+
+import fsviz
+from fsviz.export.report import FIGURES
+from fsviz.export.tables import TABLES, WIDE
+
+WARNING = "Nothing reliable was found"
+
+
+@pytest.fixture(scope="module")
+def study():
+    return fsviz.run_study(noise(40, 300))
+
+
+def test_every_figure_and_table_carries_the_warning(study, tmp_path):
+    assert all(WARNING in study.figure(name).layout.title.text for name in FIGURES)
+    study.save(tmp_path)
+    for name in TABLES.keys() - WIDE:
+        assert pd.read_csv(tmp_path / f"{name}.csv").warning.str.startswith(WARNING).all()
+    assert WARNING in (tmp_path / "warning.txt").read_text("utf-8")
+    book = openpyxl.load_workbook(tmp_path / "tables.xlsx")
+    assert all(WARNING in sheet["A1"].comment.text for sheet in book)
+    fsviz.run_study(noise(shift=3), selectors="anova_f", repeats=1).save(tmp_path, overwrite=True)
+    assert not (tmp_path / "warning.txt").exists()
+    assert WARNING not in (tmp_path / "report.html").read_text("utf-8")
+
+
+def test_nothing_is_marked_as_good(study):
+    assert not study.table("bands").confirmed.any()
+    assert not any("front" in trace.name for trace in study.figure("trade_off").data)
+    assert "so shuffling stopped early" in study.findings()[0]
+
+
+def test_the_curves_keep_to_the_grey(study):
+    traces = study.figure("stability", measures="kuncheva").data
+    low, high = np.split(np.array(traces[0].y), 2)
+    curves = np.array([t.y for t in traces if t.name in ("ReliefF", "SVM-RFE", "1R", "χ²")])
+    assert ((curves >= low - 0.02) & (curves <= high[::-1])).mean() > 0.97
+    grey = study.figure("error").data[0]
+    assert "shuffles" in grey.name and min(grey.y) <= study.error.error.min() + 0.05
+
+
+def test_only_five_shuffles_run_in_full():
+    calls = []
+
+    def counting(X, y):
+        calls.append(len(X))
+        return np.abs(X[y == 0].mean(axis=0) - X[y == 1].mean(axis=0))
+
+    assert (
+        "a reliable signal" in fsviz.run_study(noise(shift=3), selectors=[counting]).findings()[0]
+    )
+    assert calls.count(36) == 50 + 5 * 50 + 14 * 10
+    assert (calls.count(40), calls.count(20)) == (1, 20)
