@@ -126,8 +126,7 @@ class Dataset:
     target_name: str | None = None
     groups: Array | None = None
     groups_name: str | None = None
-    ordinate: Scaling = Literal["none", "unit", "pareto"]
-Ordinate = "unknown"
+    ordinate: Ordinate = "unknown"
     source: Source = Source()
 
     def __post_init__(self) -> None:
