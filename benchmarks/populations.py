@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from scipy.stats import zscore
 
 from fsviz.data import Dataset, Features
 
@@ -21,18 +22,15 @@ def tablets_table() -> pd.DataFrame:
 
 
 @cache
-def _tablets() -> np.ndarray:
-    """Every other wavelength, after SNV, without rows that are listed twice."""
-    spectra = tablets_table().loc[:, "600":].drop_duplicates().to_numpy()[:, ::2]
-    return (spectra - spectra.mean(axis=1, keepdims=True)) / spectra.std(axis=1, keepdims=True)
+def _tablets() -> tuple[pd.DataFrame, np.ndarray]:
+    """Every other wavelength, after SNV, in units of its standard deviation."""
+    table = tablets_table()
+    table = table[~table.loc[:, "600":].duplicated()]
+    return table, zscore(zscore(table.loc[:, "600":].to_numpy()[:, ::2], axis=1))
 
 
 def tablets(count: int, rng: Rng) -> np.ndarray:
-    """In units of each wavelength's standard deviation."""
-    spectra = _tablets()
-    return ((spectra - spectra.mean(axis=0)) / spectra.std(axis=0))[
-        rng.permutation(len(spectra))[:count]
-    ]
+    return rng.permutation(_tablets()[1])[:count]
 
 
 def simulated(count: int, rng: Rng) -> np.ndarray:
@@ -90,6 +88,27 @@ class Population:
         return Drawn(data, shape * height > 0, spectra[-NEW:], target[-NEW:])
 
 
+@dataclass(frozen=True)
+class Measured:
+    """Sixty tablets with a property that was really measured, and the rest as new samples."""
+
+    name: str
+    column: str
+    classes: bool
+
+    def draw(self, height: float, rng: Rng) -> Drawn:
+        table, spectra = _tablets()
+        amount = zscore(table[self.column].to_numpy()) / 2
+        target = np.where(amount > np.median(amount), "b", "a") if self.classes else amount
+        own, new = np.split(rng.permutation(len(table)), [60])
+        data = Dataset(spectra[own], FEATURES, tuple(map(str, own)), target[own], "target")
+        return Drawn(data, np.ones(POINTS, bool), spectra[new], target[new])
+
+
+MEASURED = (
+    Measured("Tablets, hard against soft", "hardness", True),
+    Measured("Tablets, their weight", "weight", False),
+)
 POPULATIONS = (
     Population("Tablets, two classes", tablets),
     Population("Tablets, a quantity", tablets, (60,)),

@@ -7,7 +7,7 @@ from joblib import Parallel, delayed
 from threadpoolctl import threadpool_limits
 
 import fsviz
-from benchmarks.populations import POPULATIONS, Population
+from benchmarks.populations import MEASURED, POPULATIONS, Measured, Population
 from fsviz.design.specimens import design_of
 from fsviz.metrics.contrasts import Contrasts
 from fsviz.metrics.max_t import adjusted_p
@@ -36,7 +36,7 @@ def noise_is_called_reliable(population: Population, seed: int) -> bool:
     return "a reliable signal" in " ".join(study.findings())
 
 
-def errors(population: Population, seed: int) -> tuple[float, float, float, bool]:
+def errors(population: Population | Measured, seed: int) -> tuple[float, float, float, bool]:
     """Cross-validated, corrected and on new samples; and whether the interval covers the last."""
     drawn = population.draw(HEIGHT, np.random.default_rng([2, seed]))
     study = fsviz.run_study(drawn.data, seed=seed, shuffles=0, **SETTINGS)
@@ -57,12 +57,12 @@ def main() -> None:
     print(f"{'':36}" + "".join(f"{title:>10}" for title in titles))
     rows = []
     with Parallel(-1) as pool:
-        for place, population in enumerate(POPULATIONS):
+        for place, population in enumerate(POPULATIONS + MEASURED):
             parts = (band_test, TESTS), (noise_is_called_reliable, STUDIES), (errors, STUDIES)
             found = [
                 np.mean(pool(delayed(f)(population, 10_000 * place + i) for i in range(n)), axis=0)
-                for f, n in parts
+                for f, n in (parts[2:] if population in MEASURED else parts)
             ]
-            rows.append(100 * np.hstack(found))
+            rows.append(100 * np.hstack([[np.nan] * 5 * (population in MEASURED), *found]))
             print(f"{population.name:36}" + "".join(f"{v:10.1f}" for v in rows[-1]), flush=True)
-    print(f"{'Mean':36}" + "".join(f"{value:10.1f}" for value in np.mean(rows, axis=0)))
+    print(f"{'Mean':36}" + "".join(f"{value:10.1f}" for value in np.nanmean(rows, axis=0)))
