@@ -1,6 +1,7 @@
 from argparse import ArgumentParser
 
 from benchmarks import (
+    calibration,
     dashboard,
     export,
     load,
@@ -17,6 +18,7 @@ BENCHMARKS = {
     "selectors": selectors.main,
     "measures": measures.main,
     "models": models.main,
+    "calibration": calibration.main,
     "release": release.main,
     "truthfulness": truthfulness.main,
     "reading": reading.main,

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from fsviz.analysis.candidates import features_of, picked_selector, shown_model
+from fsviz.analysis.candidates import picked_selector, shown_model
 from fsviz.analysis.study import Analysis
 from fsviz.analysis.wording import caution
 from fsviz.data import Array, Dataset, InputError, Rankings
@@ -96,7 +96,7 @@ class Study:
         return table(name, self._analysis, self._analysis.view(**view))
 
     def figure(self, name: str, **view: Any) -> "Figure":
-        """stability, map, spectrum, model, error, trade_off or agreement."""
+        """stability, map, spectrum, model, pls, error, trade_off or agreement."""
         from plotly.graph_objects import Figure  # slow to import
 
         _check_name("figure", name, FIGURES)
@@ -112,7 +112,7 @@ class Study:
         analysis = self._analysis
         view = analysis.view(model_selector=selector, model_k=k, model_rule=rule)
         shown = shown_model(analysis, view).candidate
-        columns = features_of(analysis, shown)
+        columns = analysis.features_of(shown)
         if view.model_k and shown.selector:  # exactly k, as far as the selector scores that many
             name = picked_selector(analysis, view)
             runs = analysis.selections.runs[name]

@@ -16,6 +16,7 @@ Array = NDArray[Any]
 
 Task = Literal["classification", "regression"]
 Unit = Literal["cm-1", "nm", "um", "ppm", "m/z", "none"]
+Technique = Literal["infrared", "near_infrared", "raman", "unknown"]
 Scaling = Literal["none", "unit", "pareto"]
 Ordinate = Literal["absorbance", "transmittance", "reflectance", "intensity", "unknown"]
 
@@ -128,6 +129,7 @@ class Dataset:
     groups_name: str | None = None
     ordinate: Ordinate = "unknown"
     source: Source = Source()
+    technique: Technique = "unknown"
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "values", frozen(self.values, float))

@@ -101,10 +101,11 @@ def _regions(features: Features, top: Ints, scored: Mask) -> list[Ints]:
 
 
 def _hints(analysis: Analysis, peak: float, span: tuple[float, float]) -> tuple[str, str]:
-    spectra = analysis.results.spectra
-    if analysis.selections.features.unit != "cm-1" or (spectra and spectra.ordinate == "intensity"):
-        return "", ""
-    return assignment(peak), air_between(*span)
+    spectra, unit = analysis.results.spectra, analysis.selections.features.unit
+    technique = spectra.technique if spectra else "unknown"
+    emitted = technique == "raman" or (spectra and spectra.ordinate == "intensity")
+    air = air_between(*span) if unit == "cm-1" and not emitted else ""
+    return assignment(peak, unit, technique), air
 
 
 def _columns(analysis: Analysis, members: Ints, span: tuple[float, float] | None) -> Ints:

@@ -5,10 +5,9 @@ import numpy as np
 from fsviz.analysis.model import Candidate, Validation
 from fsviz.analysis.study import Analysis
 from fsviz.analysis.view import View
-from fsviz.data import InputError, Ints
+from fsviz.data import InputError
 from fsviz.metrics.correction import FEWEST_IN_A_CLASS, Corrected, Rule
 from fsviz.metrics.errors import at_most
-from fsviz.study.final import final_list
 from fsviz.study.results import Results
 
 RULES: dict[Rule, str] = {
@@ -107,8 +106,3 @@ def picked_selector(analysis: Analysis, view: View) -> str:
             analysis.errors.losses, key=lambda n: analysis.errors.curve(n, "balanced")[:-1].min()
         )
     )
-
-
-def features_of(analysis: Analysis, candidate: Candidate) -> Ints:
-    k = int(analysis.errors.ks[candidate.place])
-    return final_list(analysis.results, candidate.selector, k)

@@ -29,11 +29,7 @@ class Validation:
 
     @shared
     def cases(self) -> Outcomes:
-        known, place = self.predictions, self.candidate.place
-        name = self.candidate.selector
-        predicted = known.of(name, place).astype(known.truth.dtype)
-        margins = known.class_margins(name, place)
-        return Outcomes(known.row, known.run, known.truth, predicted, margins)
+        return self.predictions.cases(self.candidate.selector, self.candidate.place)
 
     @shared
     def specimen_cases(self) -> Outcomes | None:

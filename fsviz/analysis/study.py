@@ -24,6 +24,7 @@ from fsviz.metrics.max_t import adjusted_p
 from fsviz.preprocessing.recipe import Recipe
 from fsviz.selection import Consensus, Runs
 from fsviz.study.evidence import Shuffle
+from fsviz.study.final import FinalModel, final_list
 from fsviz.study.results import Results
 from fsviz.study.verdict import Tally
 
@@ -145,6 +146,13 @@ class Analysis:
     def separate_at(self, selector: str, k: int) -> float:
         """Kuncheva's index."""
         return float(between_pairs(KUNCHEVA, self._halves(selector), np.array([k]))[0])
+
+    def features_of(self, candidate: Candidate) -> Ints:
+        return final_list(self.results, candidate.selector, int(self.errors.ks[candidate.place]))
+
+    @remembered(4)
+    def final_model(self, candidate: Candidate) -> FinalModel:
+        return FinalModel.of(self.results, self.features_of(candidate))
 
     @remembered(16)
     def validation(self, candidate: Candidate) -> Validation:

@@ -19,7 +19,7 @@ OVERLAYS = {
     "ties": "Ties",
 }
 
-Tab = Literal["bands", "model", "error", "trade_off", "agreement", "tables"]
+Tab = Literal["bands", "model", "pls", "error", "trade_off", "agreement", "tables"]
 
 
 def _field(

@@ -33,6 +33,8 @@ def report(name: str, analysis: Analysis, view: View) -> str:
     ]
     figures = {part: draw(analysis, view) for part, draw in MAIN.items()}
     for part, section in SECTIONS.items():
+        if not section.applies(analysis):
+            continue
         missing = section.missing(analysis, view)
         tables = "" if missing else section.tables(analysis, view, False)
         parts.append(

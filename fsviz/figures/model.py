@@ -24,6 +24,8 @@ def model_figure(analysis: Analysis, view: View) -> Figure:
     shown, data = shown_model(analysis, view), analysis.samples
     traces, layout = (_classes if data.classes else _quantity)(shown.cases, data)
     title = f"Held-out predictions from {candidate_name(analysis, shown.candidate)}"
+    if (times := len(shown.cases.row) / len(data.samples)) != 1:
+        title += f" ({times:.2g} a sample)"
     caption = {"text": theme.text(title), "xref": "paper", "yref": "paper", "x": 0, "y": 1}
     layout["xaxis"] |= {"domain": LEFT}
     layout["xaxis2"] |= {"domain": RIGHT, "anchor": "y2"}

@@ -12,7 +12,8 @@ from fsviz.models.svm import SVM
 MODELS = {model.name: model for model in (RIDGE, MLP, PLS, SVM, KNN)}
 
 
-def compile_default_model() -> None:
+def compile_default_models() -> None:
     """The others compile when they are first chosen, so that a first start is not held up."""
     fold = Fold(np.random.default_rng(0).random((9, 6)), np.arange(6) % 2)
-    RIDGE.fit(fold, np.array([2, 9]))
+    for model in (RIDGE, PLS):
+        model.fit(fold, np.array([2, 9]))

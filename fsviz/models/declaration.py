@@ -16,11 +16,15 @@ class Fold:
     values: Floats  # features × rows
     y: Array  # class codes without gaps, or the quantity
     seed: int = 0
-    components: int = 10
+    components: int = 10  # at most
+    inner: Ints | None = None  # each row's fold, if the number of components is to be tuned
 
     @property
     def size(self) -> int:
         return len(self.y)
+
+    def take(self, features: Ints | slice) -> "Fold":
+        return Fold(self.values[features], self.y, self.seed, self.components, self.inner)
 
     @property
     def targets(self) -> Floats:
@@ -60,3 +64,4 @@ class Model:
     fit: Callable[[Fold, Ints], Sequence[Fitted]]  # (fold, ascending k) → a model for each k
     cost: float  # roughly, milliseconds for one k at 120 rows
     tasks: tuple[Task, ...] = ("classification",)
+    latent: bool = False  # it has components, and follows the scaling setting

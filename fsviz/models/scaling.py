@@ -4,7 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from fsviz.data import Floats, Ints, column_blocks
+from fsviz.data import Floats, Ints, Scaling, column_blocks
+
+POWERS: dict[Scaling, float] = {"none": 0, "pareto": 0.5, "unit": 1}  # of the standard deviation
 
 
 @dataclass(frozen=True, eq=False)
@@ -13,12 +15,14 @@ class Scaler:
     factors: Floats  # 0 for a constant feature
 
     @classmethod
-    def of(cls, train: Floats) -> "Scaler":
+    def of(cls, train: Floats, scaling: Scaling = "unit") -> "Scaler":
         means, spread = train.mean(axis=0), np.empty(train.shape[1])
         for block in column_blocks(*train.shape):
             known = train[:, block]
             deviation = np.sqrt(np.square(known - means[block]).mean(axis=0))
-            spread[block] = np.where(np.ptp(known, axis=0) > 0, deviation, np.inf)
+            spread[block] = np.where(
+                np.ptp(known, axis=0) > 0, deviation ** POWERS[scaling], np.inf
+            )
         return cls(means, 1 / spread)
 
     def take(self, features: Ints) -> "Scaler":

@@ -95,12 +95,16 @@ class Recipe:
         rest = fitted.transforms[len(self.done) :]
         return known.values, _through(self._rows(test, fitted.fill), rest, len(self.done)).values
 
+    @property
+    def processed(self) -> Spectra:
+        rows = np.arange(len(self.data.values))
+        return self.start if self.same_in_every_run else self.fit(rows)[1]
+
     def whole(self) -> Dataset:
         """Every sample at once, as the final model sees them. Never for a held-out error."""
         if not self.steps:
             return self.data
-        rows = np.arange(len(self.data.values))
-        done = self.start if self.same_in_every_run else self.fit(rows)[1]
+        done = self.processed
         return replace(
             self.data, values=done.values, features=done.features, ordinate=done.ordinate
         )

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from fsviz.data import Features, Floats, InputError, Ints, Mask, Ordinate
+from fsviz.preprocessing.savitzky_golay import savitzky_golay
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +45,7 @@ class Step:
     needs_axis: bool = True
     learn: Callable[[Spectra], dict[str, Floats]] | None = None  # from the training rows
     citation: str = ""
+    corrects: bool = True  # False for a step that only says what is measured, such as a range
     per_run: bool = False  # what it learns depends on which samples it sees
 
     def fit(self, training: Spectra, numbers: tuple[float, ...]) -> "Transform":
@@ -118,11 +120,33 @@ def _mean_spectrum(training: Spectra) -> dict[str, Floats]:
     return {"reference": training.values.mean(axis=0)}
 
 
-def _msc(spectra: Spectra, reference: Floats) -> Spectra:
-    shape = reference - reference.mean()
+def _polynomials(axis: Floats, order: int) -> Floats:
+    """Points × powers, on an axis scaled to run from −1 to 1."""
+    if not 0 <= order <= min(6, len(axis) - 3):
+        raise InputError("the order must be from 0 to 6, and well below the number of points")
+    return np.polynomial.legendre.legvander(
+        2 * (axis - axis.min()) / (np.ptp(axis) or 1) - 1, order
+    )
+
+
+def _detrend(spectra: Spectra, order: int) -> Spectra:
+    return replace(spectra, values=_without(spectra.values, _polynomials(spectra.axis, order)))
+
+
+def _without(values: Floats, trends: Floats) -> Floats:
+    return np.asarray(values - values @ np.linalg.pinv(trends).T @ trends.T)
+
+
+def _emsc(spectra: Spectra, order: int, reference: Floats) -> Spectra:
+    trends = _polynomials(spectra.axis, order)
+    shape = _without(reference, trends)
     gain = spectra.values @ shape / (shape @ shape or np.inf)
-    offset = spectra.values.mean(axis=1) - gain * reference.mean()
-    return _divided(spectra, spectra.values - offset[:, None], gain)
+    rest = _without(spectra.values - np.outer(gain, reference), trends)
+    return _divided(spectra, rest + np.outer(gain, reference), gain)
+
+
+def _msc(spectra: Spectra, reference: Floats) -> Spectra:
+    return _emsc(spectra, 0, reference)
 
 
 def _normalise(spectra: Spectra) -> Spectra:
@@ -130,23 +154,20 @@ def _normalise(spectra: Spectra) -> Spectra:
 
 
 def _savgol(spectra: Spectra, window: int, order: int, derivative: int) -> Spectra:
-    from scipy.signal import savgol_filter  # slow to import
-
     if window % 2 == 0 or not 0 <= derivative <= order < window:
         raise InputError(
             "the window must be odd and above the order, and the derivative at most the order"
         )
 
     def smoothed(values: Floats, axis: Floats) -> Floats:
-        step = (axis[-1] - axis[0]) / (len(axis) - 1) or 1
-        return np.asarray(savgol_filter(values, window, order, derivative, step), float)
+        return savitzky_golay(values, axis, window, order, derivative)
 
     filtered = spectra.filtered(smoothed, max(2, window))
     return replace(filtered, ordinate="unknown") if derivative else filtered
 
 
 def _baseline(spectra: Spectra, stiffness: float) -> Spectra:
-    from chemotools.baseline import AsLs  # slow to import
+    from pybaselines import Baseline  # slow to import
 
     if not 0 <= stiffness <= 10:
         raise InputError("the stiffness must be from 0 to 10")
@@ -154,9 +175,8 @@ def _baseline(spectra: Spectra, stiffness: float) -> Spectra:
         raise InputError("it expects bands that point up; convert to absorbance first")
 
     def corrected(values: Floats, axis: Floats) -> Floats:
-        # Fitted on a flat line, since it would start every spectrum from the first one's weights.
-        step = AsLs(lam=10**stiffness, max_iter_after_warmstart=50).fit(np.zeros((1, len(axis))))
-        return np.asarray(step.transform(values))
+        fitter, how = Baseline(), {"lam": 10**stiffness, "p": 0.01, "tol": 1e-9}
+        return np.array([row - fitter.asls(row, **how)[0] for row in values])
 
     return spectra.filtered(corrected, 5)
 
@@ -180,6 +200,10 @@ _GELADI = (
     "Geladi P, MacDougall D, Martens H (1985). Linearization and scatter-correction for "
     "near-infrared reflectance spectra of meat. Applied Spectroscopy 39, 491–500."
 )
+_MARTENS = (
+    "Martens H, Stark E (1991). Extended multiplicative signal correction and spectral "
+    "interference subtraction. Journal of Pharmaceutical and Biomedical Analysis 9, 625–635."
+)
 _SAVITZKY = (
     "Savitzky A, Golay MJE (1964). Smoothing and differentiation of data by simplified least "
     "squares procedures. Analytical Chemistry 36, 1627–1639."
@@ -199,6 +223,7 @@ STEPS = {
             "restriction to {} to {}",
             lambda s, *ends: _only(s, _within(s, ends)),
             _RANGE,
+            corrects=False,
         ),
         Step(
             "cut",
@@ -206,6 +231,7 @@ STEPS = {
             "removal of {} to {}",
             lambda s, *ends: _only(s, ~_within(s, ends)),
             _RANGE,
+            corrects=False,
         ),
         Step(
             "absorbance",
@@ -213,6 +239,7 @@ STEPS = {
             "conversion to absorbance",
             _absorbance,
             learn=_full_scale,
+            corrects=False,
         ),
         Step("snv", "SNV", "standard normal variate", _snv, needs_axis=False, citation=_BARNES),
         Step(
@@ -223,6 +250,25 @@ STEPS = {
             learn=_mean_spectrum,
             per_run=True,
             citation=_GELADI,
+        ),
+        Step(
+            "emsc",
+            "EMSC",
+            "extended multiplicative signal correction against the training mean (polynomial "
+            "order {})",
+            _emsc,
+            (("Order", 2),),
+            learn=_mean_spectrum,
+            per_run=True,
+            citation=_MARTENS,
+        ),
+        Step(
+            "detrend",
+            "Detrending",
+            "removal of a polynomial trend of order {}",
+            _detrend,
+            (("Order", 2),),
+            citation=_BARNES,
         ),
         Step(
             "normalise",
@@ -247,7 +293,22 @@ STEPS = {
             (("Stiffness", 6.0),),
             citation=_EILERS,
         ),
-        Step("bin", "Binning", "averaging in bins of {} points", _bin, (("Points", 4),)),
-        Step("log", "Logarithm", "log₁₀(value + {})", _log, (("Offset", 0.0),), needs_axis=False),
+        Step(
+            "bin",
+            "Binning",
+            "averaging in bins of {} points",
+            _bin,
+            (("Points", 4),),
+            corrects=False,
+        ),
+        Step(
+            "log",
+            "Logarithm",
+            "log₁₀(value + {})",
+            _log,
+            (("Offset", 0.0),),
+            needs_axis=False,
+            corrects=False,
+        ),
     )
 }

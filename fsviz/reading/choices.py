@@ -7,7 +7,7 @@ from typing import Any, Literal, TypeVar
 from pydantic import Field
 
 from fsviz.checked import Checked, Names
-from fsviz.data import InputError, Ordinate, Source, Task, Unit, listing
+from fsviz.data import InputError, Ordinate, Source, Task, Technique, Unit, listing
 
 Value = TypeVar("Value")
 Values = Literal["ranks", "scores", "magnitudes", "p-values", "selected", "lists"]
@@ -54,6 +54,7 @@ class Choices(Checked):
     )
     unit: Unit | None = _choice("Axis unit", "The unit of the spectral axis.")
     ordinate: Ordinate | None = _choice("The values are", "Tells which class absorbs more.")
+    technique: Technique | None = _choice("Kind of spectrum", "For the hints on assignments.")
 
 
 @dataclass(frozen=True)

@@ -2,15 +2,19 @@
 
 import numpy as np
 
-from fsviz.data import Array, Dataset, InputError, counted, listing
+from fsviz.data import Array, Dataset, InputError, Technique, counted, listing
 from fsviz.reading import axis, words
 from fsviz.reading.choices import Inquiry
 from fsviz.reading.labels import as_numbers, same_partition
-from fsviz.reading.ordinate import ordinate_of_shape
+from fsviz.reading.ordinate import ordinate_of_shape, technique_of
 from fsviz.reading.replicates import choose_groups
 from fsviz.reading.table import Table
 from fsviz.reading.target import candidates, choose_target, typed_target
 
+TECHNIQUES = {
+    "infrared": "Mid-infrared", "near_infrared": "Near-infrared", "raman": "Raman",
+    "unknown": "Other, or not known",
+}  # fmt: skip
 UNLABELLED, EMPTY = SET_ASIDE = "Set aside for having no", "Left out for having no values"
 
 
@@ -27,14 +31,27 @@ def dataset_from(table: Table, inquiry: Inquiry) -> Dataset:
     table = _in_axis_order(_only_measurements(table, name, groups_name, target, inquiry), inquiry)
     _note_missing(table, inquiry)
     features, ordinate = axis.with_unit(table.features, inquiry), table.ordinate
+    technique: Technique = "unknown"
     if features.axis is not None:
         if ordinate == "unknown":
             ordinate = ordinate_of_shape(table.values[:200].mean(axis=0), features.unit)
             if ordinate != "unknown" and inquiry.choices.ordinate is None:
                 inquiry.note(f"From their shape, the values were taken to be {ordinate}.")
         ordinate = inquiry.decide("ordinate", ordinate)
+        # A normalised Raman spectrum has the shape of absorbance, so that shape decides nothing.
+        stated = inquiry.choices.ordinate or table.ordinate != "unknown"
+        known = ordinate if stated or ordinate == "transmittance" else "unknown"
+        technique = inquiry.decide("technique", technique_of(features, known), TECHNIQUES)
     return Dataset(
-        table.values, features, _names(table), target, name, groups, groups_name, ordinate
+        table.values,
+        features,
+        _names(table),
+        target,
+        name,
+        groups,
+        groups_name,
+        ordinate,
+        technique=technique,
     )
 
 

@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from fsviz.data import Floats, Ordinate, Unit
+from fsviz.data import Features, Floats, Ordinate, Technique, Unit
 
 _NAMES: dict[Ordinate, str] = {
     "absorbance": r"absorban|\babs\b|log\s*\(?1/[rt]",
@@ -32,3 +32,21 @@ def ordinate_of_shape(spectrum: Floats, unit: Unit) -> Ordinate:
     if height < 0.45 and low > -0.3:
         return "absorbance" if high < 6 else "intensity"
     return "unknown"
+
+
+def technique_of(features: Features, ordinate: Ordinate) -> Technique:
+    """What the axis and the stated kind of values leave no doubt about."""
+    if features.axis is None or features.unit not in ("cm-1", "nm", "um"):
+        return "unknown"
+    ends = np.array([features.axis.min(), features.axis.max()])
+    absorbs = ordinate in ("absorbance", "transmittance", "reflectance")
+    if features.unit == "cm-1" and ends[1] < 4500:
+        # Infrared instruments stop at 400 cm⁻¹, and Raman shifts go on below.
+        raman = ordinate == "intensity" and ends[0] < 350
+        return "infrared" if absorbs else "raman" if raman else "unknown"
+    factor = {"nm": 1, "um": 1000}.get(features.unit)
+    low, high = ends * factor if factor else 1e7 / np.maximum(ends[::-1], 1)
+    if low > 2400:
+        return "infrared" if absorbs else "unknown"
+    beyond_visible = high > 1000 and high - low > 150 and ordinate != "intensity"
+    return "near_infrared" if beyond_visible and (absorbs or high < 2700) else "unknown"

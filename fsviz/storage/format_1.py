@@ -6,6 +6,7 @@ from typing import Any
 
 from fsviz.data import Array, Dataset, Features, Ints, Rankings, Source, Task
 from fsviz.metrics.errors import Errors
+from fsviz.reading.ordinate import technique_of
 from fsviz.selection import Runs
 from fsviz.storage.schema import kind
 from fsviz.study.evidence import Selections, Shuffle
@@ -25,6 +26,7 @@ _DEFAULTS = {
     "bagged": (), "bags": 20, "consensus": (), "preprocessing": (), "resampling": "kfold",
     "folds": 10, "repeats": 5, "runs": 50, "fraction": 0.8, "components": 10,
     "protocol": "nested", "shuffles": 19, "seed": 0, "ties": "random",
+    "scaling": "unit", "component_choice": "fixed",
 }  # fmt: skip
 _PAPER = {"selectors": _SIX, "classifier": "mlp", "protocol": "consensus", "shuffles": 0}
 _OPTIONS: dict[str, dict[str, float]] = {
@@ -63,9 +65,13 @@ def _shuffle(ks: Ints, curves: dict[str, Array], **fields: Any) -> Shuffle:
     return Shuffle(ks=dict.fromkeys(curves, ks), curves=curves, **fields)
 
 
+def _dataset(**fields: Any) -> Dataset:
+    return Dataset(technique=technique_of(fields["features"], fields["ordinate"]), **fields)
+
+
 SCHEMA = {
     "Dataset": kind(
-        Dataset, "values features samples target target_name groups groups_name ordinate source"
+        _dataset, "values features samples target target_name groups groups_name ordinate source"
     ),
     "Rankings": kind(Rankings, "scores features zero_is_unscored spectra source tie_seed"),
     "Features": kind(Features, "names axis unit"),

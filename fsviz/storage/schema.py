@@ -25,7 +25,8 @@ def kind(build: Any, names: str, **renamed: str) -> Kind:
 
 SCHEMA = {
     "Dataset": kind(
-        Dataset, "values features samples target target_name groups groups_name ordinate source"
+        Dataset,
+        "values features samples target target_name groups groups_name ordinate source technique",
     ),
     "Rankings": kind(Rankings, "scores features zero_is_unscored spectra source tie_seed"),
     "Features": kind(Features, "names axis unit"),

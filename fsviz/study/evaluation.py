@@ -7,13 +7,11 @@ import numpy as np
 
 from fsviz.caching import shared
 from fsviz.data import Array, Floats, InputError, Ints
-from fsviz.design.streams import Stream, generator
 from fsviz.measures.sizes import error_sizes
 from fsviz.models.catalogue import MODELS
-from fsviz.models.declaration import Fold
-from fsviz.models.scaling import Scaler
 from fsviz.selection import Runs, Selection, best_first, usual_top
 from fsviz.study.evidence import Predictions, Selections, margins_of, versions
+from fsviz.study.fitting import fold_of
 from fsviz.study.plan import Plan
 from fsviz.study.workers import Progress, Workers, unwatched
 
@@ -147,20 +145,19 @@ def _predict_run(plan: Plan, trial: tuple[int, list[Lists]]) -> tuple[Array, Arr
     run, selections = trial
     split, settings = plan.splits[run], plan.settings
     train, test = plan.recipe.applied(split.train, split.test)
-    scaler = Scaler.of(train)
-    train, test = scaler(train), scaler(test)
-    model, ks = MODELS[settings.model], error_sizes(len(train))
-    seed = int(generator(settings.seed, Stream.MODEL, run).integers(2**31))
-    known, classes = plan.design.y[split.train], len(plan.data.classes or ())
-    present, y = np.unique(known, return_inverse=True) if classes else (known, known)
+    design, classes = plan.design.take(split.train), len(plan.data.classes or ())
+    fold, scaler = fold_of(train, design, settings, run)
+    del train
+    test, y, present = scaler(test), fold.y, np.unique(design.y)
+    model, ks = MODELS[settings.model], error_sizes(len(test))
     trivial = np.bincount(y) / len(y) if classes else y.mean(keepdims=True)
     guessing = np.tile(trivial[:, None], (1, 1, len(split.test)))
 
     def decided(features: Ints | slice, sizes: Ints) -> Floats:
         if not sizes[0] or (classes and len(present) == 1):
             return guessing.repeat(len(sizes), axis=0)
-        fold, unseen = Fold(train[features], y, seed, settings.components), test[features]
-        fitted = zip(model.fit(fold, sizes), sizes, strict=True)
+        unseen = test[features]
+        fitted = zip(model.fit(fold.take(features), sizes), sizes, strict=True)
         return np.array([each.decisions(unseen[:k]) for each, k in fitted])
 
     def curve(lists: Lists) -> Floats:

@@ -10,6 +10,7 @@ from fsviz.caching import shared
 from fsviz.data import Array, Features, Floats, Ints
 from fsviz.design.design import Design, Split
 from fsviz.metrics.errors import Errors
+from fsviz.metrics.outcomes import Outcomes
 from fsviz.selection import Runs
 
 
@@ -54,10 +55,11 @@ class Predictions:
         """With every feature, any selector will do."""
         return np.asarray(self.predicted[selector or next(iter(self.predicted))][place])
 
-    def class_margins(self, selector: str | None, place: int) -> Floats:
-        """Cases × classes."""
+    def cases(self, selector: str | None, place: int) -> Outcomes:
         margins = self.margins[selector or next(iter(self.margins))][place].astype(float)
-        return np.hstack([-margins, margins]) if self.classes == 2 else margins
+        margins = np.hstack([-margins, margins]) if self.classes == 2 else margins
+        predicted = self.of(selector, place).astype(self.truth.dtype)
+        return Outcomes(self.row, self.run, self.truth, predicted, margins)
 
     @shared
     def errors(self) -> Errors:

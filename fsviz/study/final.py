@@ -5,12 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from fsviz.data import Array, Dataset, Features, Floats, InputError, Ints
-from fsviz.design.streams import Stream, generator
 from fsviz.models.catalogue import MODELS
-from fsviz.models.declaration import Fitted, Fold
+from fsviz.models.declaration import Fitted
+from fsviz.models.pls import Pls, fits
 from fsviz.models.scaling import Scaler
 from fsviz.preprocessing.recipe import Preprocessor, Recipe
 from fsviz.study.evaluation import lists_of
+from fsviz.study.fitting import fold_of
 from fsviz.study.results import Results
 
 
@@ -33,6 +34,8 @@ class FinalModel:
     scaler: Scaler
     fitted: Fitted
     classes: tuple[str, ...]  # none for a quantity
+    pls: Pls | None
+    vip: Floats
 
     @classmethod
     def of(cls, results: Results, columns: Ints) -> "FinalModel":
@@ -42,13 +45,26 @@ class FinalModel:
             raise InputError("Given every sample, this selector chose no feature.")
         recipe = Recipe.of(data, settings.preprocessing)
         preprocessor, spectra = recipe.fit(np.arange(len(data.samples)))
-        values = spectra.values[:, columns]
-        scaler = Scaler.of(values)
-        seed = int(generator(settings.seed, Stream.MODEL, 0).integers(2**31))
-        fold = Fold(scaler(values), data.y, seed, settings.components)
-        (fitted,) = MODELS[settings.model].fit(fold, np.array([len(columns)]))
-        features = spectra.features.take(columns)
-        return cls(preprocessor, columns, features, scaler, fitted, tuple(data.classes or ()))
+        assert results.selections.design
+        fold, scaler = fold_of(spectra.values[:, columns], results.selections.design, settings, 0)
+        model, size = MODELS[settings.model], np.array([len(columns)])
+        pls = next(fits(fold, size)) if model.latent else None
+        return cls(
+            preprocessor,
+            columns,
+            spectra.features.take(columns),
+            scaler,
+            pls.model if pls else model.fit(fold, size)[0],
+            tuple(data.classes or ()),
+            pls,
+            pls.vip(fold.values) if pls else np.empty(0),
+        )
+
+    @property
+    def coefficients(self) -> Floats:
+        """Of PLS, for each unit of the preprocessed values. Of two classes, the second's."""
+        assert self.pls
+        return (self.pls.model.weights * self.scaler.factors)[len(self.classes) == 2 :]
 
     def decisions(self, rows: Floats) -> Floats:
         return self.fitted.decisions(self.scaler(self.preprocessor(rows).values[:, self.columns]))

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from fsviz.data import Dataset, Features, InputError, Rankings, counted
+from fsviz.data import Dataset, Features, InputError, Ints, Rankings, counted
 from fsviz.design import splits
 from fsviz.design.design import Design, Split
 from fsviz.design.shuffles import Exchanges
@@ -44,6 +44,7 @@ class Plan:
     selectors: dict[str, Configured]
     recipe: Recipe
     features: Features  # after preprocessing
+    stretch: Ints  # for each of those, the unbroken stretch of the axis that it lies in
     every_row: TrainingSet | None  # for one shared sort, unless values differ from run to run
     splits: tuple[Split, ...]
     scheme: str  # the resampling, in words
@@ -69,7 +70,8 @@ class Plan:
         made, scheme, notes = _resample(design, settings)
         selectors = configured_selectors(settings, data.task, custom)
         recipe = Recipe.of(data, settings.preprocessing)
-        features = recipe.whole().features
+        processed = recipe.processed
+        features, stretch = processed.features, processed.stretch
         limits().check(
             "cells", len(made) * len(features), "The number of runs times that of features"
         )
@@ -81,7 +83,17 @@ class Plan:
         every_row = TrainingSet(recipe.start.values, data.y) if recipe.same_in_every_run else None
         said = tuple(dict.fromkeys(filter(None, notes)))
         return cls(
-            data, design, settings, selectors, recipe, features, every_row, made, scheme, said
+            data,
+            design,
+            settings,
+            selectors,
+            recipe,
+            features,
+            stretch,
+            every_row,
+            made,
+            scheme,
+            said,
         )
 
     def only(self, selectors: Iterable[str]) -> "Plan":
@@ -112,6 +124,8 @@ class Plan:
             design=self.design.take(rows),
             drawn_from=(whole, rows) if whole else None,
             axis=self.features.axis,
+            stretch=self.stretch,
+            scaling=self.settings.scaling or "unit",
         )
 
 

@@ -5,7 +5,7 @@ from typing import Any, Literal, Self
 from pydantic import Field, ValidationInfo, field_validator, model_validator
 
 from fsviz.checked import Checked, Names
-from fsviz.data import Dataset, InputError, Rankings, Task
+from fsviz.data import Dataset, InputError, Rankings, Scaling, Task
 from fsviz.design.design import Pairing
 from fsviz.models.catalogue import MODELS
 from fsviz.preprocessing.recipe import parsed
@@ -18,6 +18,11 @@ USUAL_SELECTORS: dict[Task, tuple[str, ...]] = {
     "regression": ("relieff", "anova_f", "pls_vip", "selectivity_ratio", "elastic_net"),
 }
 USUAL_MODELS: dict[Task, str] = {"classification": "ridge", "regression": "pls"}
+SELECTOR_SETS = {
+    "The paper's": PAPER_SELECTORS,
+    "Calibration": ("pls_vip", "selectivity_ratio", "cars", "mcuve", "spa", "ipls", "forward"),
+    "Omics": ("relieff", "anova_f", "elastic_net", "random_forest", "mrmr", "stability_selection"),
+}
 SCHEMES = {"kfold": "Cross-validation", "bootstrap": "Bootstrap", "subsample": "Subsampling"}
 
 
@@ -45,6 +50,9 @@ class Settings(Checked):
         description="Steps in order, such as “snv,savgol 11 2 1”.",
         max_length=30,
     )
+    preprocessing_tried: int = Field(
+        0, ge=0, title="Preprocessings compared", description="For the methods paragraph."
+    )
     options: dict[str, dict[str, float]] = Field({}, title="Selector options")
     resampling: Literal["kfold", "bootstrap", "subsample"] = Field("kfold", title="Resampling")
     folds: int = Field(10, ge=2, title="Folds", description="Folds of cross-validation.")
@@ -64,7 +72,17 @@ class Settings(Checked):
         "quantity by default.",
     )
     components: int = Field(
-        10, ge=1, le=100, title="PLS components", description="At most, for the model."
+        15, ge=1, le=100, title="PLS components", description="At most, for the model."
+    )
+    component_choice: Literal["tuned", "fixed"] = Field(
+        "tuned",
+        title="Choice of components",
+        description="By cross-validation inside each run, or always the most that the rows allow.",
+    )
+    scaling: Scaling | None = Field(
+        None,
+        title="Scaling for PLS",
+        description="By default none (centred only) for data with an axis, and otherwise unit.",
     )
     protocol: Literal["nested", "consensus"] = Field(
         "nested", title="Error protocol", description="The paper's, consensus, is optimistic."
@@ -133,6 +151,7 @@ class Settings(Checked):
             update={
                 "selectors": selectors,
                 "classifier": self.classifier or USUAL_MODELS[data.task],
+                "scaling": self.scaling or ("unit" if data.features.axis is None else "none"),
                 "options": {n: self.options_of(n) for n in used if SELECTORS[n].options},
             }
         )

@@ -23,12 +23,12 @@ def headline(analysis: Analysis, view: View) -> Finding | None:
     view = view.model_copy(update={"error": "balanced"})
     chosen, corrected = chosen_model(analysis, view), corrected_error(analysis, view)
     name, whole = error_name(results, view), every_feature(analysis)
+    nothing = analysis.verdict and analysis.verdict.signal == "none"
     if corrected:
         unit = "share" if analysis.samples.classes else "target"
-        error = (
-            f"expect {'a' if unit == 'share' else 'an'} {name} of "
-            f"{with_interval(corrected.error, unit)} on new samples, corrected for the choosing"
-        )
+        level, a = with_interval(corrected.error, unit), "a" if unit == "share" else "an"
+        error = f"expect {a} {name} of {level} on new samples, corrected for the choosing"
+        error = f"its corrected {name} is {level}" if nothing else error
     else:
         error = (
             f"its cross-validated {name} is {error_text(results, error_of(analysis, chosen, view))}"
@@ -39,8 +39,8 @@ def headline(analysis: Analysis, view: View) -> Finding | None:
         f"{'uncorrected' if chosen == whole else f'for {candidate_name(analysis, whole)}'} and "
         f"{error_text(results, analysis.errors.trivial_level('balanced'))} for guessing."
     )
-    if analysis.verdict and analysis.verdict.signal == "none":
-        return Finding(f"{text} It is not shown to be better than guessing.")
+    if nothing:
+        return Finding(f"{text} Luck can do as well, so do not count on better than guessing.")
     after = _use_of_selection(chosen, corrected) if corrected else without_correction(analysis)
     return Finding(f"{text} {after}", action=_show(analysis, chosen))
 

@@ -14,9 +14,11 @@ from fsviz.metrics.max_t import SHUFFLES, uses_welch
 from fsviz.models.catalogue import MODELS
 from fsviz.preprocessing.recipe import parsed, wording
 from fsviz.reading.dataset import SET_ASIDE
+from fsviz.study.fitting import INNER_FOLDS
 from fsviz.study.verdict import ENOUGH_FOR_A_BAND, judged_runs
 from fsviz.views import references
 
+SCALINGS = {"none": "mean-centred", "unit": "standardised", "pareto": "Pareto-scaled"}
 Cite = Callable[[str], str]
 
 
@@ -61,6 +63,11 @@ def _selection(analysis: Analysis, view: View, cite: Cite) -> Iterator[str]:
         )
     else:
         yield "No preprocessing was applied."
+    if tried := results.settings.preprocessing_tried:
+        yield (
+            f"That was decided after comparing {tried} preprocessings by the cross-validated error "
+            "on all features of the same samples; the errors reported do not allow for this choice."
+        )
     if (copied := copies_note(data)) and not results.lacks_evidence:
         yield f"{copied} Each set was treated as one specimen."
     grouped = data.groups is not None and len(set(data.groups)) < len(data.groups)
@@ -129,9 +136,14 @@ def _model(analysis: Analysis, view: View, cite: Cite) -> Iterator[str]:
         if settings.protocol == "consensus"
         else "each run's own top k"
     )
-    described = model.description.format(components=settings.components) + cite(model.citation)
+    described, scaled = model.description + cite(model.citation), "standardised"
+    if model.latent:
+        how = f"chosen by {INNER_FOLDS}-fold cross-validation within each training set"
+        how = how if settings.component_choice == "tuned" else "and one for every four samples"
+        described += f" with at most {counted(settings.components, 'component')}, {how},"
+        scaled = SCALINGS[settings.scaling or "unit"]
     yield (
-        f"Error was that of {described} on held-out samples, using {lists}, standardised on the "
+        f"Error was that of {described} on held-out samples, using {lists}, {scaled} on the "
         "training samples."
     )
     if not results.predictions:

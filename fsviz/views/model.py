@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from markupsafe import Markup
 
-from fsviz.analysis.candidates import chosen_model, every_feature, features_of, shown_model
+from fsviz.analysis.candidates import chosen_model, every_feature, shown_model
 from fsviz.analysis.model import Validation
 from fsviz.analysis.study import Analysis
 from fsviz.analysis.view import View
@@ -65,7 +65,7 @@ def model_features(analysis: Analysis, view: View) -> pd.DataFrame:
     """The list that the model's error describes."""
     candidate = shown_model(analysis, view).candidate
     columns, features, p = (
-        features_of(analysis, candidate),
+        analysis.features_of(candidate),
         analysis.selections.features,
         analysis.p_adjusted,
     )

@@ -15,7 +15,9 @@ from fsviz.data import Dataset
 from fsviz.figures.agreement import agreement_figure
 from fsviz.figures.error import error_figure, shows_shuffled_errors, trade_off_figure
 from fsviz.figures.model import model_figure
+from fsviz.figures.pls import pls_figure
 from fsviz.figures.theme import Figure
+from fsviz.models.catalogue import MODELS
 from fsviz.views import tables
 from fsviz.views.markup import number_table, render
 from fsviz.views.model import model_hint, model_tables
@@ -31,6 +33,11 @@ class Section:
     content: Callable[[Analysis, View, bool], Markup]  # the last says whether the page is live
     figure: Callable[[Analysis, View], Figure] | None = None
     needs: Literal["selections", "error", "predictions"] = "selections"
+    latent: bool = False  # only for a model with components
+
+    def applies(self, analysis: Analysis) -> bool:
+        results = analysis.results
+        return not self.latent or (results.has_samples and MODELS[results.settings.model].latent)
 
     def tables(self, analysis: Analysis, view: View, live: bool) -> Markup:
         content, warning = self.content(analysis, view, live), caution(analysis)
@@ -41,6 +48,8 @@ class Section:
 
     def missing(self, analysis: Analysis, view: View) -> str | None:
         """Why there is nothing to show, if so."""
+        if not self.applies(analysis):
+            return "This is shown for a study whose model is PLS."
         if self.needs == "predictions":
             return without_model(analysis.results)
         if not view.selectors:
@@ -71,11 +80,13 @@ def main_views(analysis: Analysis, view: View) -> dict[str, tuple[str, str]]:
     if analysis.results.has_samples and analysis.selections.features.axis is not None:
         spectrum = (
             spectrum[0],
-            f"{marks} Any stretch where the samples differ beyond chance is green.",
+            f"{marks} Behind the class means, any confirmed stretch is green.",
         )
     noise = " Grey shows how stable noise looks." * analysis.has_shuffles
     if analysis.results.has_samples and not analysis.results.lacks_evidence:
-        noise += " Dotted Kuncheva curves compare separate halves, as new samples would."
+        noise += (
+            " Thin dotted curves compare separate halves, nearer to what new samples would give."
+        )
     maps = {
         "runs": "A tight cloud is a stable selector. Random only sets the scale: nearness to it "
         "means nothing.",
@@ -126,6 +137,19 @@ def _bands_hint(analysis: Analysis, view: View) -> str:
         "0.05). The test looks at one feature at a time, so one that helps only beside another "
         f"can matter to the model and not be confirmed. {share} {again} Direction and size are "
         f"those of the preprocessed values.{scaled}"
+    )
+
+
+def _pls_hint(analysis: Analysis, view: View) -> str:
+    tuned = analysis.results.settings.component_choice == "tuned"
+    inner = (
+        "The large point is the number of components that was kept. That curve serves only to "
+        "choose it: the features were selected on the same samples, so it lies too low. "
+    )
+    return (
+        f"The final model, fitted on all the samples. {inner * tuned}A coefficient is the change "
+        "in the prediction for one unit of a preprocessed value, and a VIP above 1 is more "
+        "important than the list's average."
     )
 
 
@@ -185,6 +209,14 @@ SECTIONS = {
         _bands,
     ),
     "model": Section("Model", model_hint, model_tables, model_figure, needs="predictions"),
+    "pls": Section(
+        "PLS",
+        _pls_hint,
+        lambda analysis, view, live: Markup(),
+        pls_figure,
+        needs="predictions",
+        latent=True,
+    ),
     "error": Section(
         "Error against k",
         _error_hint,

@@ -81,7 +81,7 @@ def readable_bands(analysis: Analysis, view: View, found: list[Band]) -> pd.Data
         columns[higher_title(analysis.processed)] = [band.higher for band in found]
         title = "Size in SD" if spectra.classes else "Correlation r"
         columns[f"{title} (95% interval)"] = [_size(analysis, band) for band in found]
-    columns["Typical assignment (a hint)"] = [band.hint for band in found]
+    columns["Assignment (a hint)"] = [band.hint for band in found]
     columns["Air absorbs here"] = [band.air for band in found]
     return pd.DataFrame({name: cells for name, cells in columns.items() if any(cells)})
 

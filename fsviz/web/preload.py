@@ -7,13 +7,13 @@ from threadpoolctl import threadpool_info
 
 import fsviz.web.jobs  # noqa: F401
 from fsviz.measures.catalogue import compile_measures
-from fsviz.models.catalogue import compile_default_model
+from fsviz.models.catalogue import compile_default_models
 from fsviz.selectors.catalogue import compile_kernels
 from fsviz.study.evidence import versions
 
 compile_kernels()
 compile_measures()
-compile_default_model()
+compile_default_models()
 # These two search the disk, and remember what they found.
 threadpool_info()
 versions()

@@ -31,6 +31,13 @@ SAMPLES = (
         {"preprocessing": "absorbance,baseline 7,normalise"},  # or an offset hides the bands
     ),
     Sample(
+        "corn.csv",
+        "Corn",
+        "A calibration: the moisture of 80 samples, from near-infrared spectra.",
+        "Cargill (Mike Blackburn), by way of Eigenvector Research",
+        {"target": "Moisture", "unit": "nm", "ordinate": "absorbance"},
+    ),
+    Sample(
         "simulated_fat.csv",
         "Simulated fat",
         "134 fat-like spectra whose true marker bands are known.",

@@ -44,8 +44,8 @@ def number(id: Any, value: float | None) -> dcc.Input:
     return dcc.Input(id=id, value=value, type="number", step="any")
 
 
-def fold(title: str, *children: Any, open: bool = False) -> html.Details:
-    return html.Details([html.Summary(title), *children], open=open)
+def fold(title: str, *children: Any, open: bool = False, **more: Any) -> html.Details:
+    return html.Details([html.Summary(title), *children], open=open, **more)
 
 
 def duration(seconds: float) -> str:

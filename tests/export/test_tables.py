@@ -102,4 +102,4 @@ def test_frames_arrays_and_files_give_the_same_numbers(coffee):
         other.stability.equals(file.stability) and other.error.equals(file.error)
         for other in others
     )
-    assert all(file.figure(name).data for name in FIGURES)
+    assert all(file.figure(name).data for name in FIGURES if name != "pls")

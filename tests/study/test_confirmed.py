@@ -116,7 +116,7 @@ def test_a_smaller_class_that_varies_more_gets_a_warning():
 
 
 def test_an_offset_gets_a_warning_and_no_assignments():
-    data = noise(60, shift=2)
+    data = replace(noise(60, shift=2), technique="infrared")
     lifted = replace(data, values=data.values + 2 * data.y[:, None])
     for given, warned in ((lifted, True), (data, False)):
         study = fsviz.run_study(given, **QUICK)
@@ -133,4 +133,4 @@ def test_the_plastics_sample_teaches_the_crystallinity_band_and_no_ester():
     table = study.table("bands").query("confirmed")
     assert "offset" not in " ".join(study.findings())
     assert table.query("`from` <= 731 and to >= 730").absorbs_more.tolist() == ["HDPE"]
-    assert not table.assignment_hint.str.contains("esters, fats").any()
+    assert not table.assignment_hint.str.contains("C=O").any()

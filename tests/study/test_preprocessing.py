@@ -2,13 +2,22 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from chemotools.scatter import MultiplicativeScatterCorrection, StandardNormalVariate
+from chemotools.baseline import AsLs
+from chemotools.scatter import (
+    ExtendedMultiplicativeScatterCorrection,
+    MultiplicativeScatterCorrection,
+    StandardNormalVariate,
+)
 from made import analysed, dataset, noise
-from scipy.signal import savgol_filter
+from scipy.signal import detrend, savgol_filter
 
 import fsviz
 from fsviz.analysis.comparison import compared_bands
+from fsviz.data import Features
 from fsviz.preprocessing.recipe import Recipe, StepError
+from fsviz.study.preprocessing_trial import trials
+from fsviz.study.settings import Settings
+from fsviz.study.workers import Threads
 
 DATA = dataset(np.random.default_rng(0).uniform(1, 2, (12, 60)) + np.arange(60), ["a", "b"] * 6)
 AXIS = DATA.features.axis
@@ -39,6 +48,50 @@ def test_a_fitted_recipe_treats_new_rows_as_a_run_treats_its_test_rows():
     fitted, tested = recipe.fit(np.arange(8))[0], recipe.applied(np.arange(8), np.arange(8, 12))[1]
     one_by_one = [fitted(row[None]).values[0] for row in values[8:]]
     assert np.array(one_by_one) == pytest.approx(tested)
+
+
+def test_emsc_and_detrending_equal_their_peers():
+    bumps = replace(DATA, values=DATA.values + 9 * np.sin(AXIS / 7))
+    peer = ExtendedMultiplicativeScatterCorrection(order=2).fit_transform(bumps.values)
+    assert after("emsc", data=bumps).values == pytest.approx(peer)
+    assert after("detrend 1").values == pytest.approx(detrend(DATA.values))
+
+
+@pytest.mark.parametrize("derivative", [0, 1, 2])
+def test_savitzky_golay_is_exact_for_a_parabola_on_an_uneven_axis(derivative):
+    axis = 1e7 / np.linspace(1000, 2500, 60)
+    parabola = np.polynomial.Polynomial([3, 2e-3, 1e-6])
+    features = Features(tuple(map(str, axis)), axis, "cm-1")
+    data = replace(DATA, values=np.tile(parabola(axis), (12, 1)), features=features)
+    found = after(f"savgol 9 2 {derivative}", data=data).values[0]
+    assert found == pytest.approx(parabola.deriv(derivative)(axis), rel=1e-7)
+
+
+def test_an_even_axis_with_rounded_numbers_stays_even():
+    axis = (1000 + 1.93 * np.arange(60)).round()
+    data = replace(DATA, features=Features(tuple(map(str, axis)), axis, "cm-1"))
+    assert after("savgol 9 2", data=data).values == pytest.approx(savgol_filter(DATA.values, 9, 2))
+
+
+def test_the_baseline_equals_a_peers():
+    peer = AsLs(lam=1e4, max_iter_after_warmstart=50).fit(np.zeros((1, 60)))
+    assert after("baseline 4").values == pytest.approx(peer.transform(DATA.values), abs=1e-6)
+
+
+def test_the_comparison_finds_the_scatter_correction_and_keeps_the_range():
+    rng = np.random.default_rng(0)
+    y, band = rng.uniform(size=60), np.exp(-(((AXIS - 1040) / 9) ** 2))
+    values = (np.outer(y, band) + 5 * np.sin(AXIS / 9) + 9) * rng.uniform(0.5, 2, (60, 1))
+    data = dataset(values + rng.normal(0, 0.001, values.shape), y)
+    settings = Settings(preprocessing=("keep 1000 1100", "detrend 2"), repeats=2)
+    found = {trial.label: trial for trial in trials(data, settings, Threads(1))}
+    assert len(found) == 6 and found["MSC"].steps == ("keep 1000 1100", "msc")
+    assert found["MSC"].error.high < found["None"].error.low / 5
+    study = fsviz.run_study(
+        data, selectors="anova_f", preprocessing=found["MSC"].steps, repeats=2, shuffles=0
+    )
+    whole = study.table("metrics").query("set == 'full_spectrum'").iloc[0]
+    assert found["MSC"].error.value == pytest.approx(whole.value)
 
 
 @pytest.mark.parametrize("full", [1, 100])

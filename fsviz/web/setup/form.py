@@ -2,17 +2,20 @@
 
 from typing import Any
 
-from dash import ALL, Dash, Input, Output, State, dcc, html, set_props
+from dash import ALL, Dash, Input, Output, State, ctx, dcc, html, set_props
+from dash.exceptions import PreventUpdate
 
 from fsviz.data import Dataset, InputError, Rankings, Task
 from fsviz.models.catalogue import MODELS
 from fsviz.selectors.catalogue import SELECTORS
-from fsviz.study.settings import PAPER, SCHEMES, USUAL_SELECTORS, Settings
+from fsviz.study.settings import PAPER, SCHEMES, SELECTOR_SETS, USUAL_SELECTORS, Settings
 from fsviz.web.setup import steps
 from fsviz.web.widgets import field, fold, number
 
 TIES = {"random": "At random (recommended)", "order": "In column order"}
 PROTOCOLS = {"nested": "Select inside each fold", "consensus": "Consensus (optimistic)"}
+COMPONENT_CHOICES = {"tuned": "Tuned inside each run", "fixed": "Always the most"}
+SCALINGS = {"none": "None (centred only)", "unit": "Unit variance", "pareto": "Pareto"}
 PAIRINGS = {"unpaired": "Not paired", "paired": "Paired"}
 ONLY_FOR = {
     "folds": "kfold",
@@ -31,19 +34,40 @@ def layout(settings: Settings, data: Dataset | Rankings | None) -> list[Any]:
     chosen = settings.selectors or ()
     more = [_selector_list(others, chosen, "more"), _ensembles(settings, usual + others)]
     return [
+        _sets(data.task),
         _selector_list(usual, chosen, "usual"),
         fold(
             "More selectors, and ensembles",
             *more,
             open=bool({*chosen} & {*others} or settings.bagged or settings.consensus),
+            id="more-selectors",
         ),
-        steps.layout(settings.preprocessing, data),
+        steps.layout(settings, data),
         _resampling(settings),
         _parameters(settings, usual + others),
         _error(settings, data.task),
         _chance(settings),
         *([_preset(settings)] if data.classes else []),
     ]
+
+
+def _sets(task: Task) -> html.Div:
+    """Those whose selectors all take this task."""
+    sets = {"The usual": USUAL_SELECTORS[task]} | {
+        title: names
+        for title, names in SELECTOR_SETS.items()
+        if all(task in SELECTORS[name].tasks for name in names)
+    }
+    titles = {names: title for title, names in sets.items()}  # of two alike, the more telling name
+    buttons = [
+        html.Button(
+            title,
+            id={"set": ",".join(names)},
+            title=", ".join(SELECTORS[name].label for name in names),
+        )
+        for names, title in titles.items()
+    ]
+    return html.Div([html.Span("Selectors", className="label"), *buttons], className="sets")
 
 
 def _selector_list(names: list[str], chosen: tuple[str, ...], part: str) -> dcc.Checklist:
@@ -116,7 +140,9 @@ def _error(settings: Settings, task: Task) -> html.Details:
         _control(settings, "classifier", models),
         _control(settings, "protocol", PROTOCOLS),
         _control(settings, "shuffles", hint="A verdict on the signal takes 19."),
-        _control(settings, "components"),
+        _control(settings, "components", hint="At most."),
+        _control(settings, "component_choice", COMPONENT_CHOICES),
+        _control(settings, "scaling", SCALINGS),
         _control(
             settings,
             "pairing",
@@ -125,7 +151,7 @@ def _error(settings: Settings, task: Task) -> html.Details:
             "and after.",
         ),
     ]
-    return fold("Error and shuffles", html.Div(controls, className="fields"))
+    return fold("Model, error and shuffles", html.Div(controls, className="fields"))
 
 
 def _chance(settings: Settings) -> html.Details:
@@ -182,6 +208,22 @@ def register(app: Dash) -> None:
     app.clientside_callback(
         "scheme => scheme", Output("scheme", "className"), Input({"setting": "resampling"}, "value")
     )
+
+    @app.callback(
+        Output({"selectors": ALL}, "value"),
+        Output("more-selectors", "open"),
+        Input({"set": ALL}, "n_clicks"),
+        State({"selectors": ALL}, "options"),
+        prevent_initial_call=True,
+    )
+    def use_set(clicks: list[int | None], lists: list[list[dict[str, Any]]]) -> Any:
+        if not any(clicks):
+            raise PreventUpdate
+        names = ctx.triggered_id["set"].split(",")
+        ticked = [
+            [each["value"] for each in options if each["value"] in names] for options in lists
+        ]
+        return ticked, bool(ticked[-1])
 
     @app.callback(
         Output("paper-hint", "children"), Input("paper", "n_clicks"), prevent_initial_call=True

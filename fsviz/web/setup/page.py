@@ -13,7 +13,7 @@ from fsviz.storage.study_file import is_study_file, read_study
 from fsviz.study.estimate import seconds
 from fsviz.study.plan import Plan, open_again
 from fsviz.study.settings import Settings
-from fsviz.web.setup import form, guesses, steps
+from fsviz.web.setup import form, guesses, steps, trials
 from fsviz.web.site import Site
 from fsviz.web.widgets import duration, field, message
 
@@ -82,6 +82,7 @@ def _form_kind(reading: Reading) -> Any:
 def register(app: Dash, site: Site) -> None:
     form.register(app)
     steps.register(app, site)
+    trials.register(app, site)
 
     @app.callback(
         Output("choices", "data"),

@@ -1,5 +1,6 @@
 """The ordered list of preprocessing steps, with its live preview."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from dash import ALL, Dash, Input, Output, State, ctx, dcc, html, no_update
@@ -9,13 +10,14 @@ from fsviz.data import Dataset
 from fsviz.figures.class_means import class_means_figure
 from fsviz.preprocessing.recipe import Recipe, StepError, parsed
 from fsviz.preprocessing.steps import STEPS
+from fsviz.study.settings import Settings
 from fsviz.web.site import Site
 from fsviz.web.widgets import field, fold, graph, message, number
 
 MOVES = {"up": ("↑", "Move up"), "down": ("↓", "Move down"), "remove": ("✕", "Remove")}
 
 
-def layout(steps: tuple[str, ...], data: Dataset) -> html.Details:
+def layout(settings: Settings, data: Dataset) -> html.Details:
     spectral = data.features.axis is not None
     options: Any = [
         {"value": s.name, "label": s.label} for s in STEPS.values() if spectral or not s.needs_axis
@@ -23,15 +25,24 @@ def layout(steps: tuple[str, ...], data: Dataset) -> html.Details:
     adding = dcc.Dropdown(
         options, id="add-step", placeholder="Choose…", searchable=False, maxHeight=400
     )
-    rows = [[step.name, *numbers] for step, numbers in map(parsed, steps)]
+    (items, names), tried = listed(settings.preprocessing), settings.preprocessing_tried
+    count = dcc.Input(id={"setting": "preprocessing_tried"}, value=tried, type="hidden")
     return fold(
         "Preprocessing",
-        html.Ol(_rows(rows), id="steps", className="steps"),
+        html.Button("Compare preprocessing", id="compare-steps"),
+        html.Div(id="trials"),
+        html.Div([count, dcc.Store("tried", data={"before": tried, "steps": []})], hidden=True),
+        html.Ol(items, id="steps", className="steps"),
         field("Add a step", adding),
         html.Div(id="steps-preview"),
-        dcc.Store("step-names", data=[row[0] for row in rows]),
-        open=bool(steps),
+        dcc.Store("step-names", data=names),
+        open=True,
     )
+
+
+def listed(steps: Sequence[str]) -> tuple[list[html.Li], list[str]]:
+    rows = [[step.name, *numbers] for step, numbers in map(parsed, steps)]
+    return _rows(rows), [str(row[0]) for row in rows]
 
 
 def _rows(rows: list[list[Any]]) -> list[html.Li]:

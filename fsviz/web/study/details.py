@@ -24,7 +24,8 @@ def layout(analysis: Analysis, view: View, siblings: dict[str, str]) -> html.Sec
     others: Any = [{"value": id, "label": label} for id, label in siblings.items()]
     compare = dcc.Dropdown(others, id="compare", placeholder="Another study…", searchable=False)
     comparing = html.Label(["Compare bands with", compare], className="compare", hidden=not others)
-    tabs = switch("tab", {name: section.title for name, section in SECTIONS.items()}, view.tab)
+    titles = {name: each.title for name, each in SECTIONS.items() if each.applies(analysis)}
+    tabs = switch("tab", titles, view.tab)
     kinds = switch("error", {"plain": "Error", "balanced": "Balanced error"}, view.error)
     spectra = analysis.results.spectra
     classes = bool(analysis.results.has_samples and spectra and spectra.classes)

@@ -1,0 +1,84 @@
+"""The final PLS model: its error against components, and its coefficients and VIP."""
+
+from typing import Any
+
+import numpy as np
+
+from fsviz.analysis.candidates import shown_model
+from fsviz.analysis.study import Analysis
+from fsviz.analysis.view import View
+from fsviz.analysis.wording import candidate_name
+from fsviz.data import Floats, counted
+from fsviz.figures import theme
+from fsviz.figures.caution import cautioned
+from fsviz.figures.theme import Figure, Trace
+from fsviz.study.final import FinalModel
+
+MOST_NAMES = 40
+ZERO = {"zeroline": True, "zerolinecolor": theme.RULE}
+
+
+@cautioned
+def pls_figure(analysis: Analysis, view: View) -> Figure:
+    candidate = shown_model(analysis, view).candidate
+    final = analysis.final_model(candidate)
+    assert final.pls
+    kept, rmse, features = len(final.pls.loadings), final.pls.inner_rmse, final.features
+    outputs = list(final.classes[len(final.classes) == 2 :]) or [""]
+    traces = [
+        _stems(final, weights, name, theme.CLASS_COLOURS[i % len(theme.CLASS_COLOURS)], "2")
+        for i, (name, weights) in enumerate(zip(outputs, final.coefficients, strict=True))
+    ]
+    traces.append(_stems(final, final.vip, "", theme.COLOURS[0], "3"))
+    along: dict[str, Any] = {"title": {"text": "Feature, in the list's order"}}
+    if features.axis is not None:
+        along = theme.spectral_axis(analysis.selections.features)
+    elif len(features) <= MOST_NAMES:
+        names = [theme.text(name[:20]) for name in features.names]
+        along = {"tickvals": np.arange(1, len(names) + 1), "ticktext": names, "tickangle": -60}
+    along["domain"] = [0 if rmse is None else 0.43, 1]
+    title = f"PLS with {counted(kept, 'component')} on {candidate_name(analysis, candidate)}"
+    caption = {"text": theme.text(title), "xref": "paper", "yref": "paper", "x": 0, "y": 1}
+    if rmse is not None:
+        counts = np.arange(1, len(rmse) + 1)
+        curve = theme.line(counts, rmse, "Inner RMSE", theme.INK, "solid")
+        marks = {"size": np.where(counts == kept, 11, 4), "color": theme.INK, "opacity": 1}
+        traces.append(curve | {"mode": "lines+markers", "marker": marks, "showlegend": False})
+    return theme.figure(
+        traces,
+        xaxis={
+            "domain": [0, 0.28], "title": {"text": "Components"}, "visible": rmse is not None,
+            "dtick": 1 + (0 if rmse is None else len(rmse) // 6),
+        },
+        yaxis={
+            "title": {"text": "Inner cross-validated RMSE"}, "visible": rmse is not None,
+            "rangemode": "tozero",
+        },
+        xaxis2=along | {"anchor": "y2", "matches": "x3", "showticklabels": False, "title": None},
+        yaxis2={"anchor": "x2", "domain": [0.54, 1], "title": {"text": "Coefficient"}} | ZERO,
+        xaxis3=along | {"anchor": "y3"},
+        yaxis3={"anchor": "x3", "domain": [0, 0.46], "title": {"text": "VIP"}} | ZERO,
+        shapes=[
+            {
+                "type": "line", "xref": "x3 domain", "yref": "y3", "x0": 0, "x1": 1, "y0": 1,
+                "y1": 1, "line": {"color": theme.MUTED, "width": 1, "dash": "2px,3px"},
+            }
+        ],
+        annotations=[caption | {"xanchor": "left", "yanchor": "bottom", "yshift": 4}],
+        hovermode="closest",
+        legend=theme.LEGEND_BELOW,
+        uirevision=repr(candidate),
+    )  # fmt: skip
+
+
+def _stems(final: FinalModel, values: Floats, name: str, colour: str, panel: str) -> Trace:
+    """A line from 0 for each feature, since a list has gaps that a curve would bridge."""
+    features = final.features
+    x = np.arange(1.0, len(features) + 1) if features.axis is None else features.axis
+    y = np.column_stack([0 * values, values, np.nan * values]).ravel()
+    stems = theme.line(np.repeat(x, 3), y, theme.text(name), colour, "solid")
+    words = np.repeat([theme.text(each) for each in features.names], 3).tolist()
+    return stems | {
+        "xaxis": f"x{panel}", "yaxis": f"y{panel}", "showlegend": bool(name), "text": words,
+        "hoverinfo": "text+y",
+    }  # fmt: skip
