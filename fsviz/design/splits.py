@@ -33,9 +33,17 @@ def subsample(design: Design, runs: int, fraction: float, rng: Generator) -> Ite
     for _ in range(runs):
         kept = np.zeros(design.count, bool)
         for stratum in design.strata:
-            size = max(1, min(round(fraction * len(stratum)), len(stratum) - 1))
-            kept[rng.permutation(stratum)[:size]] = True
+            kept[rng.permutation(stratum)[: _share(len(stratum), fraction)]] = True
         yield _split(design, kept)
+
+
+def subsets(design: Design, count: int, fraction: float, rng: Generator) -> Mask:
+    """Subsets × rows, each with that share of the specimens of every stratum."""
+    kept = np.empty((count, design.count), bool)
+    for stratum in design.strata:
+        first = np.arange(len(stratum)) < _share(len(stratum), fraction)
+        kept[:, stratum] = rng.permuted(np.tile(first, (count, 1)), axis=1)
+    return kept[:, design.specimen]
 
 
 def halves(design: Design, rng: Generator) -> Iterator[Split]:
@@ -65,6 +73,11 @@ def draws(design: Design, count: int, rng: Generator) -> Ints:
     for alike in design.alike:
         copies[:, alike] = rng.multinomial(len(alike), np.full(len(alike), 1 / len(alike)), count)
     return copies
+
+
+def _share(specimens: int, fraction: float) -> int:
+    """At least one, and otherwise never all."""
+    return max(1, min(round(fraction * specimens), specimens - 1))
 
 
 def _drawn(design: Design, strata: list[Ints], rng: Generator) -> Ints:

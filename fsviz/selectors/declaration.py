@@ -1,6 +1,6 @@
 """How a selector declares itself to the menus, the command line and the tests."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -23,6 +23,16 @@ class Option:
     highest: float
 
 
+def indicators(classes: int) -> int:
+    """How many columns a linear model fits. A quantity has no classes."""
+    return classes if classes > 2 else 1
+
+
+def one_pass(n: int, p: int, classes: int, **options: float) -> float:
+    """The cost of a selector that does little more than read the table."""
+    return 1.5e-5 * n * p
+
+
 @dataclass(frozen=True)
 class Selector:
     name: str
@@ -34,6 +44,15 @@ class Selector:
     tasks: tuple[Task, ...] = ("classification",)
     zero_is_unscored: bool = False  # score 0 means that the selector saw nothing in the feature
     note: Callable[..., str | None] | None = None  # (features, **options) → what to tell the user
+    cost: Callable[..., float] = one_pass  # (samples, features, classes, **options) → ms a run
+
+    def settled(self, options: Mapping[str, Any]) -> dict[str, Any]:
+        """Every option, at its default unless it is given."""
+        return {option.name: option.default for option in self.options} | dict(options)
+
+    def milliseconds(self, samples: int, features: int, classes: int, **options: Any) -> float:
+        """Roughly how long a run takes on one core."""
+        return float(self.cost(samples, features, classes, **self.settled(options)))
 
     def select(self, training: Any, **options: Any) -> Selection:
         found = self.method(training, **options)

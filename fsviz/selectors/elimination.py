@@ -1,9 +1,11 @@
 """SVM-RFE: train a linear SVM, drop the feature that it leans on least, and repeat."""
 
+import math
+
 import numpy as np
 
 from fsviz.data import Floats, Ints, column_blocks
-from fsviz.selectors.declaration import Option, Selector
+from fsviz.selectors.declaration import Option, Selector, indicators
 from fsviz.selectors.kernel import kernel
 from fsviz.selectors.svm import REFACTOR_EVERY, Dual, add_rows, prepare, remove_feature, train
 from fsviz.selectors.training import TrainingSet
@@ -130,6 +132,10 @@ def _note(features: int, one_by_one: int = int(ONE_BY_ONE.default), **_: float) 
     )
 
 
+def _cost(n: int, p: int, classes: int, **_: float) -> float:
+    return 3.3e-7 * n**2 * math.pow(p, 1.2) * indicators(classes)
+
+
 SVM_RFE = Selector(
     name="svm_rfe",
     label="SVM-RFE",
@@ -140,4 +146,5 @@ SVM_RFE = Selector(
     options=(COST, ONE_BY_ONE),
     zero_is_unscored=True,
     note=_note,
+    cost=_cost,
 )

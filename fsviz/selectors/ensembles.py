@@ -22,13 +22,15 @@ def bagged(selector: Selector, bags: int) -> Selector:
     """`selector` on `bags` bootstrap samples of the training rows, by mean rank."""
     if bags < 1:
         raise InputError(f"bags must be at least 1, not {bags!r}.")
+    method = _Bagged(selector, bags)
     return replace(
         selector,
         name=f"bagged_{selector.name}",
         label=f"Bagged {selector.label}",
         explanation=f"The mean rank by {selector.label} over {bags} resamples of the training set.",
         citation=f"{selector.citation} Bagging: {CITATION}".strip(),
-        method=_Bagged(selector, bags),
+        method=method,
+        cost=method.cost,
     )
 
 
@@ -37,12 +39,14 @@ def consensus(members: Sequence[tuple[Selector, Mapping[str, Any]]]) -> Selector
     if not members:
         raise InputError("A consensus needs selectors to combine.")
     selectors = [selector for selector, _ in members]
+    method = _Consensus(tuple((selector, dict(options)) for selector, options in members))
     return Selector(
         name="consensus",
         label="Consensus",
         explanation=f"The mean rank by {', '.join(selector.label for selector in selectors)}.",
         citation=CITATION,
-        method=_Consensus(tuple((selector, dict(options)) for selector, options in members)),
+        method=method,
+        cost=method.cost,
         tasks=tuple(task for task in BOTH_TASKS if all(task in s.tasks for s in selectors)),
         zero_is_unscored=all(selector.zero_is_unscored for selector in selectors),
     )
@@ -59,6 +63,9 @@ class _Bagged:
         scores = [self.selector.score(each, **options) for each in _bags(training, self.bags)]
         return _by_mean_rank(np.array(scores), self.selector.zero_is_unscored)
 
+    def cost(self, n: int, p: int, classes: int, **options: Any) -> float:
+        return self.bags * self.selector.milliseconds(n, p, classes, **options)
+
 
 @dataclass(frozen=True, eq=False)
 class _Consensus:
@@ -69,6 +76,9 @@ class _Consensus:
             training.selection(selector, **options).scores for selector, options in self.members
         ]
         return _by_mean_rank(np.array(scores), all(s.zero_is_unscored for s, _ in self.members))
+
+    def cost(self, n: int, p: int, classes: int) -> float:
+        return sum(each.milliseconds(n, p, classes, **options) for each, options in self.members)
 
 
 def _by_mean_rank(scores: Floats, zero_is_unscored: bool) -> Floats:
@@ -84,4 +94,14 @@ def _bags(training: TrainingSet, count: int) -> Iterator[TrainingSet]:
     for _ in range(count):
         rows, seed = bag(training.design, rng), int(rng.integers(2**31))
         X, y, design = training.X[rows], training.y[rows], training.design.take(rows)
-        yield TrainingSet(X, y, seed, training.tie_order, design, (training, rows), training.axis)
+        yield TrainingSet(
+            X,
+            y,
+            seed,
+            training.tie_order,
+            design,
+            drawn_from=(training, rows),
+            axis=training.axis,
+            stretch=training.stretch,
+            scaling=training.scaling,
+        )

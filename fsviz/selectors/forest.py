@@ -1,5 +1,7 @@
 """Random forest: how much the splits on a feature reduce impurity."""
 
+import math
+
 import numpy as np
 
 from fsviz.data import Floats
@@ -39,6 +41,10 @@ def _score(
     return scores
 
 
+def _cost(n: int, p: int, classes: int, trees: int, **_: float) -> float:
+    return 5.5e-5 * trees * math.pow(n, 1.2) * math.sqrt(p)
+
+
 RANDOM_FOREST = Selector(
     name="random_forest",
     label="Random forest",
@@ -48,4 +54,5 @@ RANDOM_FOREST = Selector(
     options=(TREES, MIN_LEAF),
     tasks=BOTH_TASKS,
     zero_is_unscored=True,
+    cost=_cost,
 )

@@ -120,6 +120,10 @@ def _fit(
     borders[buckets], predictions[buckets] = np.inf, -majority % VOTE
 
 
+def _cost(n: int, p: int, classes: int, folds: int, **_: float) -> float:
+    return 7e-6 * n * p * max(folds, 1)
+
+
 ONE_R = Selector(
     name="one_r",
     label="1R",
@@ -128,4 +132,5 @@ ONE_R = Selector(
     "used datasets. Machine Learning 11, 63–90.",
     method=_score,
     options=(FOLDS, MIN_BUCKET),
+    cost=_cost,
 )

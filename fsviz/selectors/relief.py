@@ -99,6 +99,10 @@ def _add_differences(X: Floats, nearest: Ints, shares: Floats, weights: Floats) 
                     weights[j] += share * abs(x[j] - neighbour[j])
 
 
+def _cost(n: int, p: int, classes: int, **_: float) -> float:
+    return 1.2e-7 * n**2 * p
+
+
 RELIEFF = Selector(
     name="relieff",
     label="ReliefF",
@@ -111,4 +115,5 @@ RELIEFF = Selector(
     options=(NEIGHBOURS,),
     tasks=BOTH_TASKS,
     zero_is_unscored=True,
+    cost=_cost,
 )

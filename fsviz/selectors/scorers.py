@@ -8,22 +8,31 @@ with `task="regression"`.
 """
 
 from numbers import Integral, Real
+from typing import get_args
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from fsviz.data import Array, Floats, InputError, Ints, Task
+from fsviz.data import Array, Floats, InputError, Ints, Scaling, Task
 from fsviz.selectors.anova import ANOVA_F
+from fsviz.selectors.competitive import CARS, REPEATS, STEPS
 from fsviz.selectors.declaration import BOTH_TASKS, Option, Selector
 from fsviz.selectors.elimination import COST, ONE_BY_ONE, SVM_RFE
 from fsviz.selectors.filters import CHI2, GAIN_RATIO, INFO_GAIN
 from fsviz.selectors.forest import MIN_LEAF, RANDOM_FOREST, TREES
+from fsviz.selectors.interval_pls import INTERVALS, IPLS
 from fsviz.selectors.one_rule import FOLDS, MIN_BUCKET, ONE_R
 from fsviz.selectors.penalised import ELASTIC_NET, L1_RATIO, PENALTY
 from fsviz.selectors.pls import COMPONENTS, PLS_VIP, SELECTIVITY_RATIO
+from fsviz.selectors.pls_fit import FITTED_COMPONENTS
+from fsviz.selectors.projections import LONGEST_CHAIN, SPA, STARTS
+from fsviz.selectors.redundancy import MOST_RANKED, MRMR
 from fsviz.selectors.relief import NEIGHBOURS, RELIEFF
+from fsviz.selectors.stability import FIRST, PAIRS, STABILITY_SELECTION
+from fsviz.selectors.stepwise import FORWARD, MOST_ADDED
 from fsviz.selectors.training import TrainingSet
+from fsviz.selectors.uninformative import MCUVE, SUBSETS
 
 SEED = Option("seed", "Seed", 0, 0, 2**64 - 1)
 
@@ -147,20 +156,132 @@ def random_forest(
     return _score(RANDOM_FOREST, X, y, seed, task, trees=trees, min_leaf=min_leaf)
 
 
+def cars(
+    X: ArrayLike,
+    y: ArrayLike,
+    components: int = int(FITTED_COMPONENTS.default),
+    steps: int = int(STEPS.default),
+    repeats: int = int(REPEATS.default),
+    *,
+    scaling: Scaling = "none",
+    seed: int = 0,
+    task: Task | None = None,
+) -> Floats:
+    """The steps that a feature survived, plus its share of the largest |b| in its last PLS fit.
+
+    The score is the mean over `repeats`.
+    """
+    return _score(
+        CARS, X, y, seed, task, scaling, components=components, steps=steps, repeats=repeats
+    )
+
+
+def mcuve(
+    X: ArrayLike,
+    y: ArrayLike,
+    components: int = int(FITTED_COMPONENTS.default),
+    subsets: int = int(SUBSETS.default),
+    *,
+    scaling: Scaling = "none",
+    seed: int = 0,
+    task: Task | None = None,
+) -> Floats:
+    """|mean / standard deviation| of each PLS coefficient, over `subsets` of 80% of the samples."""
+    return _score(MCUVE, X, y, seed, task, scaling, components=components, subsets=subsets)
+
+
+def spa(
+    X: ArrayLike,
+    y: ArrayLike,
+    most: int = int(LONGEST_CHAIN.default),
+    *,
+    starts: int = int(STARTS.default),
+    seed: int = 0,
+    task: Task | None = None,
+) -> Floats:
+    """Successive projections: p + 1 − the size of the smallest best chain that holds a feature.
+
+    A feature in none scores 0. Chains start from the `starts` features closest to the target.
+    """
+    return _score(SPA, X, y, seed, task, most=most, starts=starts)
+
+
+def ipls(
+    X: ArrayLike,
+    y: ArrayLike,
+    components: int = int(FITTED_COMPONENTS.default),
+    intervals: int = int(INTERVALS.default),
+    *,
+    axis: ArrayLike | None = None,
+    backward: bool = False,
+    scaling: Scaling = "none",
+    seed: int = 0,
+    task: Task | None = None,
+) -> Floats:
+    """Interval PLS: p + 1 − the size of the smallest set of intervals that holds a feature.
+
+    `axis` has each feature's position, and no interval spans a gap in it. Without one, intervals
+    follow the order of the columns.
+    """
+    if backward not in (False, True):
+        raise InputError(f"backward must be True or False, not {backward!r}.")
+    options = {"components": components, "intervals": intervals, "backward": int(backward)}
+    return _score(IPLS, X, y, seed, task, scaling, axis, **options)
+
+
+def forward(
+    X: ArrayLike, y: ArrayLike, most: int = int(MOST_ADDED.default), *, task: Task | None = None
+) -> Floats:
+    """Forward selection by least squares: of m features added, the first scores m and the last 1.
+
+    It adds `most`, or half as many as there are samples if that is fewer. The others score 0.
+    """
+    return _score(FORWARD, X, y, task=task, most=most)
+
+
+def mrmr(
+    X: ArrayLike, y: ArrayLike, most: int = int(MOST_RANKED.default), *, task: Task | None = None
+) -> Floats:
+    """Features added by F over mean |r| with those before: of m, the first scores m, the last 1."""
+    return _score(MRMR, X, y, task=task, most=most)
+
+
+def stability_selection(
+    X: ArrayLike,
+    y: ArrayLike,
+    q: int = int(FIRST.default),
+    pairs: int = int(PAIRS.default),
+    *,
+    seed: int = 0,
+    task: Task | None = None,
+) -> Floats:
+    """The share of half-samples in which a feature is among the first `q` to enter the lasso.
+
+    There are `pairs` of complementary halves. `q=0` stands for √(0.8 p).
+    """
+    return _score(STABILITY_SELECTION, X, y, seed, task, q=q, pairs=pairs)
+
+
 def _score(
     selector: Selector,
     X: ArrayLike,
     y: ArrayLike,
     seed: int = 0,
     task: Task | None = None,
+    scaling: Scaling = "unit",
+    axis: ArrayLike | None = None,
     **options: float,
 ) -> Floats:
+    if scaling not in get_args(Scaling):
+        raise InputError(f"scaling must be “none”, “unit” or “pareto”, not {scaling!r}.")
     _check(SEED, seed)
     for option in selector.options:
         _check(option, options[option.name])
     values = _values(X)
     target = _target(y, len(values), task if "regression" in selector.tasks else "classification")
-    return selector.score(TrainingSet(values, target, seed), **options)
+    positions = None if axis is None else _positions(axis, values.shape[1])
+    training = TrainingSet(values, target, seed, axis=positions, scaling=scaling)
+    return selector.score(training, **options)
 
 
 def _check(option: Option, value: object) -> None:
@@ -188,6 +309,16 @@ def _values(X: ArrayLike) -> Floats:
         fault = "missing (NaN)" if np.isnan(values[row, column]) else "infinite"
         raise InputError(f"X[{row}, {column}] is {fault}. Fill it in, or leave the sample out.")
     return values
+
+
+def _positions(axis: ArrayLike, features: int) -> Floats:
+    try:
+        positions = np.asarray(axis, dtype=float)
+    except (TypeError, ValueError) as error:
+        raise InputError(f"axis must be numbers ({error}).") from None
+    if positions.shape != (features,) or not np.isfinite(positions).all():
+        raise InputError(f"axis needs a finite position for each of {features} features.")
+    return positions
 
 
 def _target(y: ArrayLike, samples: int, task: Task | None) -> Array:

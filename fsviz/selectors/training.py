@@ -5,12 +5,15 @@ from typing import Any
 import numpy as np
 
 from fsviz.caching import shared
-from fsviz.data import Array, Floats, Ints, Scaling, Task, frozen
+from fsviz.data import Array, Floats, Ints, Mask, Scaling, Task, frozen
 from fsviz.design.design import Design
+from fsviz.design.splits import inner_folds
 from fsviz.selection import Selection
 from fsviz.selectors.declaration import Selector
 from fsviz.selectors.discretisation import BinStatistics, discretise
 from fsviz.selectors.sorting import restrict, sort
+
+INNER_FOLDS = 5
 
 
 def kernel_input(values: Array, dtype: type) -> Array:
@@ -26,7 +29,7 @@ class TrainingSet:
     `tie_order` lists the features, and the earlier one wins a tie. Inner folds and bags come
     from `design`, in which each row is a specimen unless it is given. `axis` has the features'
     positions, if any. `drawn_from` names a larger set and the rows of it that these are, so that
-    all its resamples share one sort.
+    all its resamples share one sort. `scaling` is for CARS, MC-UVE and interval PLS.
     """
 
     def __init__(
@@ -57,8 +60,7 @@ class TrainingSet:
 
     def selection(self, selector: Selector, **options: Any) -> Selection:
         """What the selector chooses from these rows, computed only once."""
-        settled = {option.name: option.default for option in selector.options} | options
-        key = selector.method, frozenset(settled.items())
+        key = selector.method, frozenset(selector.settled(options).items())
         if key not in self._selections:
             self._selections[key] = selector.select(self, **options)
         return self._selections[key]
@@ -114,6 +116,26 @@ class TrainingSet:
             return _standardise(self.y[:, None].astype(float))
         classes = len(self.class_sizes)
         return _standardise(np.eye(classes)[self.labels, : classes if classes > 2 else 1])
+
+    @property
+    def informative(self) -> bool:
+        """Whether the target varies, and some feature too."""
+        return bool(self.targets.size and self.varying.size)
+
+    @shared
+    def by_feature(self) -> Floats:
+        """Varying features × samples, standardised and in tie order."""
+        return kernel_input(self.standardised.T[self.varying], np.float64)
+
+    @shared
+    def by_target(self) -> Floats:
+        return kernel_input(self.targets.T, np.float64)
+
+    @shared
+    def inner_folds(self) -> Mask:
+        """Folds × samples: those that each fold holds out."""
+        fold = inner_folds(self.design, INNER_FOLDS, np.random.default_rng(self.seed))
+        return frozen(fold == np.unique(fold)[:, None])
 
 
 def _standardise(columns: Floats) -> Floats:
