@@ -11,13 +11,15 @@ from fsviz.analysis.study import Analysis
 from fsviz.analysis.view import SAVED, View
 from fsviz.api import check_free, write_all
 from fsviz.cli.options import given, options_for
-from fsviz.data import InputError
+from fsviz.data import Dataset, InputError
 from fsviz.export.files import Export
 from fsviz.export.printing import figure_files
 from fsviz.reading.choices import Choices
 from fsviz.reading.files import on_disk
 from fsviz.reading.interpret import interpret
 from fsviz.storage.settings_file import SettingsFile
+from fsviz.study.estimate import slow_selectors
+from fsviz.study.plan import Plan
 from fsviz.study.settings import PAPER, Settings
 from fsviz.study.stages import run_to_end
 from fsviz.study.workers import workers_for
@@ -84,8 +86,11 @@ def run(
             ]
         )
     )
+    settings = base.settings(values, data)
+    for label, time in slow_selectors(Plan.of(data, settings)) if isinstance(data, Dataset) else ():
+        click.echo(f"Check: {label} alone takes about {time / 60:.0f} minutes on these data.")
     with workers_for(scheduler, workers or -1) as working:
-        analysis = Analysis(run_to_end(data, base.settings(values, data), working, _Progress()))
+        analysis = Analysis(run_to_end(data, settings, working, _Progress()))
     if "k" in shown:
         shown["k"] = min(int(shown["k"]), analysis.stability.largest_k)
     view = analysis.view(**shown)

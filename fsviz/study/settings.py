@@ -15,7 +15,15 @@ from fsviz.selectors.catalogue import SELECTORS
 PAPER_SELECTORS = ("chi2", "info_gain", "gain_ratio", "relieff", "one_r", "svm_rfe")
 USUAL_SELECTORS: dict[Task, tuple[str, ...]] = {
     "classification": PAPER_SELECTORS,
-    "regression": ("relieff", "anova_f", "pls_vip", "selectivity_ratio", "elastic_net"),
+    "regression": (
+        "relieff",
+        "anova_f",
+        "pls_vip",
+        "selectivity_ratio",
+        "elastic_net",
+        "cars",
+        "forward",
+    ),
 }
 USUAL_MODELS: dict[Task, str] = {"classification": "ridge", "regression": "pls"}
 SELECTOR_SETS = {

@@ -10,7 +10,7 @@ from fsviz.data import Dataset, InputError, listing
 from fsviz.reading.files import File
 from fsviz.reading.interpret import Reading
 from fsviz.storage.study_file import is_study_file, read_study
-from fsviz.study.estimate import seconds
+from fsviz.study.estimate import seconds, slow_selectors
 from fsviz.study.plan import Plan, open_again
 from fsviz.study.settings import Settings
 from fsviz.web.setup import form, guesses, steps, trials
@@ -122,7 +122,15 @@ def register(app: Dash, site: Site) -> None:
             return message(str(error), "warning")
         first, last = map(duration, seconds(plan))
         words = f"{len(plan.splits)} runs: first views in {first}, everything in {last}."
-        return html.P(" ".join([*plan.notes, words]), className="hint")
+        slow = [
+            message(
+                f"{label} alone takes {duration(time)} on these data. Binning, a narrower range "
+                "or fewer repeats would shorten that.",
+                "warning",
+            )
+            for label, time in slow_selectors(plan)
+        ]
+        return [*slow, html.P(" ".join([*plan.notes, words]), className="hint")]
 
     @app.callback(
         output=Output("run-message", "children"),
