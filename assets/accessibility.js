@@ -3,7 +3,7 @@
   const NAMES = {
     selectors: "Selectors shown", overlays: "Drawn behind the curves", tab: "Details", error: "Kind of error",
     "map-points": "Points of the map", "map-dimensions": "Dimensions of the map",
-    "drawn-on": "Spectrum", "model-rule": "How the model is chosen", "figure-width": "Width of figures",
+    "drawn-on": "Spectrum", "sample-spectra": "Spectra", "model-rule": "How the model is chosen", "figure-width": "Width of figures",
   };
   const each = (selector, mend) => document.querySelectorAll(selector).forEach(mend);
 

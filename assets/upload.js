@@ -23,12 +23,12 @@
   }
 
   // `files` holds [path, File] pairs: a folder's name can be the class.
-  async function send(files) {
+  async function send(files, asTest) {
     if (!files.length) return;
     const total = files.reduce((sum, [, file]) => sum + file.size, 0);
     let sent = 0;
     try {
-      const { upload, most_mb } = await post("uploads");
+      const { upload, most_mb } = asTest ? { upload: location.pathname.split("/").at(-1) } : await post("uploads");
       if (total > most_mb * 1e6) throw new Error(`The upload is past the limit of ${most_mb} MB. Whoever runs this fsviz can raise it with FSVIZ_MAX_UPLOAD_MB.`);
       for (const [path, file] of files) {
         await post(`uploads/${upload}?name=${encodeURIComponent(path)}`, file, (event) =>
@@ -36,7 +36,8 @@
         sent += file.size;
       }
       say("Reading…", "note");
-      window.dash_clientside.set_props("url", { href: `${base()}setup/${upload}` });
+      if (asTest) window.dash_clientside.set_props("test-files", { data: files.map(([path]) => path) });
+      else window.dash_clientside.set_props("url", { href: `${base()}${zone().dataset.next}${upload}${zone().dataset.search}` });
     } catch (error) {
       say(error.message, "error");
     }
@@ -56,9 +57,10 @@
   const zone = () => document.querySelector(".drop-zone");
 
   document.addEventListener("click", (event) => {
-    if (!event.target.closest(".drop-zone")) return;
+    const asTest = event.target.id === "add-test";
+    if (!asTest && !event.target.closest(".drop-zone")) return;
     const chooser = Object.assign(document.createElement("input"), { type: "file", multiple: true });
-    chooser.onchange = () => send(named(chooser.files));
+    chooser.onchange = () => send(named(chooser.files).map(([name, file]) => [asTest ? `(test)/${name}` : name, file]), asTest);
     chooser.click();
   });
   document.addEventListener("dragover", (event) => {

@@ -15,7 +15,12 @@
       document.getElementById("spectrum").scrollIntoView({ behavior: "smooth", block: "center" });
     }
     if (target.dataset.press) document.getElementById(target.dataset.press).click();
-    if (target.dataset.addSteps) location.assign(`${document.getElementById("change-setup").href}&add=${encodeURIComponent(target.dataset.addSteps)}`);
+    const setUp = document.getElementById("change-setup")?.href;
+    const { addSteps, sample, omit } = target.dataset;
+    if (addSteps) location.assign(`${setUp}&add=${encodeURIComponent(addSteps)}`);
+    if (sample) dash.set_props("sample", { data: +sample });
+    if (omit && setUp) location.assign(`${setUp}&omit=${omit}`);
+    else if (omit) dash.set_props("omit-toggled", { data: { numbers: omit.split(",").map(Number), at: Date.now() } });
     if (target.dataset.selector) {
       dash.set_props("selectors", { value: [+target.dataset.selector] });
       dash.set_props("k-box", { value: +target.dataset.k });
@@ -23,6 +28,9 @@
   });
 
   dash.view = {
+    toggleSamples: ({ numbers }, omitted) =>
+      [...omitted.filter((n) => !numbers.includes(n)), ...numbers.filter((n) => !omitted.includes(n))].sort((a, b) => a - b),
+
     moveK(stop, typed, onStability, onDetail, stops, current, tab) {
       const wanted = {
         "k-slider.value": stops[stop],

@@ -5,13 +5,14 @@ import warnings
 import numpy as np
 import pandas as pd
 from sklearn.cross_decomposition import PLSRegression
-from sklearn.model_selection import GridSearchCV, KFold
+from sklearn.model_selection import KFold, cross_val_predict
 
 import fsviz
 from benchmarks.populations import tablets_table
 from fsviz.bundled import bundled
 
 SEEDS = range(3)
+LIMITS = 15, 20  # components that the peer may use: as many as fsviz, and more
 
 
 def tasks():
@@ -33,28 +34,30 @@ def rmse(predicted, truth) -> float:
     return float(np.sqrt(np.mean(np.square(np.ravel(predicted) - truth))))
 
 
+def peer_errors(X, y, train, test, seed: int) -> list[float]:
+    """With the number of components that ten folds choose, up to each limit."""
+    folds = KFold(10, shuffle=True, random_state=seed)
+    models = [PLSRegression(count, scale=False) for count in range(1, max(LIMITS) + 1)]
+    inner = [rmse(cross_val_predict(m, X[train], y[train], cv=folds), y[train]) for m in models]
+    chosen = (models[np.argmin(inner[:most])] for most in LIMITS)
+    return [rmse(m.fit(X[train], y[train]).predict(X[test]), y[test]) for m in chosen]
+
+
 def main() -> None:
     print(f"\nTest RMSE over tuned whole-spectrum PLS: geometric mean of {len(SEEDS)} seeds")
+    titles = *(f"PLS to {most}" for most in LIMITS), "features"
+    print(f"{'':24}" + "".join(f"{title:>12}" for title in titles))
     rows = []
     for name, X, y, train, test in tasks():
         found = []
         for seed in SEEDS:
-            folds = KFold(10, shuffle=True, random_state=seed)
-            grid = {"n_components": range(1, 21)}
-            peer = GridSearchCV(
-                PLSRegression(scale=False), grid, cv=folds, scoring="neg_mean_squared_error"
-            )
-            theirs = rmse(peer.fit(X[train], y[train]).predict(X[test]), y[test])
             with warnings.catch_warnings(action="ignore"):
-                study = fsviz.run_study(X[train], y[train].to_numpy(), seed=seed, shuffles=0)
-            models = study.model(), study.model(rule="lowest")
-            found.append(
-                [
-                    v
-                    for m in models
-                    for v in (rmse(m.predict(X[test]), y[test]) / theirs, len(m.features))
-                ]
-            )
+                model = fsviz.run_study(
+                    X[train], y[train].to_numpy(), seed=seed, shuffles=0
+                ).model()
+                ours = rmse(model.predict(X[test]), y[test])
+            theirs = peer_errors(X.to_numpy(), y.to_numpy(), train, test, seed)
+            found.append([*(ours / np.array(theirs)), len(model.features)])
         rows.append(found)
         report(name, np.array(found))
     report("All five", np.vstack(rows))
@@ -62,9 +65,5 @@ def main() -> None:
 
 
 def report(name: str, found: np.ndarray) -> None:
-    ratios, sizes = np.exp(np.log(found[:, ::2]).mean(axis=0)), np.median(found[:, 1::2], axis=0)
-    print(
-        f"{name:24}default {ratios[0]:.2f} with {sizes[0]:3.0f} features; "
-        f"lowest error {ratios[1]:.2f} with {sizes[1]:3.0f}",
-        flush=True,
-    )
+    ratios = "".join(f"{ratio:12.2f}" for ratio in np.exp(np.log(found[:, :-1]).mean(axis=0)))
+    print(f"{name:24}{ratios}{np.median(found[:, -1]):12.0f}", flush=True)

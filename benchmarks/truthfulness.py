@@ -41,7 +41,7 @@ def errors(population: Population | Measured, seed: int) -> tuple[float, float, 
     drawn = population.draw(HEIGHT, np.random.default_rng([2, seed]))
     study = fsviz.run_study(drawn.data, seed=seed, shuffles=0, **SETTINGS)
     figures = study.table("metrics").groupby("set").first()
-    predicted, truth = study.model().predict(drawn.new), drawn.new_target
+    predicted, truth = study.model().table("predictions", drawn.new).predicted, drawn.new_target
     if drawn.data.classes:
         scale, new = 1, np.mean([np.mean(predicted[truth == c] != c) for c in set(truth)])
     else:  # as a share of the quantity's standard deviation

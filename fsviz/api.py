@@ -3,32 +3,37 @@
 import os
 import warnings
 from collections.abc import Mapping
+from dataclasses import replace
 from itertools import product
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
 import pandas as pd
 
 from fsviz.analysis.candidates import picked_selector, shown_model
 from fsviz.analysis.study import Analysis
 from fsviz.analysis.wording import caution
-from fsviz.data import Array, Dataset, InputError, Rankings
+from fsviz.data import Array, Dataset, InputError, Rankings, listing
 from fsviz.export.files import LABELS, Export
 from fsviz.export.report import FIGURES
 from fsviz.export.tables import TABLES, table
-from fsviz.reading.arrays import dataset_of
+from fsviz.reading.alignment import labelled_like, with_test_rows
+from fsviz.reading.arrays import dataset_of, rows_of
 from fsviz.reading.choices import Choices
-from fsviz.reading.files import on_disk
-from fsviz.reading.interpret import interpret
-from fsviz.reading.new_rows import rows_of
+from fsviz.reading.files import as_test_files, on_disk
+from fsviz.reading.interpret import interpret, new_samples, with_test_files
 from fsviz.selectors.custom import custom
+from fsviz.storage.model_file import read_model
 from fsviz.storage.study_file import read_study
 from fsviz.study.final import FinalModel, final_list
+from fsviz.study.predictor import Predicted, Predictor
 from fsviz.study.results import Results
 from fsviz.study.settings import Settings
 from fsviz.study.stages import run_to_end
 from fsviz.study.workers import workers_for
 from fsviz.views.findings import findings
+from fsviz.views.predictor import HOLDS_SPECTRA, metrics_table, predictions_table
 from fsviz.views.sections import SECTIONS
 
 if TYPE_CHECKING:
@@ -55,21 +60,49 @@ class ReadingWarning(UserWarning):
 
 
 class Model:
-    """A study's final model, fitted on all its samples."""
+    """A study's final model, fitted on all its training samples."""
 
-    def __init__(self, final: FinalModel) -> None:
-        self._final = final
+    def __init__(self, predictor: Predictor) -> None:
+        self._predictor = predictor
 
     @property
     def features(self) -> list[str]:
         """The names of those that it uses."""
-        return list(self._final.features.names)
+        return list(self._predictor.model.features.names)
 
     def predict(self, X: Any) -> Array:
-        """Raw rows, as in the study's input → class names or numbers."""
-        if isinstance(X, Dataset):
-            X = pd.DataFrame(X.values, columns=list(X.features.names))
-        return self._final.predict(rows_of(X, self._final.preprocessor.features))
+        """Raw rows, as in the study's input → class names or numbers.
+
+        `X` is an array, a DataFrame, a path, or what `read` gave. Odd rows raise a warning.
+        """
+        found = self._predicted(X)
+        odd = [f"“{s}”: {w}" for s, w in zip(found.samples, found.warnings, strict=True) if w]
+        for text in (*found.notes, *[f"Odd samples: {listing(odd, 10)}."] * bool(odd)):
+            warnings.warn(text, PredictionWarning, stacklevel=2)
+        return found.predicted
+
+    def table(self, name: str, X: Any) -> pd.DataFrame:
+        """predictions, with a warning for each row; or metrics, where `X` has the labels."""
+        _check_name("table", name, dict.fromkeys(("predictions", "metrics")))
+        found = self._predicted(X)
+        if name == "predictions":
+            return predictions_table(found)
+        if not found.cases:
+            raise InputError(f"The figures of merit need “{self._predictor.target}”.")
+        return metrics_table(found, self._predictor.model.classes)
+
+    def _predicted(self, X: Any) -> Predicted:
+        if isinstance(X, str | os.PathLike):
+            X = new_samples(on_disk([Path(X)]), {})
+        if not isinstance(X, Dataset):
+            X = rows_of(X, self._predictor.model.preprocessor.features, self._predictor.target)
+        if X.target_name != self._predictor.target:  # a guess of `read`, and not what is predicted
+            X = replace(X, target=None)
+        return self._predictor.predict(X)
+
+
+class PredictionWarning(UserWarning):
+    """The predictions were made, but some should be checked."""
 
 
 class Study:
@@ -118,11 +151,16 @@ class Study:
             runs = analysis.selections.runs[name]
             most = view.model_k if runs.unordered else int(runs.usually_scored)
             columns = final_list(analysis.results, name, min(view.model_k, most))
-        return Model(FinalModel.of(analysis.results, columns))
+        return Model(analysis.predictor(FinalModel.of(analysis.results, columns)))
 
     def save(self, folder: PathLike, *, overwrite: bool = False, **view: Any) -> None:
         """Write the report, every table and the study file."""
         check_free(Path(folder), overwrite)
+        if (
+            self._analysis.results.settings.classifier == "knn"
+            and self._analysis.results.predictions
+        ):
+            warnings.warn(HOLDS_SPECTRA, stacklevel=2)
         write_all(Export(self._name, self._analysis, self._analysis.view(**view)), Path(folder))
 
 
@@ -159,6 +197,7 @@ def run_study(
     *,
     groups: Any = None,
     axis: Any = None,
+    test: Any = None,
     workers: int = -1,
     scheduler: str | None = None,
     **settings: Any,
@@ -168,7 +207,8 @@ def run_study(
     For the last two, `target` and `groups` are column names or arrays, `axis` has a position for
     each feature, and reading choices such as `unit` can be given beside the settings.
     `selectors` may hold functions and scikit-learn estimators as well as names. `scheduler` is the
-    address of a Dask cluster.
+    address of a Dask cluster. `batch` is a column's name, or has a value for each row. `test` is a
+    path, what `read` gave, a DataFrame with the target's column, or a pair (X, y).
     """
     if not isinstance(data, Dataset | Rankings):
         choices = {
@@ -178,6 +218,10 @@ def run_study(
         _warn(data)
     elif not (target is groups is axis is None):
         raise InputError("For files, give the target and groups to fsviz.read.")
+    if not isinstance(batch := settings.get("batch"), str | None):
+        data, settings["batch"] = _with_batches(data, batch), "batch"
+    if test is not None:
+        data = _with_test(data, test)
     given, own = settings.get("selectors"), []
     if given is not None and not isinstance(given, str):
         named = given.items() if isinstance(given, Mapping) else [(None, each) for each in given]
@@ -189,6 +233,34 @@ def run_study(
     for failure in results.selections.failures:
         warnings.warn(failure, RuntimeWarning, stacklevel=2)
     return Study(data.source.name, results)
+
+
+def _with_batches(data: Dataset | Rankings, batch: Any) -> Dataset:
+    if not isinstance(data, Dataset) or np.ndim(batch) != 1 or len(batch) < data.row_numbers.max():
+        raise InputError("`batch` is the name of a column, or has a value for each sample.")
+    labels = np.array(["" if pd.isna(cell) else str(cell) for cell in batch])
+    return replace(data, columns={**data.columns, "batch": labels[data.row_numbers - 1]})
+
+
+def _with_test(data: Dataset | Rankings, test: Any) -> Dataset:
+    if isinstance(test, str | os.PathLike) or not isinstance(data, Dataset):
+        choices = Choices.checked(dict(data.source.choices))
+        return with_test_files(data, as_test_files([Path(test)]), choices)
+    if not isinstance(test, Dataset):
+        X, y = test if isinstance(test, tuple) else (test, None)
+        test = rows_of(X, data.features, data.target_name)
+        if y is not None and np.shape(y) != (len(test.samples),):
+            raise InputError(f"The test set has {len(test.samples)} rows, but {np.size(y)} labels.")
+        if data.groups_name in getattr(X, "columns", ()):
+            test = replace(test, groups=X[data.groups_name].astype(str).to_numpy(str))
+        if y is not None:
+            test = replace(test, columns={str(data.target_name): np.asarray(y).astype(str)})
+    return with_test_rows(data, labelled_like(data, test))
+
+
+def open_model(path: PathLike) -> Model:
+    """Open a model.json, from the dashboard or from `Study.save`."""
+    return Model(read_model(on_disk([Path(path)])[0]))
 
 
 def open_study(path: PathLike) -> Study:

@@ -14,6 +14,7 @@ def split_names(names: Any) -> Any:
 
 
 Names = Annotated[tuple[str, ...], BeforeValidator(split_names)]  # a list, or "a,b"
+Numbers = Annotated[tuple[int, ...], BeforeValidator(split_names)]
 
 
 class Checked(BaseModel):

@@ -1,7 +1,7 @@
 """What a study starts from: spectra or rankings, validated and immutable."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Literal
 
@@ -130,6 +130,8 @@ class Dataset:
     ordinate: Ordinate = "unknown"
     source: Source = Source()
     technique: Technique = "unknown"
+    columns: Mapping[str, Array] = field(default_factory=dict)  # whatever else is known, as text
+    rows: Ints | None = None  # each sample's number in the input, if some were dropped
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "values", frozen(self.values, float))
@@ -180,8 +182,33 @@ class Dataset:
         target, groups = (None if a is None else a[rows] for a in (self.target, self.groups))
         samples = tuple(self.samples[row] for row in rows)
         return replace(
-            self, values=self.values[rows], samples=samples, target=target, groups=groups
+            self,
+            values=self.values[rows],
+            samples=samples,
+            target=target,
+            groups=groups,
+            columns={name: column[rows] for name, column in self.columns.items()},
+            rows=self.row_numbers[rows],
         )
+
+    @property
+    def row_numbers(self) -> Ints:
+        """From 1. They stay the same when other samples are dropped."""
+        return np.arange(1, len(self.samples) + 1) if self.rows is None else self.rows
+
+    def column(self, name: str, default: str | None = None) -> Array:
+        """Any column by its name, as text."""
+        if name in self.columns:
+            return self.columns[name]
+        if name == self.groups_name and self.groups is not None:
+            return self.groups
+        if self.features.axis is None and name in self.features.names:
+            values = self.values[:, self.features.names.index(name)]
+            return np.array(["" if np.isnan(value) else f"{value:.15g}" for value in values])
+        if default is not None:
+            return np.full(len(self.samples), default)
+        known = listing([f"“{each}”" for each in (*self.columns, self.groups_name) if each], 12)
+        raise InputError(f"There is no column “{name}”. There is {known or 'no other column'}.")
 
     def mean(self, rows: Mask | Ints | slice = slice(None)) -> Floats:
         """The mean spectrum of some rows, over the values present."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from fsviz.analysis.study import Analysis
-from fsviz.data import Dataset, Features, Ints, cut_edges
+from fsviz.data import Dataset, Features, Floats, Ints, Mask, cut_edges
 from fsviz.study.verdict import LEVEL
 
 OFFSET_SHARE = 0.5  # of the spectrum
@@ -22,15 +22,17 @@ def stretches(analysis: Analysis, level: float = LEVEL) -> list[Stretch]:
     p, axis = analysis.p_adjusted, analysis.selections.features.axis
     if p is None or not (p <= level).any():
         return []
-    if axis is None:
-        runs = list(np.flatnonzero(p <= level)[:, None])
-    else:
-        order = np.argsort(axis, kind="stable")
-        places = np.flatnonzero(p[order] <= level)
-        uncut = np.searchsorted(cut_edges(axis), axis[order[places]])
-        runs = np.split(order[places], np.flatnonzero(np.diff(places + uncut) > 1) + 1)
+    sure = p <= level
+    runs = list(np.flatnonzero(sure)[:, None]) if axis is None else unbroken(axis, sure)
     found = [Stretch(members, float(p[members].min())) for members in runs]
     return sorted(found, key=lambda stretch: (stretch.p, -len(stretch.members)))
+
+
+def unbroken(axis: Floats, marked: Mask) -> list[Ints]:
+    order = np.argsort(axis, kind="stable")
+    places = np.flatnonzero(marked[order])
+    uncut = np.searchsorted(cut_edges(axis), axis[order[places]])
+    return np.split(order[places], np.flatnonzero(np.diff(places + uncut) > 1) + 1)
 
 
 def span_name(features: Features, members: Ints) -> str:

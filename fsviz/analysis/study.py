@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from fsviz.analysis.confounding import confounding_warnings
 from fsviz.analysis.maps import Maps
 from fsviz.analysis.model import Candidate, Validation
 from fsviz.analysis.stability import DECLARED, Stability, between_pairs, check_measures
@@ -25,7 +26,9 @@ from fsviz.preprocessing.recipe import Recipe
 from fsviz.selection import Consensus, Runs
 from fsviz.study.evidence import Shuffle
 from fsviz.study.final import FinalModel, final_list
+from fsviz.study.predictor import Predicted, Predictor
 from fsviz.study.results import Results
+from fsviz.study.screening import Screening
 from fsviz.study.verdict import Tally
 
 
@@ -35,6 +38,7 @@ class Analysis:
     def __init__(self, results: Results) -> None:
         self.results = results
         self.selections = results.selections
+        self._spectra = results.spectra  # `results` is replaced as a running study grows
         spectra, steps = results.spectra, results.settings.preprocessing
         self._processed = processed = cache(lambda: spectra and Recipe.of(spectra, steps).whole())
         values = (lambda: processed().values) if spectra else None  # type: ignore[union-attr]
@@ -43,8 +47,8 @@ class Analysis:
 
     @property
     def samples(self) -> Dataset:
-        assert self.results.spectra
-        return self.results.spectra
+        assert self._spectra
+        return self._spectra
 
     @property
     def processed(self) -> Dataset:
@@ -173,7 +177,26 @@ class Analysis:
     @cached_property
     def suspicions(self) -> list[str]:
         results = self.results
-        return suspicions(self.samples, results.lacks_evidence) if results.has_samples else []
+        if not results.has_samples:
+            return []
+        confounded = confounding_warnings(self.samples, self.design, results.settings.batch)
+        return confounded + suspicions(self.samples, results.lacks_evidence)
+
+    @cached_property
+    def screening(self) -> Screening:
+        return Screening.of(self.results.partition, self.results.settings.preprocessing)
+
+    def predictor(self, model: FinalModel, about: dict[str, Any] | None = None) -> Predictor:
+        return Predictor(model, self.screening.domain, str(self.samples.target_name), about or {})
+
+    @remembered(8)
+    def tested(self, candidate: Candidate) -> Predicted | None:
+        """The final model's predictions for the test set, if there is one."""
+        partition = self.results.partition
+        if not (partition.held_out and self.features_of(candidate).size):
+            return None
+        test = partition.data.take(partition.test_rows)
+        return self.predictor(self.final_model(candidate)).predict(test)
 
     @property
     def has_shuffles(self) -> bool:

@@ -19,7 +19,7 @@ OVERLAYS = {
     "ties": "Ties",
 }
 
-Tab = Literal["bands", "model", "pls", "error", "trade_off", "agreement", "tables"]
+Tab = Literal["bands", "model", "pls", "samples", "error", "trade_off", "agreement", "tables"]
 
 
 def _field(
@@ -62,6 +62,9 @@ class View(Checked):
     focus: Annotated[tuple[tuple[str, int], ...], BeforeValidator(split_names)] = _field(
         (), "The picked runs", control="focus.data"
     )
+    sample: int | None = _field(None, "The picked sample", control="sample.data")
+    colour_by: str | None = _field(None, "The samples' colours")
+    sample_spectra: Literal["raw", "processed"] = _field("raw", "The samples' spectra")
     model_rule: Rule = _field(
         "shortest",
         "The rule of choice",

@@ -7,11 +7,12 @@ import click
 
 from fsviz import __version__
 from fsviz.cli.inspect import inspect
+from fsviz.cli.predict import predict
 from fsviz.cli.run import run
 from fsviz.data import InputError
 
 
-@click.group(invoke_without_command=True, commands=[inspect, run])
+@click.group(invoke_without_command=True, commands=[inspect, run, predict])
 @click.version_option(__version__)
 @click.pass_context
 def commands(context: click.Context) -> None:

@@ -12,6 +12,7 @@ from fsviz.data import Dataset, InputError, Rankings
 from fsviz.reading.choices import Choices, Guess
 from fsviz.reading.files import on_disk
 from fsviz.reading.interpret import interpret
+from fsviz.study.partition import offered_test_set
 
 
 @click.command()
@@ -24,6 +25,8 @@ def inspect(files: tuple[Path, ...], as_json: bool, **options: Any) -> None:
     if (data := reading.data) is None:
         raise InputError(reading.fault)
     notes = [*data.source.warnings, *data.source.doubts, *data.source.notes]
+    if offer := isinstance(data, Dataset) and offered_test_set(data):
+        notes.append(f"A column seems to mark test rows: --test-where {offer} holds them out.")
     if as_json:
         guesses = {guess.choice: guess.value for guess in reading.guesses}
         facts = _facts(data) | {"notes": notes, "guesses": guesses}

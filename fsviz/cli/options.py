@@ -30,7 +30,7 @@ def options_for(form: type[Checked], only: tuple[str, ...] = ()) -> Callable[[Co
             elif bool in kinds:
                 how = {"is_flag": True}
             elif Names in kinds or get_origin(kinds[0]) is tuple:
-                how = {"multiple": True, "metavar": "NAMES"}
+                how = {"multiple": True, "metavar": "NUMBERS" if int in kinds else "NAMES"}
             elif get_origin(kinds[0]) is dict:
                 continue
             command = click.option(flag, name, default=None, help=words, **how)(command)

@@ -15,7 +15,7 @@ from fsviz.data import Dataset, InputError
 from fsviz.export.files import Export
 from fsviz.export.printing import figure_files
 from fsviz.reading.choices import Choices
-from fsviz.reading.files import on_disk
+from fsviz.reading.files import as_test_files, on_disk
 from fsviz.reading.interpret import interpret
 from fsviz.storage.settings_file import SettingsFile
 from fsviz.study.estimate import slow_selectors
@@ -24,6 +24,9 @@ from fsviz.study.settings import PAPER, Settings
 from fsviz.study.stages import run_to_end
 from fsviz.study.workers import workers_for
 from fsviz.views.findings import findings
+from fsviz.views.predictor import HOLDS_SPECTRA
+
+TEST_SETS = "test_where", "test_share"
 
 
 @click.command()
@@ -53,25 +56,31 @@ from fsviz.views.findings import findings
     metavar="SELECTOR.NAME=VALUE",
     help="A selector's parameter.",
 )
+@click.option("--test", multiple=True, type=Path, help="A file or folder with the test set.")
 @options_for(Settings)
 @options_for(View, SAVED)
 @options_for(Choices)
 def run(
     files: tuple[Path, ...], out: Path, overwrite: bool, saved: Path | None, figures: bool,
-    workers: int | None, scheduler: str | None, tuning: tuple[str, ...], **options: Any,
+    workers: int | None, scheduler: str | None, tuning: tuple[str, ...], test: tuple[Path, ...],
+    **options: Any,
 ) -> None:  # fmt: skip
     """Run a study, and write its report, tables, figures and study file."""
     check_free(out, overwrite)
     base = SettingsFile.read(saved)
-    choices = Choices.checked(base.reading | given(Choices, options))
+    tested = as_test_files(list(test))
+    named = {"test_files": [file.name for file in tested]} if tested else {}
+    choices = Choices.checked(base.reading | given(Choices, options) | named)
     typed = given(Settings, options)
+    if tested or typed.keys() & set(TEST_SETS):  # another kind of test set replaces the file's
+        typed = dict.fromkeys(TEST_SETS) | typed
     values = base.study | (PAPER if typed.get("preset") else {}) | typed
     values["options"] = _tuned(Settings.checked(values).options, tuning)
     Settings.checked(values)  # before the files are read, which can take long
     shown = base.view | given(View, {name: options[name] for name in SAVED})
     shown = {name: value for name, value in shown.items() if value is not None}
     check_measures(View.checked(shown).measures)
-    data = interpret(on_disk(list(files)), choices).required()
+    data = interpret(on_disk(list(files)) + tested, choices).required()
     source = data.source
     click.echo(
         "\n".join(
@@ -89,6 +98,8 @@ def run(
     settings = base.settings(values, data)
     for label, time in slow_selectors(Plan.of(data, settings)) if isinstance(data, Dataset) else ():
         click.echo(f"Check: {label} alone takes about {time / 60:.0f} minutes on these data.")
+    if settings.classifier == "knn":
+        click.echo(f"Check: {HOLDS_SPECTRA}")
     with workers_for(scheduler, workers or -1) as working:
         analysis = Analysis(run_to_end(data, settings, working, _Progress()))
     if "k" in shown:

@@ -28,12 +28,16 @@ def copies(data: Dataset) -> list[Ints]:
 
 
 def design_of(data: Dataset, pairing: Pairing | None = None) -> Design:
+    return Design.of(data.y, specimens_of(data), pairing)
+
+
+def specimens_of(data: Dataset) -> Ints:
     """Replicates are one specimen, and so are copies of a row."""
     group = np.arange(len(data.samples)) if data.groups is None else codes(data.groups)
     if links := [(group[rows[0]], group[row]) for rows in copies(data) for row in rows[1:]]:
         graph = coo_array((np.ones(len(links)), np.transpose(links)), (group.max() + 1,) * 2)
         group = codes(connected_components(graph, directed=False)[1][group])
-    return Design.of(data.y, group, pairing)
+    return group
 
 
 def specimen_names(data: Dataset, design: Design) -> list[str]:

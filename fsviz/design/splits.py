@@ -46,6 +46,21 @@ def subsets(design: Design, count: int, fraction: float, rng: Generator) -> Mask
     return kept[:, design.specimen]
 
 
+def by_batch(design: Design) -> Iterator[Split]:
+    """Each batch in turn. A specimen that is tested has no row in training, from any batch."""
+    if design.batch is None or not design.batch.any():
+        raise InputError("Leaving one batch out needs a batch column with two batches or more.")
+    for batch in np.unique(design.batch):
+        test = np.flatnonzero(design.batch == batch)
+        train = np.flatnonzero(~np.isin(design.specimen, design.specimen[test]))
+        if len(np.unique(design.specimen[train])) < 3:
+            raise InputError(
+                "Without one of the batches, and the specimens measured in it, fewer than three "
+                "are left to train on. Use cross-validation."
+            )
+        yield Split(train, test)
+
+
 def halves(design: Design, rng: Generator) -> Iterator[Split]:
     """Pairs of training sets that share no specimen."""
     return k_fold(design, 2, HALVINGS, rng)

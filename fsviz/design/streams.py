@@ -16,6 +16,7 @@ class Stream(IntEnum):
     HALVES = 8
     BAND_TEST = 9
     CORRECTION = 10
+    TEST = 11
 
 
 def generator(seed: int, stream: Stream, *keys: int) -> np.random.Generator:

@@ -7,7 +7,7 @@ from typing import IO
 
 import pandas as pd
 
-from fsviz.analysis.candidates import without_model
+from fsviz.analysis.candidates import shown_model, without_model
 from fsviz.analysis.study import Analysis
 from fsviz.analysis.view import View
 from fsviz.analysis.wording import caution
@@ -15,19 +15,23 @@ from fsviz.caching import remembered
 from fsviz.export.report import report
 from fsviz.export.spreadsheets import write_csv, write_workbook
 from fsviz.export.tables import MODEL_TABLES, TABLES, table
+from fsviz.storage.model_file import write_model
 from fsviz.storage.settings_file import SettingsFile
 from fsviz.storage.study_file import SUFFIX, write_study
+from fsviz.views.predictor import shown_predictor
 
 STUDY_FILE = f"study{SUFFIX}"
+MODEL_FILE = "model.json"
 LABELS = {
     "report.html": "Report, with methods",
     "tables.xlsx": "All tables, for Excel",
     STUDY_FILE: "Study file, for another fsviz",
+    MODEL_FILE: "Model file, to predict with",
     "settings.json": "Settings, for the command line",
 } | {f"{name}.csv": label for name, (label, _) in TABLES.items()}
 
 
-MODEL_FILES = tuple(f"{name}.csv" for name in MODEL_TABLES)
+MODEL_FILES = MODEL_FILE, *(f"{name}.csv" for name in MODEL_TABLES)
 
 
 @dataclass
@@ -39,7 +43,10 @@ class Export:
     @property
     def files(self) -> list[str]:
         """Those that this study has."""
-        lacking = MODEL_FILES if without_model(self.analysis.results) else ()
+        lacking: tuple[str, ...] = MODEL_FILES if without_model(self.analysis.results) else ()
+        if not lacking:
+            candidate = shown_model(self.analysis, self.view).candidate
+            lacking = (MODEL_FILE,) * (not self.analysis.features_of(candidate).size)
         return [file for file in LABELS if file not in lacking]
 
     @remembered(None)
@@ -55,6 +62,8 @@ class Export:
             write_workbook(filled, stream, caution(self.analysis))
         elif file == STUDY_FILE:
             write_study(self.name, self.analysis.results, stream)
+        elif file == MODEL_FILE:
+            write_model(shown_predictor(self.name, self.analysis, self.view), stream)
         elif file == "settings.json":
             settings = SettingsFile.of(self.analysis.results, self.view.saved())
             stream.write(json.dumps(settings.model_dump(mode="json"), indent=2).encode())

@@ -39,7 +39,7 @@ def predictions(analysis: Analysis, view: View) -> pd.DataFrame:
     shown, data, design = shown_model(analysis, view), analysis.samples, analysis.design
     cases, names = shown.cases, np.array(list(data.classes or ()), object)
     # Each repeat of cross-validation tests every row once. Other schemes have no repeats.
-    folded = analysis.results.settings.resampling == "kfold"
+    folded = analysis.results.settings.resampling in ("kfold", "batch")
     repeat = np.arange(len(cases.row)) // len(data.samples) if folded else cases.run
     columns = {
         "set": "cross_validation",
@@ -52,7 +52,13 @@ def predictions(analysis: Analysis, view: View) -> pd.DataFrame:
         **{f"decision_{n}": margins for n, margins in zip(names, cases.margins.T, strict=True)},
     }
     table = pd.DataFrame(columns | _of(analysis, shown.candidate))
-    return table.iloc[np.lexsort((cases.row, repeat))].reset_index(drop=True)
+    parts = [table.iloc[np.lexsort((cases.row, repeat))]]
+    if tested := analysis.tested(shown.candidate):
+        margins = zip(names, tested.margins.T, strict=True)
+        own = {"set": "test", "sample": tested.samples, "truth": tested.truth}
+        own |= {"predicted": tested.predicted} | {f"decision_{n}": m for n, m in margins}
+        parts.append(pd.DataFrame(own | _of(analysis, shown.candidate)))
+    return pd.concat(parts, ignore_index=True).astype({"repeat": "Int64", "run": "Int64"})
 
 
 def metrics(analysis: Analysis, view: View) -> pd.DataFrame:
@@ -75,6 +81,11 @@ def metrics(analysis: Analysis, view: View) -> pd.DataFrame:
         for by, merits in (("sample", model.merits), ("specimen", model.specimen_merits))
         for merit in merits
     ]
+    if tested := analysis.tested(shown.candidate):
+        rows += [
+            row("test", each.metric.name, each.interval, each.label, "sample", shown.candidate)
+            for each in tested.merits
+        ]
     corrected = corrected_error(analysis, view)
     if corrected and shown.candidate == chosen_model(analysis, view):
         errors = {"balanced_error": corrected.error, "error": corrected.plain}

@@ -2,11 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import astuple
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from fsviz.analysis.bands import bands, higher_title, size_of
+from fsviz.analysis.samples import screened
 from fsviz.analysis.stability import DECLARED
 from fsviz.analysis.study import Analysis
 from fsviz.analysis.view import View
@@ -14,6 +16,7 @@ from fsviz.analysis.wording import caution
 from fsviz.data import Array, Rankings
 from fsviz.export import model_tables
 from fsviz.measures.catalogue import MEASURES
+from fsviz.reading.table import distinct
 from fsviz.selection import Runs, usual_top
 
 
@@ -182,6 +185,23 @@ def _reduced(analysis: Analysis, view: View) -> pd.DataFrame:
     return pd.concat([*labels, values], axis=1)
 
 
+def _samples(analysis: Analysis, view: View) -> pd.DataFrame:
+    if not analysis.results.has_samples:
+        return pd.DataFrame(columns=["sample", "t2", "q", "flag"])
+    found = screened(analysis, view)
+    (t2, q), limits, data = found.distances.T, found.domain.limits, found.data
+    own: dict[str, Any] = {"sample": data.samples, "t2": t2, "q": q, "flag": found.flags}
+    own |= {"number": data.row_numbers, "role": found.sets}
+    own |= {"t2_limit": limits[0], "q_limit": limits[1]}
+    own |= {f"pc{i}": scores for i, scores in enumerate(found.scores.T[:2], 1)}
+    given = {str(data.target_name): data.target, **data.columns}
+    if data.groups is not None:
+        given[str(data.groups_name)] = data.groups
+    return pd.DataFrame(
+        dict(zip(distinct([*own, *given]), [*own.values(), *given.values()], strict=True))
+    )
+
+
 MODEL_TABLES = {
     "model_features": ("The final model's features", model_tables.features),
     "metrics": ("The model's figures of merit", model_tables.metrics),
@@ -196,6 +216,7 @@ TABLES: dict[str, tuple[str, Callable[[Analysis, View], pd.DataFrame]]] = {
     "scores": ("Every run's scores", _scores),
     "map": ("Map coordinates", _map),
     "reduced": ("The data at the pooled top k", _reduced),
+    "samples": ("The samples, and what is odd", _samples),
     **MODEL_TABLES,
 }
 # Programs read every column of these as a feature, so a warning must go beside them.

@@ -23,6 +23,18 @@ LONGEST_CLASS = 16
 def model_figure(analysis: Analysis, view: View) -> Figure:
     shown, data = shown_model(analysis, view), analysis.samples
     traces, layout = (_classes if data.classes else _quantity)(shown.cases, data)
+    tested = analysis.tested(shown.candidate)
+    if tested and tested.cases and not data.classes:
+        partition, look = (
+            analysis.results.partition,
+            {"color": theme.COLOURS[3], "symbol": "diamond"},
+        )
+        own = _quantity(tested.cases, partition.data.take(partition.test_rows))[0][1::2]
+        traces += [
+            t | {"name": "Test set", "marker": t["marker"] | look | {"size": 5, "opacity": 0.5}}
+            for t in own
+        ]
+        traces[1]["showlegend"] = traces[-1]["showlegend"] = True
     title = f"Held-out predictions from {candidate_name(analysis, shown.candidate)}"
     if (times := len(shown.cases.row) / len(data.samples)) != 1:
         title += f" ({times:.2g} a sample)"
@@ -54,7 +66,7 @@ def _quantity(cases: Outcomes, data: Dataset) -> tuple[list[Trace], dict[str, An
         for row, m, p in zip(rows, measured, predicted, strict=True)
     ]
     dots = {
-        "type": "scatter", "mode": "markers", "name": "Samples", "showlegend": False,
+        "type": "scatter", "mode": "markers", "name": "Cross-validated", "showlegend": False,
         "x": measured, "text": words, "hoverinfo": "text",
         "marker": {"color": theme.COLOURS[0], "size": 6, "opacity": 0.75},
     }  # fmt: skip

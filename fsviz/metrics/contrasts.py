@@ -146,5 +146,5 @@ class Contrasts:
         with np.errstate(divide="ignore", invalid="ignore"):
             deviation = np.sqrt(squares.sum() / (len(y) - len(sizes)))
             size = Interval(*np.array([gap, gap - margin, gap + margin]) / deviation)
-        clear = abs(means[first] - means[second]) >= CLEAR * spread(first, second)
+        clear = abs(means[first] - means[second]) > CLEAR * spread(first, second)
         return Effect(size, bool(clear), first, second, last)

@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from fsviz.data import Dataset, Features, Floats, InputError, Ints, Ordinate, cut_edges
+from fsviz.caching import shared
+from fsviz.data import Array, Dataset, Features, Floats, InputError, Ints, Mask, Ordinate, cut_edges
 from fsviz.preprocessing.steps import STEPS, Spectra, Step, Transform
 
 
@@ -55,6 +56,48 @@ class Preprocessor:
     def __call__(self, values: Floats) -> Spectra:
         filled = np.where(np.isnan(values), self.fill, values)
         return _through(_spectra(filled, self.features, self.ordinate), self.transforms)
+
+    def each(self, rows: Floats, count: int) -> tuple[Floats, Array]:
+        """`count` values for each row; or NaN, and why. One bad row costs the others nothing."""
+        if not len(rows):
+            return np.empty((0, count)), np.empty(0, object)
+        try:
+            return self(rows).values, np.full(len(rows), "", object)
+        except StepError as error:
+            if len(rows) == 1:
+                return np.full((1, count), np.nan), np.array([str(error).rstrip(".")], object)
+        values, faults = zip(*(self.each(h, count) for h in np.array_split(rows, 2)), strict=True)
+        return np.vstack(values), np.concatenate(faults)
+
+    @shared
+    def _stages(self) -> list[Spectra]:
+        """The features before each step, and after the last."""
+        stages = [_spectra(self.fill[None], self.features, self.ordinate)]
+        for transform in self.transforms:
+            # Any values will do that no step refuses: only the features matter.
+            values = 2 + np.sin(np.square(np.arange(len(stages[-1].features))))[None]
+            learned = {n: values[0] if v.ndim else v for n, v in transform.learned.items()}
+            numbers = (0,) if transform.step == "log" else transform.numbers
+            stages.append(
+                Transform(transform.step, numbers, learned)(replace(stages[-1], values=values))
+            )
+        return stages
+
+    @property
+    def count(self) -> int:
+        """Of the features after preprocessing."""
+        return len(self._stages[-1].features)
+
+    def sources(self, columns: Ints | slice = slice(None)) -> tuple[Mask, list[str]]:
+        """The measured features that these are made from, and the steps that widen the need."""
+        used, causes = np.zeros(self.count, bool), list[str]()
+        used[columns] = True
+        for place, transform in reversed(list(enumerate(self.transforms))):
+            step, (before, after) = STEPS[transform.step], self._stages[place : place + 2]
+            needed = step.sources(before, after.features, used, *transform.numbers)
+            causes[:0] = [step.label] * int(needed.sum() > used.sum())
+            used = needed
+        return used, causes
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,7 +5,7 @@ from math import factorial
 import numpy as np
 from scipy.sparse import csr_array
 
-from fsviz.data import Floats
+from fsviz.data import Floats, Ints
 
 
 def savitzky_golay(
@@ -18,7 +18,7 @@ def savitzky_golay(
 
         step = (axis[-1] - axis[0]) / (count - 1) or 1
         return np.asarray(savgol_filter(values, window, order, derivative, step), float)
-    around = np.clip(np.arange(count) - window // 2, 0, count - window)[:, None] + np.arange(window)
+    around = windows(count, window)
     offsets = axis[around] - axis[:, None]
     reach = np.abs(offsets).max(axis=1, keepdims=True)
     reach[reach == 0] = 1
@@ -27,6 +27,11 @@ def savitzky_golay(
     starts = np.arange(count + 1) * window
     matrix = csr_array((weights.ravel(), around.ravel(), starts), shape=(count, count))
     return np.ascontiguousarray((matrix @ values.T).T)
+
+
+def windows(count: int, width: int) -> Ints:
+    """For each point, those that its polynomial is fitted to."""
+    return np.clip(np.arange(count) - width // 2, 0, count - width)[:, None] + np.arange(width)
 
 
 def _is_even(axis: Floats) -> bool:

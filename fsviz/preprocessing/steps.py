@@ -6,7 +6,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from fsviz.data import Features, Floats, InputError, Ints, Mask, Ordinate
+from fsviz.preprocessing import sources as sources_of
 from fsviz.preprocessing.savitzky_golay import savitzky_golay
+from fsviz.preprocessing.sources import Sources
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,6 +47,7 @@ class Step:
     needs_axis: bool = True
     learn: Callable[[Spectra], dict[str, Floats]] | None = None  # from the training rows
     citation: str = ""
+    sources: Sources = sources_of.everything
     corrects: bool = True  # False for a step that only says what is measured, such as a range
     per_run: bool = False  # what it learns depends on which samples it sees
 
@@ -224,6 +227,7 @@ STEPS = {
             lambda s, *ends: _only(s, _within(s, ends)),
             _RANGE,
             corrects=False,
+            sources=sources_of.same_point,
         ),
         Step(
             "cut",
@@ -232,6 +236,7 @@ STEPS = {
             lambda s, *ends: _only(s, ~_within(s, ends)),
             _RANGE,
             corrects=False,
+            sources=sources_of.same_point,
         ),
         Step(
             "absorbance",
@@ -240,6 +245,7 @@ STEPS = {
             _absorbance,
             learn=_full_scale,
             corrects=False,
+            sources=sources_of.same_point,
         ),
         Step("snv", "SNV", "standard normal variate", _snv, needs_axis=False, citation=_BARNES),
         Step(
@@ -284,6 +290,7 @@ STEPS = {
             _savgol,
             _FILTER,
             citation=_SAVITZKY,
+            sources=sources_of.window,
         ),
         Step(
             "baseline",
@@ -292,6 +299,7 @@ STEPS = {
             _baseline,
             (("Stiffness", 6.0),),
             citation=_EILERS,
+            sources=sources_of.same_stretch,
         ),
         Step(
             "bin",
@@ -300,6 +308,7 @@ STEPS = {
             _bin,
             (("Points", 4),),
             corrects=False,
+            sources=sources_of.same_bin,
         ),
         Step(
             "log",
@@ -309,6 +318,7 @@ STEPS = {
             (("Offset", 0.0),),
             needs_axis=False,
             corrects=False,
+            sources=sources_of.same_point,
         ),
     )
 }

@@ -22,6 +22,7 @@ class Choices(Checked):
     """None leaves a choice to fsviz. Each choice can change what the later ones mean."""
 
     skip_bad_files: bool | None = _choice("Files that cannot be read", "Skip them, with a warning.")
+    test_files: Names | None = _choice("Test files", "Those of the files that are the test set.")
     sheet: str | None = _choice("Sheet", "The workbook's sheet, or the MATLAB variable.")
     encoding: str | None = _choice("Text encoding", "Such as utf_8, cp1252 or shift_jis.")
     separator: Literal["comma", "semicolon", "tab", "space", "bar", "none"] | None = _choice(

@@ -52,11 +52,13 @@ def dataset_from(table: Table, inquiry: Inquiry) -> Dataset:
         groups_name,
         ordinate,
         technique=technique,
+        columns={n: c for n, c in table.annotations.items() if n not in (name, groups_name)},
+        rows=table.rows,
     )
 
 
 def _names(table: Table) -> tuple[str, ...]:
-    return table.samples or tuple(str(i + 1) for i in range(len(table.values)))
+    return table.samples or tuple(map(str, table.row_numbers.tolist()))
 
 
 def _without_excluded(table: Table, inquiry: Inquiry) -> Table:

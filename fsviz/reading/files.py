@@ -103,3 +103,8 @@ def _member(file: File, member: zipfile.ZipInfo) -> Iterator[IO[bytes]]:
 
 def _is_litter(parts: tuple[str, ...]) -> bool:
     return any(part in _LITTER or part.startswith((".", "~$")) for part in parts)
+
+
+def as_test_files(paths: list[Path]) -> list[File]:
+    """Under names that no training file has."""
+    return [File(f"(test)/{file.name}", file.open) for file in on_disk(paths)]

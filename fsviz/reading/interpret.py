@@ -1,13 +1,14 @@
 """Files and choices → a reading."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 
 from fsviz.data import Dataset, InputError, Rankings, Source, counted
-from fsviz.reading.choices import Choices, Guess, Inquiry
+from fsviz.reading.alignment import with_test_rows
+from fsviz.reading.choices import NONE, Choices, Guess, Inquiry
 from fsviz.reading.dataset import dataset_from
 from fsviz.reading.files import File, unzipped
 from fsviz.reading.formats import Content, content_of
@@ -21,6 +22,8 @@ from fsviz.reading.sample_sheet import SampleSheet
 from fsviz.reading.stacking import stacked
 from fsviz.reading.table import Table
 from fsviz.reading.trimming import trimmed
+
+MOST_OFFERED = 6  # files; among more, each is a sample or a run
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -45,6 +48,7 @@ def interpret(files: list[File], choices: Choices) -> Reading:
     inquiry, grids = Inquiry(choices), []
     data: Dataset | Rankings | None = None
     try:
+        files, tested = _apart(files, inquiry)
         members = unzipped(files)
         if not members:
             raise InputError("There are no files to read.")
@@ -52,11 +56,50 @@ def interpret(files: list[File], choices: Choices) -> Reading:
         grids = [content.grid for content in contents if content.grid]
         data = _understood(contents, inquiry)
         data, fault = replace(data, source=_source(files, inquiry)), inquiry.unanswered
+        if tested and not fault:
+            data = with_test_files(data, tested, choices)
     except InputError as error:
         fault = str(error)
     order = list(Choices.model_fields)
     guesses = sorted(inquiry.guesses.values(), key=lambda guess: order.index(guess.choice))
     return Reading(data, fault, guesses, max(grids, key=lambda g: g.numbers.size, default=None))
+
+
+def new_samples(files: list[File], choices: Mapping[str, Any]) -> Dataset:
+    """For a model to predict. No target is guessed, so none is set aside for lacking one."""
+    plain = {"kind": "spectra", "target": NONE, "groups": NONE}
+    data = interpret(files, Choices.checked(plain | dict(choices))).required()
+    if not isinstance(data, Dataset):
+        raise InputError("These files hold rankings, and a model needs samples.")
+    return data
+
+
+def _apart(files: list[File], inquiry: Inquiry) -> tuple[list[File], list[File]]:
+    """The files to study, and the test files."""
+    wanted = inquiry.choices.test_files
+    if not (wanted or 2 <= len(files) <= MOST_OFFERED):
+        return files, []
+    names: tuple[str, ...] = inquiry.decide("test_files", (), [file.name for file in files])
+    return [f for f in files if f.name not in names], [f for f in files if f.name in names]
+
+
+def with_test_files(data: Dataset | Rankings, files: list[File], choices: Choices) -> Dataset:
+    if not isinstance(data, Dataset):
+        raise InputError("A test set needs spectra to train on, and not rankings.")
+    if data.target is None:
+        return data
+    shared = {"target": data.target_name, "task": data.task, "kind": "spectra", "groups": NONE}
+    stated = {"unit": choices.unit, "text_as_missing": choices.text_as_missing}
+    reading = interpret(files, Choices.checked(shared | stated))
+    offered = next((each.options for each in reading.guesses if each.choice == "groups"), {})
+    if data.groups_name in offered:
+        reading = interpret(files, Choices.checked(shared | stated | {"groups": data.groups_name}))
+    if not isinstance(test := reading.data, Dataset) or reading.fault:
+        raise InputError(f"The test set cannot be used. {reading.fault}")
+    unwanted = np.isin(test.samples, choices.exclude or ())
+    if test.classes:
+        unwanted |= np.isin(np.asarray(test.target), choices.leave_out or ())
+    return with_test_rows(data, test.take(np.flatnonzero(~unwanted)))
 
 
 def _each(

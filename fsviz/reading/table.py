@@ -16,6 +16,11 @@ class Table:
     annotations: dict[str, Array] = field(default_factory=dict)  # text for each sample
     declared_class: str | None = None  # where the format says which annotation it is
     ordinate: Ordinate = "unknown"
+    rows: Ints | None = None  # each sample's number in the input, once some have been dropped
+
+    @property
+    def row_numbers(self) -> Ints:
+        return np.arange(1, len(self.values) + 1) if self.rows is None else self.rows
 
     def take(self, rows: Ints) -> "Table":
         if len(rows) == len(self.values):
@@ -23,6 +28,7 @@ class Table:
         return replace(
             self,
             values=self.values[rows],
+            rows=self.row_numbers[rows],
             samples=self.samples and tuple(self.samples[i] for i in rows),
             annotations={name: column[rows] for name, column in self.annotations.items()},
         )

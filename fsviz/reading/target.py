@@ -6,6 +6,7 @@ from fsviz.data import Array, InputError, Task, listing
 from fsviz.reading import words
 from fsviz.reading.choices import NONE, Inquiry
 from fsviz.reading.labels import as_numbers, is_class_like, name_parts, same_partition, tidied
+from fsviz.reading.set_marks import held_out_values
 from fsviz.reading.stacking import FILE, FOLDER
 from fsviz.reading.table import Table
 
@@ -59,6 +60,8 @@ def _merit(name: str, labels: Array, table: Table) -> float:
     numeric, class_like = as_numbers(labels) is not None, is_class_like(labels)
     if name == table.declared_class:
         return 10
+    if held_out_values(labels):
+        return 0
     if name not in table.annotations:
         return (
             0

@@ -32,6 +32,9 @@ def _runs(selections: Selections, features: int) -> Iterator[bool]:
 
 def _checks(results: Results) -> Iterator[bool]:
     selections, predictions = results.selections, results.predictions
+    if isinstance(data := results.data, Dataset):
+        lengths = {len(each) for each in (data.samples, data.row_numbers, *data.columns.values())}
+        yield len(lengths) == 1
     features, samples = len(selections.features), len(getattr(results.spectra, "samples", ()))
     yield from _runs(selections, features)
     if refits := results.refits:

@@ -26,7 +26,8 @@ def kind(build: Any, names: str, **renamed: str) -> Kind:
 SCHEMA = {
     "Dataset": kind(
         Dataset,
-        "values features samples target target_name groups groups_name ordinate source technique",
+        "values features samples target target_name groups groups_name ordinate source technique "
+        "columns rows",
     ),
     "Rankings": kind(Rankings, "scores features zero_is_unscored spectra source tie_seed"),
     "Features": kind(Features, "names axis unit"),
@@ -36,7 +37,8 @@ SCHEMA = {
     "Runs": kind(Runs, "scores order keep_ties zero_is_unscored sets"),
     "Selections": kind(
         Selections,
-        "runs labels features versions same_splits scheme methods notes failures design splits",
+        "runs labels features versions same_splits scheme methods notes failures design splits "
+        "held_out",
         own_selectors="own",
     ),
     "Predictions": kind(Predictions, "ks run row truth guess predicted margins classes samples"),

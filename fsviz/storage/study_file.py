@@ -9,7 +9,8 @@ from fsviz.data import InputError
 from fsviz.reading.files import File, check_zip
 from fsviz.storage import format_1
 from fsviz.storage.checks import consistent
-from fsviz.storage.parts import Unknown, decode, encode
+from fsviz.storage.codec import Unknown
+from fsviz.storage.parts import codec
 from fsviz.storage.schema import VERSION
 from fsviz.study.results import Results
 from fsviz.study.settings import Settings
@@ -26,13 +27,14 @@ class SavedStudy:
 
 def write_study(name: str, results: Results, stream: IO[bytes]) -> None:
     with zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        encode = codec(archive).encode
         document = {
             "format": "fsviz study",
             "version": VERSION,
             "name": name,
             "settings": results.settings.model_dump(mode="json"),
-            "data": encode(results.data, archive),
-            "parts": {part: encode(value, archive) for part, value in results.parts.items()},
+            "data": encode(results.data),
+            "parts": {part: encode(value) for part, value in results.parts.items()},
         }
         archive.writestr(DOCUMENT, json.dumps(document, ensure_ascii=False))
 
@@ -59,9 +61,10 @@ def read_study(file: File) -> SavedStudy:
 
 def _opened(document: dict[str, Any], archive: zipfile.ZipFile) -> SavedStudy:
     version, stored = document["version"], document["settings"]
-    data = decode(document["data"], archive, version)
+    decode = codec(archive, version).decode
+    data = decode(document["data"])
     parts = {
-        format_1.PART_NAMES.get(name, name): decode(part, archive, version)
+        format_1.PART_NAMES.get(name, name): decode(part)
         for name, part in document["parts"].items()
     }
     try:  # The zip's checksums have held, so settings that are refused were valid when written.

@@ -95,6 +95,7 @@ def _select(plan: Plan, workers: Workers, progress: Progress) -> Selections:
         own=tuple(name for name, c in plan.selectors.items() if c.own),
         design=plan.design,
         splits=plan.splits,
+        held_out=plan.held_out,
     )
 
 

@@ -30,6 +30,7 @@ class Selections:
     own: tuple[str, ...] = ()  # the selectors that a program supplied
     design: Design | None = None  # unknown for uploaded runs, and in format 1
     splits: tuple[Split, ...] = ()
+    held_out: Design | None = None  # of the studied and the test rows together, if there are any
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,10 +1,10 @@
 """A model fitted on all of a study's samples, which predicts from raw rows."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
-from fsviz.data import Array, Dataset, Features, Floats, InputError, Ints
+from fsviz.data import Dataset, Features, Floats, InputError, Ints
 from fsviz.models.catalogue import MODELS
 from fsviz.models.declaration import Fitted
 from fsviz.models.pls import Pls, fits
@@ -34,8 +34,8 @@ class FinalModel:
     scaler: Scaler
     fitted: Fitted
     classes: tuple[str, ...]  # none for a quantity
-    pls: Pls | None
-    vip: Floats
+    pls: Pls | None = None
+    vip: Floats = field(default_factory=lambda: np.empty(0))
 
     @classmethod
     def of(cls, results: Results, columns: Ints) -> "FinalModel":
@@ -66,11 +66,6 @@ class FinalModel:
         assert self.pls
         return (self.pls.model.weights * self.scaler.factors)[len(self.classes) == 2 :]
 
-    def decisions(self, rows: Floats) -> Floats:
-        return self.fitted.decisions(self.scaler(self.preprocessor(rows).values[:, self.columns]))
-
-    def predict(self, rows: Floats) -> Array:
-        decisions = self.decisions(rows)
-        if not self.classes:
-            return np.asarray(decisions[0])
-        return np.asarray(np.array(self.classes)[decisions.argmax(axis=0)])
+    def decided(self, values: Floats) -> Floats:
+        """Preprocessed rows → classes × rows, or a quantity's one row."""
+        return self.fitted.decisions(self.scaler(values[:, self.columns]))

@@ -9,7 +9,7 @@ from fsviz.data import Dataset, Features, InputError, Ints, Rankings, counted
 from fsviz.design import splits
 from fsviz.design.design import Design, Split
 from fsviz.design.shuffles import Exchanges
-from fsviz.design.specimens import check_design, design_of, pairing_note, specimen_noun
+from fsviz.design.specimens import check_design, pairing_note, specimen_noun
 from fsviz.design.streams import Stream, generator
 from fsviz.limits import limits
 from fsviz.models.catalogue import MODELS
@@ -17,6 +17,7 @@ from fsviz.preprocessing.recipe import Recipe
 from fsviz.selection import tie_order
 from fsviz.selectors.declaration import Selector
 from fsviz.selectors.training import TrainingSet
+from fsviz.study.partition import Partition, partition_notes
 from fsviz.study.selectors import Configured, configured_selectors
 from fsviz.study.settings import Settings
 
@@ -26,7 +27,7 @@ def resolved(data: Dataset | Rankings, settings: Settings) -> Settings:
     settings = settings.resolved(data)
     if settings.pairing or not isinstance(data, Dataset) or data.target is None:
         return settings
-    pairing = "paired" if design_of(data).paired else "unpaired"
+    pairing = "paired" if Partition.of(data, settings).design(settings).paired else "unpaired"
     return settings.model_copy(update={"pairing": pairing})
 
 
@@ -38,7 +39,8 @@ def open_again(data: Dataset | Rankings, settings: Settings) -> Settings:
 
 @dataclass(frozen=True, eq=False)
 class Plan:
-    data: Dataset
+    data: Dataset  # the studied rows alone
+    held_out: Design | None
     design: Design  # has the labels, which may be shuffled ones
     settings: Settings
     selectors: dict[str, Configured]
@@ -60,7 +62,8 @@ class Plan:
         settings = settings.resolved(data)
         if data.task not in (model := MODELS[settings.model]).tasks:
             raise InputError(f"{model.label} needs classes, not a quantity.")
-        design = design_of(data, settings.pairing)
+        partition = Partition.of(data, settings)
+        data, design = partition.studied, partition.design(settings)
         check_design(data, design)
         if design.paired and not design.mixed.size:
             raise InputError(
@@ -75,7 +78,7 @@ class Plan:
         limits().check(
             "cells", len(made) * len(features), "The number of runs times that of features"
         )
-        notes += [pairing_note(data, design)] + [
+        notes += [*partition_notes(partition, settings), pairing_note(data, design)] + [
             each.selector.note(len(features), **each.options)
             for each in selectors.values()
             if each.selector.note
@@ -84,6 +87,7 @@ class Plan:
         said = tuple(dict.fromkeys(filter(None, notes)))
         return cls(
             data,
+            partition.held_out,
             design,
             settings,
             selectors,
@@ -133,6 +137,10 @@ def _resample(
     design: Design, settings: Settings
 ) -> tuple[tuple[Split, ...], str, list[str | None]]:
     rng = generator(settings.seed, Stream.SPLITS)
+    if settings.resampling == "batch":
+        made_by_batch = tuple(splits.by_batch(design))
+        limits().check("runs", len(made_by_batch), "The number of runs")
+        return made_by_batch, f"leaving one “{settings.batch}” out at a time", []
     folds = min(settings.folds, max(2, int(design.per_class.min())))
     runs = folds * settings.repeats if settings.resampling == "kfold" else settings.runs
     limits().check("runs", runs, "The number of runs")

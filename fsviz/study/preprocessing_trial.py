@@ -9,9 +9,11 @@ from fsviz.data import Dataset, InputError
 from fsviz.metrics.intervals import Interval, figures_of_merit
 from fsviz.preprocessing.recipe import parsed
 from fsviz.preprocessing.steps import STEPS
+from fsviz.reading.alignment import FROM_TEST_FILE
 from fsviz.selection import Runs
 from fsviz.study.evaluation import evaluate
 from fsviz.study.evidence import Selections
+from fsviz.study.partition import Partition
 from fsviz.study.plan import Plan
 from fsviz.study.settings import Settings
 from fsviz.study.verdict import first_repeat
@@ -42,7 +44,12 @@ def trials(data: Dataset, settings: Settings, workers: Workers) -> Iterator[Tria
     """Each follows the steps that say what is measured, such as a range, and replaces the rest."""
     kept = tuple(text for text in settings.preprocessing if not parsed(text)[0].corrects)
     plain = {"selectors": ("anova_f",), "bagged": (), "consensus": (), "protocol": "nested"}
-    base = Plan.of(data, settings.model_copy(update=plain | {"preprocessing": kept}))
+    studied = Partition.of(data, settings).studied  # so that every trial has the same samples
+    data = replace(
+        studied, columns={n: c for n, c in studied.columns.items() if n != FROM_TEST_FILE}
+    )
+    whole = {"preprocessing": kept, "omit": (), "test_where": None, "test_share": None}
+    base = Plan.of(data, settings.model_copy(update=plain | whole))
     each = len(base.splits[0].train) ** 2 * len(base.features)
     runs = len(base.splits)
     if each * runs > QUICK:

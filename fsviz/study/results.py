@@ -4,9 +4,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from fsviz.caching import shared
 from fsviz.data import Dataset, Rankings
 from fsviz.metrics.errors import Errors
 from fsviz.study.evidence import Predictions, Selections, Shuffle
+from fsviz.study.partition import Partition
 from fsviz.study.settings import Settings
 
 SINGLE_PARTS = ("selections", "refits", "predictions", "losses")
@@ -49,6 +51,12 @@ class Results:
         """Whether it was run by a release that kept neither splits nor predictions."""
         return self.has_samples and self.selections.design is None
 
+    @shared
+    def partition(self) -> Partition:
+        assert isinstance(self.data, Dataset)
+        return Partition.stored(self.data, self.settings, self.selections.held_out)
+
     @property
     def spectra(self) -> Dataset | None:
-        return self.data if isinstance(self.data, Dataset) else self.data.spectra
+        """The studied samples, which the evidence's row numbers refer to."""
+        return self.partition.studied if isinstance(self.data, Dataset) else self.data.spectra

@@ -4,7 +4,7 @@ from typing import Any, Literal, Self
 
 from pydantic import Field, ValidationInfo, field_validator, model_validator
 
-from fsviz.checked import Checked, Names
+from fsviz.checked import Checked, Names, Numbers
 from fsviz.data import Dataset, InputError, Rankings, Scaling, Task
 from fsviz.design.design import Pairing
 from fsviz.models.catalogue import MODELS
@@ -31,7 +31,12 @@ SELECTOR_SETS = {
     "Calibration": ("pls_vip", "selectivity_ratio", "cars", "mcuve", "spa", "ipls", "forward"),
     "Omics": ("relieff", "anova_f", "elastic_net", "random_forest", "mrmr", "stability_selection"),
 }
-SCHEMES = {"kfold": "Cross-validation", "bootstrap": "Bootstrap", "subsample": "Subsampling"}
+SCHEMES = {
+    "kfold": "Cross-validation",
+    "bootstrap": "Bootstrap",
+    "subsample": "Subsampling",
+    "batch": "Leave one batch out",
+}
 
 
 PAPER: dict[str, Any] = {
@@ -62,11 +67,26 @@ class Settings(Checked):
         0, ge=0, title="Preprocessings compared", description="For the methods paragraph."
     )
     options: dict[str, dict[str, float]] = Field({}, title="Selector options")
-    resampling: Literal["kfold", "bootstrap", "subsample"] = Field("kfold", title="Resampling")
+    resampling: Literal["kfold", "bootstrap", "subsample", "batch"] = Field(
+        "kfold", title="Resampling"
+    )
     folds: int = Field(10, ge=2, title="Folds", description="Folds of cross-validation.")
     repeats: int = Field(5, ge=1, title="Repeats", description="Repeats of cross-validation.")
     runs: int = Field(50, ge=2, title="Runs", description="Runs of bootstrap or subsampling.")
     fraction: float = Field(0.8, ge=0.1, le=0.95, title="Share of samples in a run")
+    omit: Numbers = Field(
+        (), title="Samples left out", description="By their numbers in the input, from 1."
+    )
+    batch: str | None = Field(
+        None, title="Batch", description="The column with the day, plate, instrument or supplier."
+    )
+    test_where: str | None = Field(
+        None, title="Test rows", description="COLUMN=A,B: the rows with those values."
+    )
+    test_share: float | None = Field(
+        None, gt=0, le=0.8, title="Share held out", description="Of the specimens, as a test set."
+    )
+    test_split: Literal["random", "kennard_stone"] = Field("random", title="Hold out")
     pairing: Pairing | None = Field(
         None,
         title="Pairing",
@@ -148,6 +168,18 @@ class Settings(Checked):
                         f"{'whole ' * whole}number from {option.lowest:g} to {option.highest:g}."
                     )
         return self
+
+    @model_validator(mode="after")
+    def _one_test_set(self) -> Self:
+        if self.test_where and self.test_share:
+            raise InputError("Give either test rows or a share to hold out, and not both.")
+        if self.test_where and not (self.test_column and self.test_where.rpartition("=")[2]):
+            raise InputError(f"Write “{self.test_where}” as COLUMN=VALUE, such as set=test.")
+        return self
+
+    @property
+    def test_column(self) -> str | None:
+        return self.test_where and self.test_where.rpartition("=")[0].strip()
 
     def resolved(self, data: Dataset | Rankings) -> Self:
         """With every default written in, so that a stored study never changes its meaning."""

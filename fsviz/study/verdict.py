@@ -20,7 +20,9 @@ Signal = Literal["reliable", "provisional", "none", "untestable"]
 
 def first_repeat(runs: int, settings: Settings) -> int:
     """The runs that the verdict is made from, for true and shuffled labels alike."""
-    return runs // settings.repeats if settings.resampling == "kfold" else min(runs, JUDGED_RUNS)
+    if settings.resampling == "kfold":
+        return runs // settings.repeats
+    return runs if settings.resampling == "batch" else min(runs, JUDGED_RUNS)
 
 
 def judged_runs(results: Results) -> int | None:

@@ -7,6 +7,7 @@ from fsviz.analysis.study import Analysis
 from fsviz.analysis.view import View
 from fsviz.analysis.wording import caution
 from fsviz.data import Dataset, counted, listing
+from fsviz.study.partition import offered_test_set
 from fsviz.views.band_findings import band_findings
 from fsviz.views.finding import Finding
 from fsviz.views.headline import headline
@@ -23,6 +24,11 @@ def findings(analysis: Analysis, view: View) -> list[Finding]:
     found += [*band_findings(analysis, view), _stability(analysis, view)]
     if len(found) < ROOM and not caution(analysis) and (likeness := _likeness(analysis, view)):
         found.append(likeness)
+    results = analysis.results
+    unused = results.has_samples and not results.partition.held_out
+    if offer := unused and offered_test_set(results.partition.data):
+        text = f"Every row was studied, though {offer} seems to mark test rows."
+        found.append(Finding(f"{text} To hold them out, choose them in the set-up (--test-where)."))
     return found
 
 

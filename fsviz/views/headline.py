@@ -39,10 +39,25 @@ def headline(analysis: Analysis, view: View) -> Finding | None:
         f"{'uncorrected' if chosen == whole else f'for {candidate_name(analysis, whole)}'} and "
         f"{error_text(results, analysis.errors.trivial_level('balanced'))} for guessing."
     )
+    text += _on_test_set(analysis, chosen)
     if nothing:
         return Finding(f"{text} Luck can do as well, so do not count on better than guessing.")
     after = _use_of_selection(chosen, corrected) if corrected else without_correction(analysis)
     return Finding(f"{text} {after}", action=_show(analysis, chosen))
+
+
+def _on_test_set(analysis: Analysis, chosen: Candidate) -> str:
+    if not ((tested := analysis.tested(chosen)) and tested.cases):
+        return ""
+    merit, settings = tested.merits[0], analysis.results.settings
+    name = "balanced error" if analysis.samples.classes else "RMSEP"
+    easy = ", likely too low, as Kennard-Stone leaves the easy samples for the test" * bool(
+        settings.test_share and settings.test_split == "kennard_stone"
+    )
+    return (
+        f" On the {len(tested.cases.row)} test samples its {name} is "
+        f"{with_interval(merit.interval, merit.metric.unit)}{easy}."
+    )
 
 
 def _use_of_selection(chosen: Candidate, corrected: Corrected) -> str:

@@ -15,6 +15,7 @@ from fsviz.models.catalogue import MODELS
 from fsviz.preprocessing.recipe import parsed, wording
 from fsviz.reading.dataset import SET_ASIDE
 from fsviz.study.fitting import INNER_FOLDS
+from fsviz.study.partition import KENNARD_STONE
 from fsviz.study.verdict import ENOUGH_FOR_A_BAND, judged_runs
 from fsviz.views import references
 
@@ -79,6 +80,11 @@ def _selection(analysis: Analysis, view: View, cite: Cite) -> Iterator[str]:
         f"{selections.scheme}{together}."
     )
     for note in selections.notes:  # less what they ask of the reader
+        note = (
+            note.replace(KENNARD_STONE, KENNARD_STONE + cite(references.KENNARD_STONE))
+            if KENNARD_STONE in note
+            else note
+        )
         yield note.removesuffix(" The Pairing setting changes this.").removesuffix(
             " Are these labels right?"
         )
@@ -118,6 +124,7 @@ def _band_test(analysis: Analysis, view: View, cite: Cite) -> Iterator[str]:
     if uses_welch(contrasts):
         statistic = f"Welch's F{cite(references.WELCH)}"
     unit = " and condition, centred within specimens" * contrasts.design.paired
+    unit += ", centred within batches" * (contrasts.blocked and not contrasts.design.paired)
     yield (
         f"Each feature was tested by {statistic} on one preprocessed mean per specimen{unit}, with "
         "the family-wise error rate controlled by the max-T permutation procedure"

@@ -12,9 +12,11 @@ from fsviz.analysis.wording import candidate_name, with_interval
 from fsviz.data import counted
 from fsviz.metrics.intervals import Merit
 from fsviz.models.catalogue import MODELS
+from fsviz.models.neighbours import Neighbours
 from fsviz.study.verdict import LEVEL
 from fsviz.views.headline import headline
 from fsviz.views.markup import render, text_table
+from fsviz.views.predictor import HOLDS_SPECTRA, to_measure
 
 MOST_FEATURES = 50
 
@@ -26,6 +28,18 @@ def model_tables(analysis: Analysis, view: View, live: bool) -> Markup:
         parts.append(_by_class(analysis, shown.merits, "Each class against the others"))
         if shown.specimen_merits:
             parts.append(_by_class(analysis, shown.specimen_merits, "Each class, by specimen"))
+    if tested := analysis.tested(shown.candidate):
+        if analysis.samples.classes and tested.merits:
+            parts.append(_by_class(analysis, tested.merits, "Each class, in the test set"))
+        warned = sum(map(bool, tested.warnings))
+        odd = f"{warned} of the test samples got a warning, as the Samples tab shows." * bool(
+            warned
+        )
+        parts += [render("lead.html", text=text) for text in (*tested.notes, odd) if text]
+    if analysis.features_of(shown.candidate).size:
+        final = analysis.final_model(shown.candidate)
+        private = HOLDS_SPECTRA * isinstance(final.fitted, Neighbours)
+        parts.append(render("use_model.html", needs=to_measure(final), private=private, live=live))
     if shown.candidate.selector:
         parts.append(_features(analysis, view))
     return Markup().join(parts)
@@ -86,27 +100,33 @@ def model_features(analysis: Analysis, view: View) -> pd.DataFrame:
 
 
 def _overall(analysis: Analysis, shown: Validation) -> Markup:
-    columns = {"This model": shown.merits, "By specimen": shown.specimen_merits}
+    tested = analysis.tested(shown.candidate)
+    own = "Cross-validated" if tested else "This model"
+    columns = {own: shown.merits, "Test set": tested.merits if tested else []}
+    columns["By specimen"] = shown.specimen_merits
     if shown.candidate.selector:
         whole = every_feature(analysis)
         title = candidate_name(analysis, whole).removeprefix("the ").capitalize()
-        columns[title] = analysis.validation(whole).merits
+        columns[title + ", cross-validated" * bool(tested)] = analysis.validation(whole).merits
+        if on_test := analysis.tested(whole):
+            columns[f"{title}, test set"] = on_test.merits
     cells = {
         title: {
-            _label(analysis, merit): with_interval(merit.interval, merit.metric.unit)
+            _label(analysis, merit, bool(tested)): with_interval(merit.interval, merit.metric.unit)
             for merit in merits
             if merit.label is None
         }
         for title, merits in columns.items()
         if merits
     }
+    caption = "Figures of merit" if tested else "Cross-validated figures of merit"
     table = pd.DataFrame(cells).rename_axis("Figure")
-    return text_table(table, "Cross-validated figures of merit, uncorrected (95% interval)")
+    return text_table(table, f"{caption}, uncorrected (95% interval)")
 
 
-def _label(analysis: Analysis, merit: Merit) -> str:
+def _label(analysis: Analysis, merit: Merit, tested: bool) -> str:
     metric = merit.metric
-    label = "RMSECV" if metric.name == "rmse" else metric.label
+    label = metric.label.replace("RMSE", "RMSECV, RMSEP" if tested else "RMSECV")
     return f"{label} of {analysis.samples.target_name}" if metric.unit == "target" else label
 
 

@@ -28,3 +28,6 @@ PERMUTATION = (
     "Ojala M, Garriga GC (2010). Permutation tests for studying classifier performance. Journal "
     "of Machine Learning Research 11, 1833–1863."
 )
+KENNARD_STONE = (
+    "Kennard RW, Stone LA (1969). Computer aided design of experiments. Technometrics 11, 137–148."
+)

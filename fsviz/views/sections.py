@@ -7,7 +7,7 @@ from typing import Literal
 from markupsafe import Markup
 
 from fsviz.analysis.bands import bands
-from fsviz.analysis.candidates import without_model
+from fsviz.analysis.candidates import shown_model, without_model
 from fsviz.analysis.study import Analysis
 from fsviz.analysis.view import View
 from fsviz.analysis.wording import caution, error_name, error_text
@@ -21,6 +21,7 @@ from fsviz.models.catalogue import MODELS
 from fsviz.views import tables
 from fsviz.views.markup import number_table, render
 from fsviz.views.model import model_hint, model_tables
+from fsviz.views.samples import HINT, samples_tables, study_samples_figure
 
 MOST_BANDS = 60
 NORMALISING = {"snv", "msc", "emsc", "normalise"}
@@ -32,7 +33,7 @@ class Section:
     hint: str | Callable[[Analysis, View], str]
     content: Callable[[Analysis, View, bool], Markup]  # the last says whether the page is live
     figure: Callable[[Analysis, View], Figure] | None = None
-    needs: Literal["selections", "error", "predictions"] = "selections"
+    needs: Literal["selections", "samples", "error", "predictions"] = "selections"
     latent: bool = False  # only for a model with components
 
     def applies(self, analysis: Analysis) -> bool:
@@ -50,6 +51,8 @@ class Section:
         """Why there is nothing to show, if so."""
         if not self.applies(analysis):
             return "This is shown for a study whose model is PLS."
+        if self.needs == "samples":
+            return None if analysis.results.has_samples else "This needs a study of the samples."
         if self.needs == "predictions":
             return without_model(analysis.results)
         if not view.selectors:
@@ -146,6 +149,9 @@ def _pls_hint(analysis: Analysis, view: View) -> str:
         "The large point is the number of components that was kept. That curve serves only to "
         "choose it: the features were selected on the same samples, so it lies too low. "
     )
+    pls = analysis.final_model(shown_model(analysis, view).candidate).pls
+    if tuned and pls and len(pls.loadings) == analysis.results.settings.components:
+        inner += "It is the most that the set-up allowed, so allowing more may lower the error. "
     return (
         f"The final model, fitted on all the samples. {inner * tuned}A coefficient is the change "
         "in the prediction for one unit of a preprocessed value, and a VIP above 1 is more "
@@ -217,6 +223,7 @@ SECTIONS = {
         needs="predictions",
         latent=True,
     ),
+    "samples": Section("Samples", HINT, samples_tables, study_samples_figure, needs="samples"),
     "error": Section(
         "Error against k",
         _error_hint,

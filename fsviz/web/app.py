@@ -9,7 +9,8 @@ from flask import Response, request
 
 from fsviz.bundled import bundled
 from fsviz.data import InputError
-from fsviz.web import access, guide, routes, start, widgets
+from fsviz.storage.model_file import is_model_file
+from fsviz.web import access, guide, predict, routes, start, widgets
 from fsviz.web.config import Config
 from fsviz.web.setup import page as setup
 from fsviz.web.site import Site
@@ -77,6 +78,12 @@ def _page(site: Site, path: str, query: dict[str, str]) -> Any:
             return start.layout(site)
         case ["measures"]:
             return guide.layout()
+        case ["predict"]:
+            return predict.without_model()
+        case ["predict", "study" | "model" as kind, id, *upload] if len(upload) < 2:
+            return predict.layout(site, kind, id, next(iter(upload), None), query)
+        case ["setup", upload] if is_model_file(site.store.files(upload)):
+            return predict.layout(site, "model", upload, None, {})
         case ["setup", upload]:
             return setup.layout(site, upload, query)
         case ["study", id]:

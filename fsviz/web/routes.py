@@ -8,8 +8,12 @@ from flask.typing import ResponseReturnValue
 from fsviz.bundled import bundled
 from fsviz.data import InputError
 from fsviz.export.files import LABELS, Export
+from fsviz.export.spreadsheets import write_csv
 from fsviz.limits import limits
+from fsviz.reading.interpret import new_samples
+from fsviz.views.predictor import predictions_table
 from fsviz.web.access import current_user
+from fsviz.web.predict import predictor_of
 from fsviz.web.site import Site
 from fsviz.web.study.controls import view_in
 
@@ -47,6 +51,15 @@ def register(server: Flask, site: Site) -> None:
         export.write(file, stream)
         stream.seek(0)
         return send_file(stream, as_attachment=True, download_name=export.download_name(file))
+
+    @server.get(site.url("predict/<any(study, model):kind>/<id>/<upload>/predictions.csv"))
+    def predictions(kind: str, id: str, upload: str) -> ResponseReturnValue:
+        predictor = predictor_of(site, kind, id, request.args.to_dict())
+        stream = io.BytesIO()
+        found = predictor.predict(new_samples(site.store.files(upload), {}))
+        write_csv(predictions_table(found), stream)
+        stream.seek(0)
+        return send_file(stream, as_attachment=True, download_name="predictions.csv")
 
     @server.errorhandler(InputError)
     def refuse(error: InputError) -> ResponseReturnValue:

@@ -53,6 +53,9 @@ class Site:
         self.jobs = Jobs(config, self.store)
         self.library = Library(self.store)
         self._read = lru_cache(2)(self._interpret)
+        self.on_submit = [
+            self._read.cache_clear
+        ]  # what the set-up holds, as the job needs the room
 
     def url(self, path: str = "") -> str:
         return self.config.prefix + path
@@ -110,7 +113,8 @@ class Site:
             self.store.add_study(record, data, results.parts, state)
         else:
             self.store.add_study(record, data, {})
-        self._read.cache_clear()  # a reading holds the sheet too, and the job needs the room
+        for forget in self.on_submit:
+            forget()
         if not results:
             self.jobs.launch(record.id)
         self.go_to(f"study/{record.id}")

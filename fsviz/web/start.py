@@ -11,7 +11,7 @@ from fsviz.study.settings import Settings
 from fsviz.web.access import current_user
 from fsviz.web.samples import LAYOUTS, SAMPLES
 from fsviz.web.site import Site
-from fsviz.web.widgets import message
+from fsviz.web.widgets import drop_zone, message
 
 
 def layout(site: Site) -> html.Div:
@@ -38,24 +38,21 @@ def layout(site: Site) -> html.Div:
                 "and shows which wavenumbers are chosen again and again.",
                 className="lead",
             ),
-            html.Button(
-                [
-                    html.Strong("Drop spectra or rankings here, or click to choose files"),
-                    html.Span(
-                        "CSV, text, Excel, ARFF, MATLAB or instrument files; one file, many, a "
-                        "folder or a zip. Add a table of classes if they are not in the data. "
-                        "Study files open here too."
-                    ),
-                ],
-                id="drop-zone",
-                className="drop-zone",
+            *drop_zone(
+                "Drop spectra or rankings here, or click to choose files",
+                "CSV, text, Excel, ARFF, MATLAB or instrument files; one file, many, a folder or a "
+                "zip. Add a table of classes if they are not in the data. Study files and model "
+                "files open here too.",
+                "setup/",
             ),
-            html.Div(id="upload-status", role="status"),
             html.P(["Example layouts:", *examples], className="hint examples"),
             html.H2("Or try a sample"),
             html.Div(cards, className="samples"),
             html.P(
-                dcc.Link("How to read the measures", href=site.url("measures")),
+                [
+                    dcc.Link("How to read the measures", href=site.url("measures")),
+                    dcc.Link("Predict with a saved model", href=site.url("predict")),
+                ],
                 className="examples",
             ),
             html.H2("Saved studies"),

@@ -76,3 +76,22 @@ def register(app: Dash) -> None:
         Input({"markup": MATCH}, "data"),
         State({"markup": MATCH}, "id"),
     )
+
+
+def drop_zone(title: str, hint: str, next: str, search: str = "") -> list[Any]:
+    """upload.js sends the files, and goes on to `next`, the upload's id and `search`."""
+    data: Any = {"data-next": next, "data-search": search}
+    zone = html.Button(
+        [html.Strong(title), html.Span(hint)], id="drop-zone", className="drop-zone", **data
+    )
+    return [zone, html.Div(id="upload-status", role="status")]
+
+
+def sample_controls(columns: list[str], colour_by: str | None, spectra: str) -> html.Div:
+    menu = dcc.Dropdown(
+        columns, colour_by, id="colour-by", placeholder="The target", searchable=False
+    )
+    drawn = switch("sample-spectra", {"raw": "Raw", "processed": "Preprocessed"}, spectra)
+    return html.Div(
+        [drawn, html.Label([html.Span("Colour by"), menu])], className="sample-controls"
+    )

@@ -78,5 +78,7 @@ def test_the_keyboard_alone_runs_and_explores_a_study(open_tab, server):
     tab.page.keyboard.press("ArrowRight")
     tab.says("A model needs the labelled samples")
     tab.page.keyboard.press("ArrowRight")
+    tab.says("This needs a study of the samples")
+    tab.page.keyboard.press("ArrowRight")
     tab.says("Error needs the labelled samples")
     assert tab.page.evaluate("document.documentElement.scrollWidth") <= 820

@@ -178,6 +178,7 @@ def reading(kind: type[Input] | type[State]) -> dict[str, Any]:
         "settings": kind({"setting": ALL}, "value"),
         "selectors": kind({"selectors": ALL}, "value"),
         "options": kind({"selector": ALL, "option": ALL}, "value"),
+        "omit": kind("omit", "data"),
         "steps": kind("step-names", "data", allow_optional=True),
         "numbers": kind({"step": ALL, "number": ALL}, "value"),
     }
@@ -186,6 +187,7 @@ def reading(kind: type[Input] | type[State]) -> dict[str, Any]:
 def settings_from(form: dict[str, Any]) -> Settings:
     """From Dash's account of `reading`: an id and a value for each control."""
     values: dict[str, Any] = {item["id"]["setting"]: item.get("value") for item in form["settings"]}
+    values["omit"] = form["omit"].get("value") or ()
     if form["selectors"]:
         ticked = {name for part in form["selectors"] for name in part["value"]}
         values["selectors"] = [name for name in SELECTORS if name in ticked]

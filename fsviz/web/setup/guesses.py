@@ -5,7 +5,6 @@ from typing import Any
 from dash import dcc, html
 
 from fsviz.data import Dataset
-from fsviz.figures.class_means import class_means_figure
 from fsviz.figures.rankings_preview import rankings_preview
 from fsviz.reading.choices import Choices, Guess
 from fsviz.reading.interpret import Reading
@@ -18,7 +17,8 @@ STRUCTURAL = ("sheet", "encoding", "separator", "kind", "samples_in", "header_ro
 MOST_OPTIONS = 10_000
 
 
-def account(reading: Reading) -> list[Any]:
+def account(reading: Reading) -> tuple[list[Any], list[Any]]:
+    """What goes above the picture of the samples, and what goes below."""
     data = reading.data
     parts: list[Any] = []
     if data:
@@ -26,8 +26,8 @@ def account(reading: Reading) -> list[Any]:
     elif reading.fault:
         parts.append(message(reading.fault, "error"))
     parts += [_question(guess) for guess in reading.guesses if guess.doubt]
+    below: list[Any] = []
     if data:
-        figure = class_means_figure(data) if isinstance(data, Dataset) else rankings_preview(data)
         parts += [message(warning, "warning") for warning in data.source.warnings]
         if isinstance(data, Dataset) and data.target is None:
             parts.append(
@@ -37,17 +37,18 @@ def account(reading: Reading) -> list[Any]:
                     "warning",
                 )
             )
-        parts.append(graph("preview", figure))
-        parts.append(html.Ul([html.Li(note) for note in data.source.notes], className="notes"))
+        if not isinstance(data, Dataset):
+            parts.append(graph("preview", rankings_preview(data)))
+        below.append(html.Ul([html.Li(note) for note in data.source.notes], className="notes"))
     settled = [guess for guess in reading.guesses if not guess.doubt]
     plain = [_control(guess) for guess in settled if guess.choice not in ABOUT_THE_FILE]
     technical = [_control(guess) for guess in settled if guess.choice in ABOUT_THE_FILE]
-    parts.append(html.Div(plain, className="fields"))
+    below.append(html.Div(plain, className="fields"))
     if technical:
-        parts.append(fold("File format", html.Div(technical, className="fields"), open=not data))
+        below.append(fold("File format", html.Div(technical, className="fields"), open=not data))
     if reading.cells:
-        parts.append(markup("cells", cells_table(reading.cells)))
-    return parts
+        below.append(markup("cells", cells_table(reading.cells)))
+    return parts, below
 
 
 def _question(guess: Guess) -> html.Div:

@@ -13,7 +13,7 @@ from fsviz.storage.study_file import is_study_file, read_study
 from fsviz.study.estimate import seconds, slow_selectors
 from fsviz.study.plan import Plan, open_again
 from fsviz.study.settings import Settings
-from fsviz.web.setup import form, guesses, steps, trials
+from fsviz.web.setup import design, form, guesses, samples, steps, trials
 from fsviz.web.site import Site
 from fsviz.web.widgets import duration, field, message
 
@@ -28,16 +28,27 @@ def layout(site: Site, upload: str, query: dict[str, str]) -> html.Div:
     reading = site.reading(upload, choices)
     if earlier and reading.data:
         settings = open_again(reading.data, settings)
+    if toggled := query.get("omit"):
+        omit = set(settings.omit) ^ set(Settings.checked({"omit": toggled}).omit)
+        settings = settings.model_copy(update={"omit": tuple(sorted(omit))})
     if added := query.get("add"):
         steps_wanted = (*settings.preprocessing, *added.split(","))
         settings = Settings.checked(dict(settings) | {"preprocessing": steps_wanted})
+    kept = site.store.upload(upload).kept
     name = earlier.name if earlier else reading.data.source.name if reading.data else ""
-    read = [html.H2("What was read"), html.Div(guesses.account(reading), id="reading")]
+    above, below = guesses.account(reading)
+    read = [
+        html.H2("What was read"),
+        html.Div(above, id="reading"),
+        samples.layout(settings),
+        html.Div(below, id="choosing"),
+    ]
     study = [
         html.H2("The study"),
         field("Name", dcc.Input(id="name", value=name)),
         _without_own(site, earlier.id) if earlier else None,
         html.Div(form.layout(settings, reading.data), id="form"),
+        html.Div(design.layout(dict(settings), reading.data, kept), id="design"),
         html.Div(id="estimate"),
         html.Div(id="run-message"),
         html.Button("Run", id="run", className="primary"),
@@ -48,6 +59,7 @@ def layout(site: Site, upload: str, query: dict[str, str]) -> html.Div:
             html.Section(read, className="card"),
             html.Section(study, className="card"),
             dcc.Store("upload", data=upload),
+            dcc.Store("test-files"),
             dcc.Store("choices", data=choices),
         ],
         className="setup",
@@ -81,28 +93,43 @@ def _form_kind(reading: Reading) -> Any:
 
 def register(app: Dash, site: Site) -> None:
     form.register(app)
+    design.register(app)
     steps.register(app, site)
     trials.register(app, site)
+    samples.register(app, site)
 
     @app.callback(
         Output("choices", "data"),
         Output("reading", "children"),
+        Output("choosing", "children"),
         Output("form", "children"),
+        Output("design", "children"),
+        Output("omit", "data"),
         Output("run-message", "children", allow_duplicate=True),
         Input({"choice": ALL}, "value"),
+        Input("test-files", "data"),
         State("upload", "data"),
         State("choices", "data"),
+        State({"setting": ALL}, "value"),
         prevent_initial_call=True,
     )
-    def read_again(values: Any, upload: str, choices: dict[str, Any]) -> tuple[Any, ...]:
+    def read_again(
+        values: Any, added: list[str] | None, upload: str, choices: dict[str, Any], typed: Any
+    ) -> tuple[Any, ...]:
         before = site.reading(upload, choices)
         revised = guesses.revised(choices, before, ctx.inputs_list[0])
+        if ctx.triggered_id == "test-files":
+            revised = choices | {"test_files": [*choices.get("test_files", ()), *(added or ())]}
         if revised == choices:
             raise PreventUpdate
         after = site.reading(upload, revised)
         same = _form_kind(after) == _form_kind(before)
         settings = no_update if same else form.layout(Settings.checked({}), after.data)
-        return revised, guesses.account(after), settings, None
+        typed = {item["id"]["setting"]: item.get("value") for item in ctx.states_list[2]}
+        menus = design.layout(typed, after.data, site.store.upload(upload).kept)
+        # Samples go by their numbers, which another layout gives to other samples.
+        moved = any(revised.get(name) != choices.get(name) for name in guesses.STRUCTURAL)
+        return revised, *guesses.account(after), settings, menus, [] if moved else no_update, None
 
     @app.callback(
         output=Output("estimate", "children"),

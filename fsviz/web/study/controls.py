@@ -222,6 +222,12 @@ def register(app: Dash) -> None:
         Output("focus", "data"),
         [Input("map", "clickData"), Input("map", "selectedData"), Input("unpick", "n_clicks")],
     )
+    app.clientside_callback(
+        "click => click?.points[0].customdata ?? dash_clientside.no_update",
+        Output("sample", "data"),
+        Input("detail", "clickData"),
+        prevent_initial_call=True,
+    )
     in_browser(
         "followMeasures",
         Output("map-measure", "value"),

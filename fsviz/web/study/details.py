@@ -9,11 +9,12 @@ from fsviz.analysis.study import Analysis
 from fsviz.analysis.view import View
 from fsviz.analysis.wording import caution
 from fsviz.figures import theme
+from fsviz.study.screening import colourings
 from fsviz.views.markup import findings_list, render
 from fsviz.views.sections import SECTIONS
 from fsviz.web.study.controls import model_controls
 from fsviz.web.study.following import Follower
-from fsviz.web.widgets import downloads, graph, markup, switch
+from fsviz.web.widgets import downloads, graph, markup, sample_controls, switch
 
 
 def findings() -> html.Section:
@@ -26,6 +27,7 @@ def layout(analysis: Analysis, view: View, siblings: dict[str, str]) -> html.Sec
     comparing = html.Label(["Compare bands with", compare], className="compare", hidden=not others)
     titles = {name: each.title for name, each in SECTIONS.items() if each.applies(analysis)}
     tabs = switch("tab", titles, view.tab)
+    columns = list(colourings(analysis.results.partition)) if analysis.results.has_samples else []
     kinds = switch("error", {"plain": "Error", "balanced": "Balanced error"}, view.error)
     spectra = analysis.results.spectra
     classes = bool(analysis.results.has_samples and spectra and spectra.classes)
@@ -37,6 +39,7 @@ def layout(analysis: Analysis, view: View, siblings: dict[str, str]) -> html.Sec
                     tabs,
                     comparing,
                     model_controls(analysis, view),
+                    sample_controls(columns, view.colour_by, view.sample_spectra),
                     html.Div(kinds, className="kinds", hidden=not classes),
                 ],
                 className="panel-head",
@@ -50,6 +53,7 @@ def layout(analysis: Analysis, view: View, siblings: dict[str, str]) -> html.Sec
             ),
             html.P(id="detail-hint", className="hint"),
             dcc.Store("zoom"),
+            dcc.Store("sample", data=view.sample),
         ],
         className="card panel details",
     )
@@ -84,6 +88,7 @@ def register(follows: Follower) -> None:
             "model_selector",
             "model_k",
         ),
+        *("sample", "colour_by", "sample_spectra"),
         compare=Input("compare", "value"),
         settled=True,
         growing=True,

@@ -4,7 +4,7 @@ from typing import Any
 
 from dash import Dash, Input, Output, State, dcc, html
 
-from fsviz.export.files import LABELS
+from fsviz.export.files import LABELS, MODEL_FILE
 from fsviz.storage.store import Record
 from fsviz.web.site import Site
 from fsviz.web.widgets import field, switch
@@ -17,6 +17,18 @@ def heading(site: Site, record: Record, exports: list[str]) -> html.Div:
         name: html.A(LABELS[name], href=site.url(f"study/{record.id}/{name}"), className="export")
         for name in exports
     }
+    if MODEL_FILE in links:
+        holds = " (holds your samples' values)" * (record.settings.classifier == "knn")
+        links[MODEL_FILE] = html.A(
+            LABELS[MODEL_FILE] + holds,
+            href=site.url(f"study/{record.id}/{MODEL_FILE}"),
+            className="export",
+            id="save-model",
+        )
+        to_predict = site.url(f"predict/study/{record.id}")
+        links["predict"] = html.A(
+            "Predict new samples…", href=to_predict, className="export", id="to-predict"
+        )
     tables = [link for name, link in links.items() if name.endswith(".csv")]
     export = [
         *(link for name, link in links.items() if not name.endswith(".csv")),

@@ -1,0 +1,111 @@
+"""The samples on the set-up page: look at them, and leave some out."""
+
+import json
+from functools import lru_cache
+from typing import Any
+
+from dash import ClientsideFunction, Dash, Input, Output, State, ctx, dcc, html, no_update
+
+from fsviz.analysis.confounding import confounding_warnings
+from fsviz.data import Dataset, InputError
+from fsviz.figures import theme
+from fsviz.figures.samples import samples_figure
+from fsviz.study.partition import Partition
+from fsviz.study.screening import Screening
+from fsviz.study.settings import Settings
+from fsviz.views.samples import HINT, odd_samples
+from fsviz.web.setup import form
+from fsviz.web.site import Site
+from fsviz.web.widgets import graph, markup, message, sample_controls
+
+SHAPING = ("preprocessing", "omit", "batch", "test_where", "test_share", "test_split", "seed")
+
+
+def layout(settings: Settings) -> html.Div:
+    return html.Div(
+        [
+            html.Div(id="confounding"),
+            sample_controls([], None, "raw"),
+            graph("preview-samples"),
+            html.P(f"{HINT} Click a point to see its spectrum.", className="hint"),
+            markup("odd"),
+            dcc.Store("sample"),
+            dcc.Store("omit", data=list(settings.omit)),
+            dcc.Store("omit-toggled"),
+            dcc.Store("screened"),
+        ],
+        id="samples-panel",
+    )
+
+
+def register(app: Dash, site: Site) -> None:
+    @lru_cache(2)
+    def screened(upload: str, choices: str, settings: str) -> tuple[Screening, list[str]]:
+        data = site.reading(upload, json.loads(choices)).data
+        assert isinstance(data, Dataset)
+        chosen = Settings.model_validate_json(settings)
+        partition = Partition.of(data, chosen)
+        screening = Screening.of(partition, chosen.preprocessing)
+        if data.target is None:
+            return screening, []
+        design = partition.design(chosen)
+        return screening, confounding_warnings(partition.studied, design, chosen.batch)
+
+    site.on_submit.append(screened.cache_clear)
+
+    @app.callback(
+        output=[
+            Output("samples-panel", "hidden"),
+            Output("preview-samples", "figure"),
+            Output({"markup": "odd"}, "data"),
+            Output("colour-by", "options"),
+            Output("confounding", "children"),
+            Output("screened", "data"),
+        ],
+        inputs={
+            "controls": form.reading(Input),
+            "choices": Input("choices", "data"),
+            "colour_by": Input("colour-by", "value"),
+            "spectra": Input("sample-spectra", "value"),
+            "picked": Input("sample", "data"),
+            "upload": State("upload", "data"),
+            "drawn": State("screened", "data"),
+        },
+    )
+    def show(
+        choices: dict[str, Any], colour_by: str | None, spectra: str, picked: int | None,
+        upload: str, drawn: str | None, **_: Any,
+    ) -> Any:  # fmt: skip
+        if not isinstance(site.reading(upload, choices).data, Dataset):
+            return True, theme.notice(""), "", [], None, None
+        try:
+            settings = form.settings_from(ctx.args_grouping["controls"])
+            key = json.dumps(choices), settings.model_dump_json(include=set(SHAPING))
+            if (wanted := repr((key, colour_by, spectra, picked))) == drawn:
+                return [no_update] * 6
+            screening, warnings = screened(upload, *key)
+        except InputError as error:  # it is said in full beside its cause
+            waiting = theme.notice("The samples show here once the set-up has no fault.")
+            return False, waiting, "", no_update, html.P(str(error), className="hint"), None
+        return (
+            False,
+            samples_figure(screening, colour_by, spectra == "processed", picked),
+            odd_samples(screening, picked, "set-up"),
+            list(screening.colourings),
+            [message(text, "warning") for text in warnings],
+            wanted,
+        )
+
+    app.clientside_callback(
+        "click => click?.points[0].customdata ?? dash_clientside.no_update",
+        Output("sample", "data", allow_duplicate=True),
+        Input("preview-samples", "clickData"),
+        prevent_initial_call=True,
+    )
+    app.clientside_callback(
+        ClientsideFunction("view", "toggleSamples"),
+        Output("omit", "data", allow_duplicate=True),
+        Input("omit-toggled", "data"),
+        State("omit", "data"),
+        prevent_initial_call=True,
+    )
