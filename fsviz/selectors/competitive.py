@@ -117,7 +117,7 @@ def _keep_drawn(alive: Ints, sizes: Floats, draws: int, rng: Generator) -> int:
 
 
 def _cost(n: int, p: int, classes: int, components: int, steps: int, repeats: int) -> float:
-    return repeats * steps * (0.01 + 5e-8 * n * p * components * indicators(classes))
+    return repeats * steps * (0.015 + 9e-8 * n * p * components * indicators(classes))
 
 
 CARS = Selector(

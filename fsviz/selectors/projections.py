@@ -88,7 +88,7 @@ def _note(features: int, starts: int = int(STARTS.default), **_: float) -> str |
 
 
 def _cost(n: int, p: int, classes: int, most: int, starts: int) -> float:
-    each = p * (2e-6 + 4e-8 * n) + n * (3e-6 * most + 1e-5 * indicators(classes))
+    each = p * (4e-6 + 5e-8 * n) + n * (3e-6 * most + 1e-5 * indicators(classes))
     return min(p, starts) * most * each
 
 

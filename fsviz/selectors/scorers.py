@@ -257,7 +257,7 @@ def stability_selection(
 ) -> Floats:
     """The share of half-samples in which a feature is among the first `q` to enter the lasso.
 
-    There are `pairs` of complementary halves. `q=0` stands for √(0.8 p).
+    There are `pairs` of complementary halves. `q=0` stands for √(0.8 p), or n / 4 if that is less.
     """
     return _score(STABILITY_SELECTION, X, y, seed, task, q=q, pairs=pairs)
 

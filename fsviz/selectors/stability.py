@@ -9,7 +9,7 @@ from fsviz.selectors.declaration import BOTH_TASKS, Option, Selector, indicators
 from fsviz.selectors.lasso_path import entry_penalties
 from fsviz.selectors.training import TrainingSet
 
-FIRST = Option("q", "Features taken in each half (0 for √(0.8 p))", 0, 0, 1000)
+FIRST = Option("q", "Features taken in each half (0 to suit the table)", 0, 0, 1000)
 PAIRS = Option("pairs", "Pairs of halves", 50, 1, 500)
 CONSTANT = 1e-10  # a spread this small, of standardised values, is rounding error
 
@@ -20,7 +20,8 @@ def _score(
     counts = np.zeros(training.X.shape[1])
     if not training.informative:
         return counts
-    first, rng = _first(len(training.varying), q), np.random.default_rng(training.seed)
+    first = _first(training.design.count, len(training.varying), q)
+    rng = np.random.default_rng(training.seed)
     for half in k_fold(training.design, 2, int(pairs), rng):
         if len(half.train) < 2:
             continue
@@ -34,9 +35,12 @@ def _score(
     return counts / (2 * pairs)
 
 
-def _first(features: int, q: int) -> int:
-    """By default, the q at which the bound expects one false feature above a share of 0.9."""
-    return min(features, int(q) or max(1, int((0.8 * features) ** 0.5)))
+def _first(specimens: int, features: int, q: int) -> int:
+    """At √(0.8 p) the bound expects one false feature above a share of 0.9.
+
+    On a wide table that would fit a half exactly, so it is held to half of a half's specimens.
+    """
+    return min(features, int(q) or max(1, min(int((0.8 * features) ** 0.5), specimens // 4)))
 
 
 def _unit(rows: Floats) -> Floats:
@@ -48,7 +52,7 @@ def _unit(rows: Floats) -> Floats:
 
 
 def _cost(n: int, p: int, classes: int, q: int, pairs: int) -> float:
-    steps = 2 * min(_first(p, q), n) * indicators(classes)
+    steps = 2 * min(_first(n, p, q), n) * indicators(classes)
     return 2 * pairs * (0.05 + n * p * (2e-6 + 1e-7 * steps))
 
 

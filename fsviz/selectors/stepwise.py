@@ -16,10 +16,9 @@ TIED = 1e-9
 
 
 def _score(training: TrainingSet, most: int = int(MOST_ADDED.default)) -> Floats:
-    n, p = training.X.shape
-    scores = np.zeros(p)
+    scores = np.zeros(training.X.shape[1])
     if training.informative:
-        chosen = np.empty(min(int(most), n // 2), np.intp)
+        chosen = np.empty(min(int(most), max(1, training.design.count // 2)), np.intp)
         count = _choose(training.by_feature.copy(), training.by_target.copy(), chosen)
         scores[training.varying[chosen[:count]]] = np.arange(count, 0, -1)
     return scores

@@ -23,7 +23,8 @@ def _score(
         return scores
     X, Y, rng = pls_table(training), training.by_target, np.random.default_rng(training.seed)
     fitted = kernel_input(splits.subsets(training.design, int(subsets), FITTED, rng), np.float64)
-    small = compressed(X)
+    # Compressing costs about as much as n components.
+    small = compressed(X) if 2 * X.shape[1] < min(len(X), subsets * components) else X
     every = np.arange(len(small))
     duals = np.array([fit(small, every, Y, rows, int(components))[0] for rows in fitted])
     for block in column_blocks(len(fitted) * len(Y), len(X)):
@@ -36,7 +37,7 @@ def _score(
 
 def _cost(n: int, p: int, classes: int, components: int, subsets: int) -> float:
     fits = subsets * indicators(classes) * (0.01 + 3e-7 * n * min(n, p) * components + 5e-6 * p)
-    return fits + 3e-7 * n * p * min(n, p)
+    return fits + 6e-7 * n * p * min(n, p, subsets * components / 2)
 
 
 MCUVE = Selector(
