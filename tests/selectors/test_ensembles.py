@@ -90,3 +90,12 @@ def test_bagging_steadies_an_unstable_selector():
 
     forest = SELECTORS["random_forest"]
     assert overlap(bagged(forest, 30)) > overlap(forest) + 0.2
+
+
+def test_bags_keep_the_axis_and_the_scaling():
+    selector, seen = giving([1] * 4)
+    axis, stretch = np.arange(4.0), np.array([0, 0, 1, 1])
+    training = TrainingSet(TRAINING.X, TRAINING.y, axis=axis, stretch=stretch, scaling="pareto")
+    bagged(selector, 2).score(training)
+    assert all(bag.axis is axis and bag.stretch is stretch for bag in seen)
+    assert [bag.scaling for bag in seen] == ["pareto"] * 2
