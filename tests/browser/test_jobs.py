@@ -7,8 +7,8 @@ from fsviz.storage.store import Store
 def start_long_study(tab):
     tab.upload(SAMPLES / "plastics.csv")
     tab.page.get_by_text("Resampling").first.click()
-    tab.page.get_by_label("Repeats").fill("100")
-    tab.page.get_by_label("Repeats").blur()
+    tab.page.get_by_label("Repeats").first.fill("100")
+    tab.page.get_by_label("Repeats").first.blur()
     tab.page.click("#run")
     expect(tab.page.locator("#progress-words")).to_contain_text("of 1000", timeout=60_000)
     return tab.page.url.rsplit("/", 1)[1]

@@ -17,13 +17,13 @@ def test_from_the_samples_to_new_predictions(tab, tmp_path):
     row = page.locator(".odd-samples tr", has_text="corn5")
     row.get_by_role("button", name="corn5").click()
     tab.until("preview-samples", "g.data.some(t => t.name == 'corn5')")
-    for press, becomes in (("Leave out", "Put back"), ("Put back", "Leave out")) * 1:
+    for press, becomes in (("Leave out", "Put back"), ("Put back", "Leave out")):
         row.get_by_role("button", name=press).click()
         expect(row).to_contain_text(becomes)
     row.get_by_role("button", name="Leave out").click()
     tab.says("1 is left out")
     page.get_by_text("Resampling", exact=True).first.click()
-    page.get_by_label("Repeats", exact=True).fill("1")
+    page.fill("""input[id='{"setting":"repeats"}']""", "1")
     page.click("#run")
     tab.wait_until_finished()
     tab.says("On the 18 test samples its RMSEP is")

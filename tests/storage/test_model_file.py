@@ -28,8 +28,8 @@ def command(*arguments):
 def saved(tmp_path_factory):
     folder = tmp_path_factory.mktemp("corn")
     command(
-        "run", SAMPLES / "corn.csv", "--target", "Protein", "--test-where", "set=test", "--out", folder,
-        "--selectors", "forward", "--repeats", 1, "--shuffles", 0, "--no-figures",
+        "run", SAMPLES / "corn.csv", "--target", "Protein", "--test-where", "set=test",
+        "--out", folder, "--selectors", "forward", "--repeats", 1, "--shuffles", 0, "--no-figures",
         "--preprocessing", "keep 1200 2400,savgol 9 2 1,msc",
     )  # fmt: skip
     return folder
@@ -38,7 +38,7 @@ def saved(tmp_path_factory):
 def predicted(saved, table, tmp_path):
     table.to_csv(tmp_path / "new.csv", index=False)
     command("predict", saved / "model.json", tmp_path / "new.csv", "--out", tmp_path / "out.csv")
-    return pd.read_csv(tmp_path / "out.csv").fillna({"warning": ""})
+    return pd.read_csv(tmp_path / "out.csv", converters={"warning": str})
 
 
 def test_it_gives_the_studys_own_test_predictions_and_figures(saved, tmp_path, capsys):
@@ -94,7 +94,7 @@ def test_another_axis_is_interpolated_if_it_covers_what_is_needed(saved, tmp_pat
 @pytest.mark.parametrize("name", MODELS)
 def test_every_model_is_saved_whole(name, tmp_path, recwarn):
     data = dataset(noise(60, shift=2).values + 9, [*"abcb"] * 15)
-    steps = "absorbance,bin 2,emsc,log 5"
+    steps = "log 5,absorbance,bin 2,emsc"
     study = fsviz.run_study(data, classifier=name, preprocessing=steps, **QUICK)
     study.save(tmp_path)
     assert any("holds the training" in str(each.message) for each in recwarn) == (name == "knn")
@@ -129,7 +129,7 @@ def test_a_damaged_or_foreign_file_gets_a_clear_error(saved, tmp_path, change, r
     "steps",
     [
         "keep 1010 1100",
-        "savgol 7 2 1,bin 3",
+        "savgol 7 2,bin 3",
         "cut 1050 1060,baseline",
         "keep 1010 1100,snv",
         "log 9,detrend",
