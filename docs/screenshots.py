@@ -47,9 +47,9 @@ def walk(tab, folder):
     page.add_style_tag(content=".toolbar { position: static !important }")
     save("spectrum", page.locator(".panel:has(#spectrum)"))
     save("bands", page.locator(".details"))
-    page.click("#tab input[value=error]")
+    page.click("#tab input[value=model]")
     tab.until("detail", "g.data.length")
-    save("error", page.locator(".details"))
+    save("model", page.locator(".details"))
 
     page.set_viewport_size({"width": 1100, "height": 900})
     page.goto((folder / "report.html").as_uri())

@@ -202,7 +202,7 @@ class Runs:
     @cached_property
     def usually_scored(self) -> float:
         """How many features a run scores: the median."""
-        return float(np.median((~self.unscored).sum(axis=1)))
+        return float(np.median(self.lengths - self.unscored.sum(axis=1)))
 
     @cached_property
     def tie_ends(self) -> Array:

@@ -21,7 +21,9 @@ def examples(page):
             yield language, code
         elif language == "sh":
             lines = code.replace("\\\n", " ").splitlines()
-            if all(line.startswith(("fsviz inspect", "fsviz run")) for line in lines):
+            if all(
+                line.startswith(("fsviz inspect", "fsviz run", "fsviz predict")) for line in lines
+            ):
                 yield from ((language, line) for line in lines)
 
 

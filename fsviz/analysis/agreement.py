@@ -17,7 +17,7 @@ def comparable(analysis: Analysis, view: View) -> tuple[str, ...]:
     """Selectors whose cut lies above their unscored features. Below, tie order alone agrees."""
     able = analysis.stability.supporting("kuncheva", view.selectors)
     runs = analysis.selections.runs
-    return tuple(s for s in able if runs[s].unordered or runs[s].consensus.scored.sum() >= view.k)
+    return tuple(s for s in able if runs[s].unordered or runs[s].usually_scored >= view.k)
 
 
 def agreement(analysis: Analysis, view: View) -> tuple[tuple[str, ...], Floats]:

@@ -37,7 +37,7 @@ def model_figure(analysis: Analysis, view: View) -> Figure:
         traces[1]["showlegend"] = traces[-1]["showlegend"] = True
     title = f"Held-out predictions from {candidate_name(analysis, shown.candidate)}"
     if (times := len(shown.cases.row) / len(data.samples)) != 1:
-        title += f" ({times:.2g} a sample)"
+        title += f" (each sample {times:.2g} times)"
     caption = {"text": theme.text(title), "xref": "paper", "yref": "paper", "x": 0, "y": 1}
     layout["xaxis"] |= {"domain": LEFT}
     layout["xaxis2"] |= {"domain": RIGHT, "anchor": "y2"}

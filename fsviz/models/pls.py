@@ -140,7 +140,7 @@ def fits(fold: Fold, ks: Ints) -> Iterator[Pls]:
 
 PLS = Model(
     "pls",
-    "PLS (PLS-DA for classes)",
+    "PLS",
     "partial least squares",
     "Wold S, Sjöström M, Eriksson L (2001). PLS-regression: a basic tool of chemometrics. "
     "Chemometrics and Intelligent Laboratory Systems 58, 109–130.",

@@ -140,7 +140,7 @@ def partition_notes(partition: Partition, settings: Settings) -> list[str]:
     data, notes = partition.data, []
     if (omitted := partition.omitted_rows).size:
         names = listing([f"“{data.samples[row]}”" for row in omitted], 200)
-        notes.append(f"{counted(len(omitted), 'sample')} had been left out by hand: {names}.")
+        notes.append(f"Samples left out by hand ({len(omitted)}): {names}.")
     if partition.held_out:
         how = "from a separate file"
         if settings.test_where:
@@ -149,11 +149,11 @@ def partition_notes(partition: Partition, settings: Settings) -> list[str]:
             rule = "at random within strata" if settings.test_split == "random" else KENNARD_STONE
             how = f"{settings.test_share:.0%} of the specimens, chosen {rule}"
         notes.append(
-            f"A test set of {counted(len(partition.test_rows), 'sample')} ({how}) took part in "
-            f"nothing but the final prediction, which left {len(partition.studied_rows)} to study."
+            f"A test set of {counted(len(partition.test_rows), 'sample')} ({how}) serves only "
+            f"for the final prediction, which leaves {len(partition.studied_rows)} to study."
         )
     if settings.batch:
-        notes.append(f"Shuffles and the band test worked within each “{settings.batch}”.")
+        notes.append(f"Shuffles and the band test work within each “{settings.batch}”.")
     return notes
 
 

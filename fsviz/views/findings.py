@@ -52,11 +52,12 @@ def _stability(analysis: Analysis, view: View) -> Finding:
     counts: dict[int, list[str]] = {}
     for name in analysis.stability.supporting("kuncheva", view.selectors):
         if name not in able:
-            counts.setdefault(int(selections.runs[name].consensus.scored.sum()), []).append(
+            counts.setdefault(int(selections.runs[name].usually_scored), []).append(
                 selections.labels[name]
             )
     few = [
-        f"{listing(labels)} scored " + ("only " + counted(n, "feature") if n else "no features")
+        f"{listing(labels)} usually scored "
+        + ("only " + counted(n, "feature") if n else "no features")
         for n, labels in counts.items()
     ]
     unstable = f"{listing(few)}, so at this k their lists are filled by chance and are unstable"

@@ -42,7 +42,8 @@ def number_table(
 
 
 def text_table(table: pd.DataFrame, caption: str) -> Markup:
-    return render("numbers.html", table=table, caption=caption)
+    unbroken = table.map(lambda cell: cell.replace(" to ", "\u00a0to\u00a0"))  # an interval
+    return render("numbers.html", table=unbroken, caption=caption)
 
 
 def findings_list(analysis: Analysis, view: View, live: bool) -> Markup:

@@ -69,7 +69,8 @@ def _features(analysis: Analysis, view: View) -> Markup:
     }
     unit = f" ({features.symbol})" * bool(features.symbol)
     table = pd.DataFrame(cells).set_axis(pd.Index(names, name=features.noun.capitalize() + unit))
-    caption = f"The final model's {counted(len(table), features.noun)}, chosen on all the samples"
+    caption = f"The final model's {counted(len(table), features.noun)}"
+    caption += ", chosen on all the training samples"
     if len(table) > MOST_FEATURES:
         caption += f" (the first {MOST_FEATURES}; the export has them all)"
     return text_table(table[:MOST_FEATURES], caption)

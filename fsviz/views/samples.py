@@ -27,8 +27,11 @@ def odd_samples(
     """view.js answers the buttons: at once on the set-up page, and from a study by going there."""
     data, gone = screening.data, screening.sets == "left out"
     odd, chosen = (np.array(screening.flags) != "") & ~gone, data.row_numbers == picked
+    tested = screening.sets == "test"
     worst = np.nan_to_num(screening.distances / screening.domain.limits, nan=np.inf).max(axis=1)
-    listed = [row for row in np.lexsort((-worst, gone, ~chosen)) if (odd | gone | chosen)[row]]
+    listed = [
+        row for row in np.lexsort((-worst, gone, tested, ~chosen)) if (odd | gone | chosen)[row]
+    ]
     rows = [
         {
             "number": data.row_numbers[row],

@@ -153,9 +153,9 @@ def _pls_hint(analysis: Analysis, view: View) -> str:
     if tuned and pls and len(pls.loadings) == analysis.results.settings.components:
         inner += "It is the most that the set-up allowed, so allowing more may lower the error. "
     return (
-        f"The final model, fitted on all the samples. {inner * tuned}A coefficient is the change "
-        "in the prediction for one unit of a preprocessed value, and a VIP above 1 is more "
-        "important than the list's average."
+        f"The final model, fitted on all the training samples. {inner * tuned}"
+        "A coefficient is the change in the prediction for one unit of a preprocessed value, and a "
+        "VIP above 1 is more important than the list's average."
     )
 
 

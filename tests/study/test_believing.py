@@ -40,7 +40,7 @@ def test_on_noise_the_findings_say_so():
     analysis = analysed(noise(60, 400), shuffles=19, **QUICK)
     text = said(analysis, k=50)
     assert text.startswith("Nothing reliable was found")
-    assert "Info gain scored" in text and "unstable" in text and "is confirmed" not in text
+    assert "Info gain usually scored" in text and "unstable" in text and "is confirmed" not in text
     assert analysis.stability.value("info_gain", "kuncheva", 50) < 0.15
     assert 5 <= len(analysis.results.shuffles) < 19
     assert "pure chance" in SECTIONS["bands"].tables(analysis, analysis.view(k=50), False)
