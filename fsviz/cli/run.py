@@ -96,8 +96,8 @@ def run(
         )
     )
     settings = base.settings(values, data)
-    for label, time in slow_selectors(Plan.of(data, settings)) if isinstance(data, Dataset) else ():
-        click.echo(f"Check: {label} alone takes about {time / 60:.0f} minutes on these data.")
+    if isinstance(data, Dataset):
+        _look_ahead(Plan.of(data, settings), shown.get("model_selector"))
     if settings.classifier == "knn":
         click.echo(f"Check: {HOLDS_SPECTRA}")
     with workers_for(scheduler, workers or -1) as working:
@@ -117,6 +117,14 @@ def run(
             ]
         )
     )
+
+
+def _look_ahead(plan: Plan, model_selector: str | None) -> None:
+    """Says before the wait what would otherwise show only after it."""
+    if model_selector and model_selector not in plan.selectors:
+        raise InputError(f"This study has no selector “{model_selector}”.")
+    for label, time in slow_selectors(plan):
+        click.echo(f"Check: {label} alone takes about {time / 60:.0f} minutes on these data.")
 
 
 def _tuned(options: dict[str, dict[str, float]], tuning: tuple[str, ...]) -> dict[str, Any]:

@@ -61,7 +61,7 @@ def stability_figure(analysis: Analysis, view: View) -> Figure:
         legend2=theme.LEGEND_BELOW
         | {"y": 1, "yanchor": "top", "font": {"size": 11}, "itemclick": False},
         margin={"t": 50, "b": 80},
-        meta=130 + 290 * rows if rows > 1 else 420,
+        meta=130 + 290 * rows if rows > 1 else 390,
         **layout,
     )
 

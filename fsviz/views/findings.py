@@ -61,9 +61,10 @@ def _stability(analysis: Analysis, view: View) -> Finding:
         for n, labels in counts.items()
     ]
     unstable = f"{listing(few)}, so at this k their lists are filled by chance and are unstable"
-    if not able:
-        return Finding(f"{unstable}." if few else "Stability needs two runs or more of a selector.")
     values = {name: analysis.stability.value(name, "kuncheva", view.k) for name in able}
+    if not (able := tuple(name for name in able if not np.isnan(values[name]))):
+        needs = "Stability needs two runs or more in which a selector chose some of the features."
+        return Finding(f"{unstable}." if few else needs)
     best, worst = max(able, key=values.__getitem__), min(able, key=values.__getitem__)
     leaders = [name for name in able if round(values[name], 2) == round(values[best], 2)]
     score = f"Kuncheva {values[best]:.2f}{_against_shuffles(analysis, leaders, view.k)}"

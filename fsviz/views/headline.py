@@ -11,7 +11,7 @@ from fsviz.analysis.candidates import (
 from fsviz.analysis.model import Candidate
 from fsviz.analysis.study import Analysis
 from fsviz.analysis.view import View
-from fsviz.analysis.wording import candidate_name, error_name, error_text, with_interval
+from fsviz.analysis.wording import candidate_name, caution, error_name, error_text, with_interval
 from fsviz.metrics.correction import Corrected
 from fsviz.views.finding import Action, Finding
 
@@ -23,7 +23,7 @@ def headline(analysis: Analysis, view: View) -> Finding | None:
     view = view.model_copy(update={"error": "balanced"})
     chosen, corrected = chosen_model(analysis, view), corrected_error(analysis, view)
     name, whole = error_name(results, view), every_feature(analysis)
-    nothing = analysis.verdict and analysis.verdict.signal == "none"
+    nothing = caution(analysis)
     if corrected:
         unit = "share" if analysis.samples.classes else "target"
         level, a = with_interval(corrected.error, unit), "a" if unit == "share" else "an"

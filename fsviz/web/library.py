@@ -9,6 +9,7 @@ from fsviz.storage.store import Store
 
 ROOM = 500_000_000  # bytes; the study in use stays, however large
 LEAST = 5_000_000  # bytes that even a tiny study counts for
+COPIES = 3  # of the samples: raw, preprocessed, and with the test rows for the Samples tab
 DERIVED = 3  # orders, ties and the random selector take about this many times the scores
 
 
@@ -24,7 +25,7 @@ class _Entry:
             return LEAST
         results = self.analysis.results
         scores = sum(runs.scores.size * 8 for runs in results.selections.runs.values())
-        spectra = results.spectra.values.nbytes if results.spectra else 0
+        spectra = COPIES * results.spectra.values.nbytes if results.spectra else 0
         known = results.predictions
         arrays = (*known.predicted.values(), *known.margins.values()) if known else ()
         return max(DERIVED * scores + spectra + sum(each.nbytes for each in arrays), LEAST)

@@ -16,7 +16,7 @@ def test_the_model_tab_follows_the_choice_and_survives_a_reload(study):
     study.says("Sensitivity")
     study.choose("#model-selector", "ReliefF")
     study.choose("#model-k", "2")
-    study.says("on ReliefF at k = 2")
+    study.says("Your pick uses ReliefF at k = 2")
     expect(study.page).to_have_url(re.compile("model_selector=3&model_k=2"))
     study.page.reload()
     study.until("detail", "g.layout.annotations[0]?.text.includes('ReliefF at k = 2')")

@@ -16,7 +16,7 @@ def test_from_the_samples_to_new_predictions(tab, tmp_path):
     page.get_by_role("button", name="Use them").click()
     row = page.locator(".odd-samples tr", has_text="corn5")
     row.get_by_role("button", name="corn5").click()
-    tab.until("preview-samples", "g.data.some(t => t.name == 'corn5')")
+    tab.until("preview", "g.data.some(t => t.name == 'corn5')")
     for press, becomes in (("Leave out", "Put back"), ("Put back", "Leave out")):
         row.get_by_role("button", name=press).click()
         expect(row).to_contain_text(becomes)

@@ -38,7 +38,7 @@ def saved(tmp_path_factory):
 def predicted(saved, table, tmp_path):
     table.to_csv(tmp_path / "new.csv", index=False)
     command("predict", saved / "model.json", tmp_path / "new.csv", "--out", tmp_path / "out.csv")
-    return pd.read_csv(tmp_path / "out.csv", converters={"warning": str})
+    return pd.read_csv(tmp_path / "out.csv", dtype={"warning": str}).fillna({"warning": ""})
 
 
 def test_it_gives_the_studys_own_test_predictions_and_figures(saved, tmp_path, capsys):

@@ -68,7 +68,8 @@ def test_the_stored_settings_leave_nothing_unsaid(tmp_path):
     stored = json.loads(zipfile.ZipFile(tmp_path / "study.fsviz").read("study.json"))
     settings = json.loads((tmp_path / "settings.json").read_text())
     assert stored["settings"] == settings["study"]
-    assert [name for name, value in settings["study"].items() if value is None] == ["preset"]
+    unused = {name for name, value in settings["study"].items() if value is None}
+    assert unused == {"preset", "batch", "test_where", "test_share"}
     assert settings["study"]["options"] == {"relieff": {"neighbours": 10}}
     assert stored["parts"]["selections"]["own_selectors"] == settings["own_selectors"] == ["gap"]
     assert stored["version"] == settings["version"] == 2

@@ -13,6 +13,8 @@ from fsviz.analysis.stability import DECLARED
 from fsviz.api import Study
 from fsviz.selection import SubsetsBySize
 from fsviz.selectors.declaration import BOTH_TASKS, Selector
+from fsviz.study.estimate import slow_selectors
+from fsviz.study.plan import Plan
 from fsviz.study.settings import Settings
 from fsviz.study.stages import run_to_end
 from fsviz.study.workers import Threads
@@ -100,3 +102,21 @@ def test_a_planned_number_of_shuffles_is_judged_when_it_is_done():
     early = replace(results, settings=results.settings.model_copy(update={"shuffles": 199}))
     assert "a reliable signal" in Study("", results).findings()[0]
     assert "reliable" not in Study("", early).findings()[0]
+
+
+def test_a_selector_that_never_chooses_anything_leaves_the_whole_spectrum(tmp_path):
+    study = fsviz.run_study(
+        DATA, selectors=[lambda X, y: np.zeros(30, bool)], repeats=1, shuffles=1
+    )
+    study.save(tmp_path)
+    assert study.table("bands").empty and len(study.model().features) == 30
+
+
+def test_a_slow_selector_is_named_before_the_run(monkeypatch):
+    monkeypatch.setattr("joblib.cpu_count", lambda: 2)
+    wide = dataset(np.random.default_rng(0).normal(size=(200, 20_000)), ["a", "b"] * 100)
+    settings = Settings(selectors=("anova_f", "stability_selection"))
+    assert [label for label, _ in slow_selectors(Plan.of(wide, settings))] == [
+        "Stability selection"
+    ]
+    assert slow_selectors(Plan.of(DATA, settings)) == []

@@ -30,7 +30,9 @@ def test_runs_are_tested_on_the_rows_left_out(scheme, size):
 @pytest.mark.parametrize("labels", [["a"] * 18 + ["b"] * 18, ["before", "after", "after"] * 12])
 def test_replicates_stay_on_one_side(scheme, labels):
     groups = np.repeat(np.arange(12), 3).astype(str)
-    for split in plan(dataset(np.eye(36), labels, groups), resampling=scheme).splits:
+    days = {"day": (np.arange(36) // 10).astype(str)}  # some specimens span two
+    data = dataset(np.eye(36), labels, groups, columns=days)
+    for split in plan(data, resampling=scheme, batch="day").splits:
         assert len(split.test)
         assert not set(groups[split.train]) & set(groups[split.test])
 

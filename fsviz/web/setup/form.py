@@ -16,6 +16,7 @@ TIES = {"random": "At random (recommended)", "order": "In column order"}
 PROTOCOLS = {"nested": "Select inside each fold", "consensus": "Consensus (optimistic)"}
 COMPONENT_CHOICES = {"tuned": "Tuned inside each run", "fixed": "Always the most"}
 SCALINGS = {"none": "None (centred only)", "unit": "Unit variance", "pareto": "Pareto"}
+COMPARE = "Compare preprocessing"
 PAIRINGS = {"unpaired": "Not paired", "paired": "Paired"}
 ONLY_FOR = {
     "folds": "kfold",
@@ -43,6 +44,7 @@ def layout(settings: Settings, data: Dataset | Rankings | None) -> list[Any]:
             id="more-selectors",
         ),
         steps.layout(settings, data),
+        html.Div([html.Button(COMPARE, id="compare-steps"), html.Div(id="trials")]),
         _resampling(settings),
         _parameters(settings, usual + others),
         _error(settings, data.task),

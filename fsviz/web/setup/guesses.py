@@ -38,7 +38,7 @@ def account(reading: Reading) -> tuple[list[Any], list[Any]]:
                 )
             )
         if not isinstance(data, Dataset):
-            parts.append(graph("preview", rankings_preview(data)))
+            parts.append(graph("rankings-preview", rankings_preview(data)))
         below.append(html.Ul([html.Li(note) for note in data.source.notes], className="notes"))
     settled = [guess for guess in reading.guesses if not guess.doubt]
     plain = [_control(guess) for guess in settled if guess.choice not in ABOUT_THE_FILE]

@@ -26,7 +26,7 @@ def layout(settings: Settings) -> html.Div:
         [
             html.Div(id="confounding"),
             sample_controls([], None, "raw"),
-            graph("preview-samples"),
+            graph("preview"),
             html.P(f"{HINT} Click a point to see its spectrum.", className="hint"),
             markup("odd"),
             dcc.Store("sample"),
@@ -56,7 +56,7 @@ def register(app: Dash, site: Site) -> None:
     @app.callback(
         output=[
             Output("samples-panel", "hidden"),
-            Output("preview-samples", "figure"),
+            Output("preview", "figure"),
             Output({"markup": "odd"}, "data"),
             Output("colour-by", "options"),
             Output("confounding", "children"),
@@ -99,7 +99,7 @@ def register(app: Dash, site: Site) -> None:
     app.clientside_callback(
         "click => click?.points[0].customdata ?? dash_clientside.no_update",
         Output("sample", "data", allow_duplicate=True),
-        Input("preview-samples", "clickData"),
+        Input("preview", "clickData"),
         prevent_initial_call=True,
     )
     app.clientside_callback(

@@ -29,14 +29,13 @@ def layout(settings: Settings, data: Dataset) -> html.Details:
     count = dcc.Input(id={"setting": "preprocessing_tried"}, value=tried, type="hidden")
     return fold(
         "Preprocessing",
-        html.Button("Compare preprocessing", id="compare-steps"),
-        html.Div(id="trials"),
         html.Div([count, dcc.Store("tried", data={"before": tried, "steps": []})], hidden=True),
         html.Ol(items, id="steps", className="steps"),
         field("Add a step", adding),
         html.Div(id="steps-preview"),
         dcc.Store("step-names", data=names),
-        open=True,
+        open=bool(names),
+        id="preprocessing",
     )
 
 

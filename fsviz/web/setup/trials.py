@@ -15,8 +15,6 @@ from fsviz.web.setup import form, steps
 from fsviz.web.site import Site
 from fsviz.web.widgets import message
 
-BUTTON = "Compare preprocessing"
-
 
 def _table(found: list[Trial], data: Dataset, settings: Settings) -> list[Any]:
     unit, name = ("share", "Balanced error") if data.classes else ("target", "RMSE")
@@ -65,7 +63,7 @@ def register(app: Dash, site: Site) -> None:
         },
         running=[
             (Output("compare-steps", "disabled"), True, False),
-            (Output("compare-steps", "children"), "Comparing…", BUTTON),
+            (Output("compare-steps", "children"), "Comparing…", form.COMPARE),
         ],
         prevent_initial_call=True,
     )
@@ -86,6 +84,7 @@ def register(app: Dash, site: Site) -> None:
     @app.callback(
         Output("steps", "children", allow_duplicate=True),
         Output("step-names", "data", allow_duplicate=True),
+        Output("preprocessing", "open"),
         Input({"trial": ALL}, "n_clicks"),
         State("trial-steps", "data"),
         prevent_initial_call=True,
@@ -93,7 +92,7 @@ def register(app: Dash, site: Site) -> None:
     def use(clicks: list[int | None], tried: list[list[str]]) -> Any:
         if not any(clicks):
             raise PreventUpdate
-        return steps.listed(tried[ctx.triggered_id["trial"]])
+        return *steps.listed(tried[ctx.triggered_id["trial"]]), True
 
     # Errors of another target, or of other samples, would no longer be true.
     app.clientside_callback(
