@@ -23,6 +23,8 @@ from fsviz.metrics.correction import Corrected, Losses, Rule
 from fsviz.metrics.errors import Errors
 from fsviz.metrics.max_t import adjusted_p
 from fsviz.preprocessing.recipe import Recipe
+from fsviz.reading.choices import WHICH_REPLICATES
+from fsviz.reading.replicates import LOOK_ALIKE
 from fsviz.selection import Consensus, Runs
 from fsviz.study.evidence import Shuffle
 from fsviz.study.final import FinalModel, final_list
@@ -181,6 +183,20 @@ class Analysis:
             return []
         confounded = confounding_warnings(self.samples, self.design, results.settings.batch)
         return confounded + suspicions(self.samples, results.lacks_evidence)
+
+    @cached_property
+    def questions(self) -> list[str]:
+        """What the reader asked and nobody has answered, unless a suspicion asks it again."""
+        results = self.results
+        source = self.samples.source if results.has_samples else results.data.source
+        again = any(text.endswith(WHICH_REPLICATES) for text in self.suspicions)
+        return [text for text in source.doubts if not (again and text.startswith(LOOK_ALIKE))]
+
+    @property
+    def replicates_in_doubt(self) -> bool:
+        """Studies of the release that never asked keep their verdicts."""
+        asked = (text.endswith(WHICH_REPLICATES) for text in (*self.suspicions, *self.questions))
+        return any(asked) and not self.results.lacks_evidence
 
     @cached_property
     def screening(self) -> Screening:

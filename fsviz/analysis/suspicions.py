@@ -1,15 +1,15 @@
 """Signs in the data that would make any result too good: hidden replicates and leaked outcomes."""
 
-from collections import Counter
-
 import numpy as np
 from scipy.special import gammaln
 
 from fsviz.data import Dataset, Floats, Mask, column_blocks, listing
 from fsviz.design.specimens import copies, copies_note
+from fsviz.reading.choices import NONE, WHICH_REPLICATES
+from fsviz.reading.likeness import Likeness
+from fsviz.reading.replicates import LOOK_ALIKE
 
-MOST_REPLICATES = 10
-MOST_COMPARED = 3000
+MOST_ROWS, MOST_FEATURES = 3000, 4000  # compared; more than reading has time for
 
 
 def suspicions(data: Dataset, copies_were_split: bool = False) -> list[str]:
@@ -36,39 +36,18 @@ def _copies(data: Dataset, were_split: bool) -> str | None:
 
 
 def _hidden_replicates(data: Dataset, values: Floats) -> str | None:
-    """Replicates form closed circles: each one's nearest neighbours are the others."""
     if data.groups is not None and len(set(data.groups)) < len(data.groups):
         return None
     if later := [rows[1:] for rows in copies(data)]:
         values = np.delete(values, np.concatenate(later), axis=0)
-    values = values[:MOST_COMPARED, :: max(1, values.shape[1] // 4000)]
-    count = len(values)
-    scaled = (values - values.mean(axis=0)) / np.where(
-        values.std(axis=0) > 0, values.std(axis=0), 1
+    likeness = Likeness(values, data.features.axis is not None, MOST_ROWS, MOST_FEATURES)
+    if not (size := likeness.set_size(len(data.classes or ()))):
+        return None
+    answered = str(dict(data.source.choices).get("groups")).casefold() == NONE
+    return (
+        f"{LOOK_ALIKE} (sets of {size} are nearly alike), but no replicate groups were given, so "
+        "the error may be far too low." + f" {WHICH_REPLICATES}" * (not answered)
     )
-    # Repeats of one specimen often differ in offset and gain alone, which then hide the likeness.
-    shapes = values - values.mean(axis=1, keepdims=True)
-    shapes /= np.maximum(np.linalg.norm(shapes, axis=1, keepdims=True), 1e-300)
-    for rows in (scaled, shapes) if data.features.axis is not None else (scaled,):
-        gram = rows @ rows.T
-        nearest = np.argsort(gram.diagonal() - 2 * gram, axis=1, kind="stable")[:, :MOST_REPLICATES]
-        for size in range(2, MOST_REPLICATES + 1):
-            circles = Counter(map(frozenset, nearest[:, :size].tolist()))
-            closed = [circle for circle, members in circles.items() if members == size]
-            # Repeats are usually measured, and listed, one after another.
-            starts = [min(circle) for circle in closed if max(circle) - min(circle) == size - 1]
-            in_step = sum(start % size == 0 for start in starts)
-            listed = len(starts) >= count / size * 0.35 or in_step >= max(
-                count / size / 4, 0.9 * len(starts)
-            )
-            nearly_all = len(closed) * size >= count * (0.9 if size == 2 else 0.6)
-            if (listed or nearly_all) and len(closed) > max(5, len(data.classes or ())):
-                return (
-                    f"The rows look like replicates (sets of {size} are nearly alike), but no "
-                    "replicate groups were given, so the error may be far too low: choose them "
-                    "in the set-up."
-                )
-    return None
 
 
 def _leak(data: Dataset, values: Floats) -> str | None:

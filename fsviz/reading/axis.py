@@ -6,7 +6,8 @@ from unicodedata import normalize
 
 import numpy as np
 
-from fsviz.data import UNIT_SYMBOLS, Features, Floats, Unit
+from fsviz.data import UNIT_SYMBOLS, Features, Floats, Mask, Unit
+from fsviz.reading import words
 from fsviz.reading.choices import Inquiry
 
 _HEADER = re.compile(
@@ -23,6 +24,7 @@ _UNITS: dict[Unit, str] = {
     "ppm": r"ppm|chemical shift",
     "m/z": r"(?<![a-z])m\W?z(?![a-z])",
 }
+_AMOUNT = re.compile(r"(?<!\d)(\d{1,9}(?:[.,]\d{1,9})?)[ _-]?(?:[uµμn]m|ppm|micro\w+)\b", re.I)
 _PLAIN_PREFIXES = {"", "x", "w", "a", "abs", "spc", "nir", "mir", "spectra", "band"}
 LASER_STEP = 15798 / 32768  # an FTIR's points lie a power of two times this apart, in cm⁻¹
 
@@ -48,18 +50,70 @@ def positions_in(headers: list[str]) -> tuple[Floats, Unit]:
         positions[j] = float(re.sub("(?<=[eE])[.]", "+", digits)) * (-1 if match[2] else 1)
     positions[np.isinf(positions)] = np.nan
     unit, found = unit_in(f"{prefix} {suffix}"), positions[~np.isnan(positions)]
-    if unit == "none" and form != ("", "") and not _more_than_numbering(found, prefix):
-        positions[:] = np.nan
+    if form == ("", ""):
+        return positions, unit
+    counter = unit_in(suffix) == "none" and is_counter(found)  # “1 ppm, 2 ppm” are places
+    if counter or (unit == "none" and not _more_than_numbering(found, prefix, suffix)):
+        return np.full(len(headers), np.nan), "none"
     return positions, unit
 
 
-def _more_than_numbering(found: Floats, prefix: str) -> bool:
-    """X1743.2 is a place on an axis. M1, V2 and ENSG00000121410 are names."""
-    if len(found) < 3 or (found % 1).any():
-        return len(found) >= 3 and found.max() < 1e5 and (is_axis_like(found) or _is_plain(prefix))
+def is_counter(values: Floats) -> bool:
+    """1, 2, 3, as in wl1, wl2, wl3."""
+    return len(values) > 2 and values.min() <= 2 and is_counting(values)
+
+
+def numbered(headers: list[str]) -> Mask:
+    """The headers that differ only in their number, if most do."""
+    forms = [re.sub(r"\d+([.,]\d+)?", "0", header) for header in headers]
+    form, count = Counter(forms).most_common(1)[0]
+    return np.array([each == form and "0" in form and count > len(forms) / 2 for each in forms])
+
+
+def _more_than_numbering(found: Floats, prefix: str, suffix: str) -> bool:
+    """X1743.2 is a place on an axis. M1, 1053_at, RT_4.71 and ENSG00000121410 are names."""
+    if len(found) < 3 or not could_be_positions(found) or is_time(f"{prefix} {suffix}"):
+        return False
+    if (found % 1).any():
+        return is_axis_like(found) or _is_plain(prefix)
     steps = np.diff(np.sort(found))
     even = np.median(np.abs(steps - np.median(steps))) <= np.median(steps) / 10
-    return bool(found.min() >= 100 and even and (np.median(steps) > 1 or _is_plain(prefix)))
+    return bool(
+        found.min() >= 100 and even and (np.median(steps) > 1 or _is_plain(prefix + suffix))
+    )
+
+
+def is_time(title: str) -> bool:
+    return words.says(title, f"{words.RETENTION} min minutes")
+
+
+def could_be_positions(values: Floats) -> bool:
+    """An instrument's steps change slowly. Ids and the times of peaks come at any distance."""
+    if values.max() >= 1e5:
+        return False
+    return is_regular(values) or bool(values.min() >= 190 and values.max() <= 15_000)
+
+
+def is_regular(values: Floats) -> bool:
+    steps = np.diff(np.unique(values))
+    if len(steps) < 4:
+        return True
+    rounding = steps.min() if steps.max() < 2.5 * steps.min() else 0
+    slack = np.maximum(steps[1:] / 3, rounding * 1.01)
+    return bool((np.abs(np.diff(steps)) <= slack).mean() > 0.7)
+
+
+def unit_in_title(title: str, positions: Floats) -> Unit:
+    """“A 50 µm cell” or “a 785 nm laser” is not about the axis, unless it ends there."""
+    low, high = positions.min(), positions.max()
+
+    def unless_an_end(amount: re.Match[str]) -> str:
+        near = np.isclose(float(amount[1].replace(",", ".")), (low, high), rtol=0.02).any()
+        return amount[0] if near else " "
+
+    unit = unit_in(_AMOUNT.sub(unless_an_end, title))
+    fits = {"um": high < 200, "ppm": high < 350, "nm": low > 100}
+    return unit if fits.get(unit, True) else "none"
 
 
 def _is_plain(prefix: str) -> bool:
@@ -125,7 +179,8 @@ def _unit_of_range(positions: Floats) -> Unit:
     if not step or (low <= 10 and is_counting(positions)) or high < 300 or high > 15_000:
         return "none"
     octaves = np.log2(step / LASER_STEP)
-    if high > 2600 or abs(octaves - round(octaves)) < 0.005:
+    fingerprint = low < 1000 and high == 1800
+    if high > 2600 or fingerprint or abs(octaves - round(octaves)) < 0.005:
         return "cm-1"
     round_step = abs(step * 2 - round(step * 2)) < 1e-6
     near_infrared = 880 <= low <= 960 and 1640 <= high <= 1720

@@ -12,6 +12,8 @@ from fsviz.data import InputError, Ordinate, Source, Task, Technique, Unit, list
 Value = TypeVar("Value")
 Values = Literal["ranks", "scores", "magnitudes", "p-values", "selected", "lists"]
 NONE = "none"
+# The one question that running a study does not answer: it takes a choice of `groups`.
+WHICH_REPLICATES = "Which rows are replicates of one specimen, if any?"
 
 
 def _choice(title: str, description: str, **bounds: Any) -> Any:
@@ -42,6 +44,9 @@ class Choices(Checked):
     include: Names | None = _choice("Use as features after all", "Columns that were set aside.")
     exclude: Names | None = _choice("Exclude", "Features or samples to drop, by name.")
     values: Values | None = _choice("The rankings hold", "What their numbers mean.")
+    file_values: Names | None = _choice(
+        "Each file holds", "Where files or selectors differ, such as lasso.csv=magnitudes."
+    )
     runs_in: Literal["rows", "columns", "long"] | None = _choice("Runs are in", "Their layout.")
     value_column: str | None = _choice("Ranked by", "In long form, the column to rank by.")
     selector_from: Literal["table", "file", "none"] | None = _choice(
@@ -64,6 +69,10 @@ class Guess:
     value: Any
     options: Mapping[Any, str]  # empty for a number
     doubt: str | None = None  # a question, where another reading is plausible
+
+    @property
+    def needs_answer(self) -> bool:
+        return (self.doubt or "").endswith(WHICH_REPLICATES)
 
 
 @dataclass

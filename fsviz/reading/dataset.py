@@ -8,6 +8,7 @@ from fsviz.reading.choices import Inquiry
 from fsviz.reading.labels import as_numbers, same_partition
 from fsviz.reading.ordinate import ordinate_of_shape, technique_of
 from fsviz.reading.replicates import choose_groups
+from fsviz.reading.specimen_columns import filled_down
 from fsviz.reading.table import Table
 from fsviz.reading.target import candidates, choose_target, typed_target
 
@@ -20,8 +21,9 @@ UNLABELLED, EMPTY = SET_ASIDE = "Set aside for having no", "Left out for having 
 
 def dataset_from(table: Table, inquiry: Inquiry) -> Dataset:
     table = _without_excluded(table, inquiry)
-    found = candidates(table, (inquiry.choices.target, inquiry.choices.groups))
+    found = candidates(table, inquiry.choices)
     name, target = choose_target(table, found, inquiry), None
+    found = {n: column if n == name else filled_down(column) for n, column in found.items()}
     if name is not None:
         target = typed_target(name, found[name], _names(table), inquiry)
         rows = _labelled_rows(table, name, target, inquiry)
@@ -91,7 +93,7 @@ def _labelled_rows(table: Table, name: str, target: Array, inquiry: Inquiry) -> 
         classes = sorted(set(target[kept].tolist()))
         checks = [f"“{c}”" for c in classes if words.says_only(c, "qc blank blanks pool pooled")]
         doubt = (
-            f"Should {listing(checks)} be left out? It looks like quality control."
+            f"{listing(checks)} looks like quality control. Should it be left out?"
             if checks
             else None
         )
@@ -148,7 +150,8 @@ def _only_measurements(
         inquiry.note(
             f"Numbers that are not features: {listing([f'“{n}”' for n in aside + echoes])}."
         )
-    dropped = {*empty, *echoes, *({name, groups} - table.annotations.keys())}
+    specimens = groups and groups.removeprefix(f"{name} + ")
+    dropped = {*empty, *echoes, *({name, specimens} - table.annotations.keys())}
     if len(dropped & set(names)) == len(names):
         raise InputError(f"{table.name} has no features left.")
     return table.keep(np.flatnonzero([f not in dropped for f in names]))

@@ -34,7 +34,10 @@ class Header:
         axes = [
             (i, p, unit) for i, p, unit in found if _is_axis_row(grid, i, p, unit, numeric, depth)
         ]
-        if axes:
+        # Features that have a retention time are peaks, whatever else is known of them.
+        titles = (row[j] for i, row in enumerate(rows) for j in np.flatnonzero(grid.is_text[i])[:3]
+                  if grid.is_number[i].mean() > 0.5 and not numeric[j])  # fmt: skip
+        if axes and not any(words.says(title, words.RETENTION) for title in titles):
             # Of a row of column numbers and a row of wavenumbers, the wavenumbers.
             row, positions, unit = min(axes, key=lambda a: axis.is_counting(a[1][~np.isnan(a[1])]))
             beside = np.flatnonzero(np.isnan(positions))
@@ -119,7 +122,7 @@ def _is_axis_row(
         return False
     if unit != "none" or axis.unit_in(grid.text(i, 0)) != "none":
         return True
-    if len(np.unique(found)) < len(found) / 10 + 1:
+    if len(np.unique(found)) < len(found) / 10 + 1 or not axis.could_be_positions(found):
         return False
     # Beside real names, uneven numbers are a property such as retention time.
     named = any(

@@ -8,7 +8,7 @@ from unicodedata import normalize
 import numpy as np
 from fastnumbers import try_array
 
-from fsviz.data import Array, Floats
+from fsviz.data import FEWEST_SPECIMENS, Array, Floats
 from fsviz.reading.grid import NO_LABEL
 from fsviz.reading.numbers import Notation
 
@@ -54,8 +54,20 @@ def is_class_like(labels: Array) -> bool:
     return numbers is None or len(counts) == 2 or not (np.nan_to_num(numbers) % 1).any()
 
 
+def is_specimen_like(labels: Array) -> bool:
+    """Many small groups, where classes are few and large."""
+    counts = np.unique(labels[labels != ""], return_counts=True)[1]
+    return len(counts) >= FEWEST_SPECIMENS and bool(np.median(counts) <= len(counts))
+
+
 def same_partition(a: Array, b: Array) -> bool:
     return len(set(zip(a, b, strict=True))) == len(set(a)) == len(set(b))
+
+
+def evenly_divided(names: Array) -> bool:
+    """Whether names have as many parts as each other, so that a later part means one thing."""
+    lengths = Counter(len(list(filter(None, _BREAKS.split(str(name).strip())))) for name in names)
+    return max(lengths.values(), default=0) >= 0.9 * len(names)
 
 
 def name_parts(names: Array, source: str = "name") -> dict[str, Array]:

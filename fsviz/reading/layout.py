@@ -11,21 +11,31 @@ from fsviz.reading.choices import Inquiry
 from fsviz.reading.grid import Grid
 from fsviz.reading.header import Header
 from fsviz.reading.labels import as_numbers, is_class_like
-from fsviz.reading.ordinate import ordinate_in
+from fsviz.reading.ordinate import ordinate_in, ordinate_in_title
 from fsviz.reading.orientation import oriented
+from fsviz.reading.pairs import with_one_axis
+from fsviz.reading.quantities import beside_the_spectrum
+from fsviz.reading.rankings.naming import mostly_run_names
 from fsviz.reading.table import Table, distinct
 from fsviz.reading.trimming import trimmed
 
 CORNER = f"{words.FEATURE} {words.BOOKKEEPING} accession description name ref"
+KINDS = {"spectra": "Spectra or other measurements", "rankings": "Rankings"}
 
 
 def table_from(grid: Grid, known_ids: Set[str], inquiry: Inquiry) -> Table:
     grid, titles = trimmed(grid, inquiry)
     if not grid.is_number.any():
         raise InputError(f"{grid.name} holds no numbers. Check the separator and the decimal mark.")
-    grid = oriented(grid, known_ids, inquiry)
+    grid = oriented(with_one_axis(grid, inquiry), known_ids, inquiry)
     header = Header.of(grid, 1 if grid.roles else None)
     depth = inquiry.decide("header_rows", header.depth, ())
+    lines = 0  # of the file, that the user says are no features
+    if grid.flipped and _holds_samples(grid, header, depth):
+        inquiry.note(f"The samples are in columns, so “Header lines” ({depth}) counts rows.")
+        lines, depth = depth, header.depth
+    elif grid.flipped and depth > header.depth:
+        inquiry.note(f"The first {counted(depth, 'column')} describe the features.")
     if depth >= grid.shape[0] or (grid.shape[0] == 1 and grid.is_text.any()):
         raise InputError(f"{grid.name} has a header but no samples.")
     header = header if depth == header.depth else Header.of(grid, depth)
@@ -33,6 +43,7 @@ def table_from(grid: Grid, known_ids: Set[str], inquiry: Inquiry) -> Table:
     names = _column_names(grid, header)
     body = grid.take(np.arange(depth, grid.shape[0]))
     is_feature = _feature_columns(body, header, names, inquiry)
+    is_feature[:lines] &= header.positions is not None
     columns = np.flatnonzero(is_feature)
     if not columns.size:
         raise InputError(f"{grid.name} has no {line.lower()}s of measurements.")
@@ -44,18 +55,38 @@ def table_from(grid: Grid, known_ids: Set[str], inquiry: Inquiry) -> Table:
     labels = tuple(names[j] for j in columns)
     _check_numbers(values, labels, inquiry)
     positions = None if header.positions is None else header.positions[columns]
-    unit = axis.unit_in(titles) if header.unit == "none" else header.unit
+    unit = header.unit
+    if positions is not None and unit == "none":
+        unit = axis.unit_in_title(titles, positions)
     corner = " ".join(header.names[j] for j in beside[:3])
     only_sample = body.text(0, 0) if body.shape[0] == 1 else ""
+    ordinate = ordinate_in(f"{corner} {only_sample}")
+    if ordinate == "unknown":
+        ordinate = ordinate_in_title(titles, values.numbers[0], unit)
+    samples = _sample_names(annotations)
+    if grid.flipped and not known_ids and len(annotations) == 1 and mostly_run_names(samples or ()):
+        doubt = f"Are the columns of {grid.name} spectra, and not the scores of a selector's runs?"
+        inquiry.decide("kind", "spectra", KINDS, doubt)
     return Table(
         grid.name,
         np.ascontiguousarray(values.numbers),
         Features(labels, positions, "none" if positions is None else unit),
-        _sample_names(annotations),
+        samples,
         annotations,
         next((name for name, role in grid.roles.items() if role == "class"), None),
-        ordinate_in(f"{titles} {corner} {only_sample}"),
+        ordinate,
     )
+
+
+def _holds_samples(grid: Grid, header: Header, depth: int) -> bool:
+    """Whether a header of this depth would swallow a line that is like the samples after it."""
+    if depth <= header.depth:
+        return False
+    block = grid.numbers[header.depth :, header.numeric]
+    block = block[~np.isnan(block).all(axis=1) | (np.arange(len(block)) < depth - header.depth)]
+    sizes = np.nansum(np.abs(block), axis=1) / np.maximum((~np.isnan(block)).sum(axis=1), 1)
+    taken, rest = np.split(sizes, [depth - header.depth])
+    return not rest.size or bool(((taken >= rest.min() / 2) & (taken <= rest.max() * 2)).all())
 
 
 def _column_names(grid: Grid, header: Header) -> list[str]:
@@ -96,9 +127,14 @@ def _feature_columns(body: Grid, header: Header, names: list[str], inquiry: Inqu
     for j in {0, body.shape[1] - 1}:
         if features[j] and _is_no_measurement(body, j, header):
             features[j] = False
+    odd, doubt = beside_the_spectrum(body, header, features), None
+    features[odd] = False
+    if odd.size and not header.depth:
+        which = listing([f"“{names[j]}”" for j in odd])
+        doubt = f"The spectra do not go on into {which}, so these are not features. Is that right?"
     aside = [names[j] for j in np.flatnonzero(header.numeric & ~features)]
     if aside:
-        wanted: tuple[str, ...] = inquiry.decide("include", (), aside)
+        wanted: tuple[str, ...] = inquiry.decide("include", (), aside, doubt)
         features |= np.isin(names, wanted)
     return np.asarray(features)
 

@@ -59,9 +59,9 @@ def notation_of(cells: list[str], inquiry: Inquiry) -> Notation:
         guess = "," if twice[0] == "." else "."
     elif grouped[","]:
         guess = "." if small > len(grouped[","]) / 10 else ","
-        doubt = f"Is “{grouped[','][0]}” a decimal number, or in thousands? Check the decimal mark."
+        doubt = f"Is “{grouped[','][0]}” a decimal number, or in thousands?"
     elif grouped["."] and small > len(grouped["."]) / 2:
-        doubt = f"Is “{grouped['.'][0]}” a decimal number, or in thousands? Check the decimal mark."
+        doubt = f"Is “{grouped['.'][0]}” a decimal number, or in thousands?"
     name = inquiry.decide("decimal", "comma" if guess == "," else "point", doubt=doubt)
     decimal, other = ".," if name == "point" else ",."
     both = any(other in cell for cell in marked[decimal])

@@ -12,12 +12,23 @@ _NAMES: dict[Ordinate, str] = {
     "reflectance": r"reflect|%\s?r\b",
     "intensity": r"intensit|counts|raman",
 }
+_TECHNIQUE = re.compile(r"total\W+(internal\W+)?reflect|transmission\W+(cell|mode)", re.I)
 
 
 def ordinate_in(text: str) -> Ordinate:
     return next(
         (o for o, pattern in _NAMES.items() if re.search(pattern, text.casefold())), "unknown"
     )
+
+
+def ordinate_in_title(title: str, spectrum: Floats, unit: Unit) -> Ordinate:
+    """Prose may name the technique, such as reflectance, where the values are absorbance."""
+    said = ordinate_in(_TECHNIQUE.sub("", title))
+    if said == "unknown" or re.search(rf"[:=]\W*({_NAMES[said]})", title.casefold()):
+        return said
+    shape = ordinate_of_shape(spectrum, "cm-1" if unit == "none" else unit)
+    against = {"absorbance": ("reflectance", "transmittance"), "transmittance": ("absorbance",)}
+    return "unknown" if said in against.get(shape, ()) else said
 
 
 def ordinate_of_shape(spectrum: Floats, unit: Unit) -> Ordinate:

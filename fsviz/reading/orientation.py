@@ -12,14 +12,17 @@ from fsviz.reading.header import Header
 from fsviz.reading.labels import is_class_like, key, name_parts
 
 EDGE = 12
+SMALL = 100  # rows
+ABOUT_FEATURES = f"{words.FEATURE} {words.RETENTION}"
 
 
 def oriented(grid: Grid, known_ids: Set[str], inquiry: Inquiry) -> Grid:
     """The grid with a sample a row. `known_ids` are the samples that another file speaks of."""
     by_rows, by_columns = _evidence(grid, known_ids), _evidence(grid.transposed(), known_ids)
+    by_rows += _by_scale(grid) - 2 * _by_shape(grid) * _is_small_and_named(grid)
     guess = "rows" if by_rows >= by_columns or grid.roles else "columns"
     close = abs(by_rows - by_columns) < 1.5 and not grid.roles
-    doubt = f"Is each {guess[:-1]} of {grid.name} a sample? The file does not make it clear."
+    doubt = f"The file does not make it clear. Is each {guess[:-1]} of {grid.name} a sample?"
     rows = inquiry.decide("samples_in", guess, doubt=doubt if close else None) == "rows"
     return grid if rows else _axis_first(grid.transposed())
 
@@ -36,16 +39,48 @@ def _axis_first(across: Grid) -> Grid:
     return across
 
 
+def _by_shape(grid: Grid) -> float:
+    """Few samples, many features."""
+    return float(np.clip(np.log(grid.shape[1] / grid.shape[0]) / 2, -1, 1))
+
+
+def _is_small_and_named(grid: Grid) -> bool:
+    """Then more rows than columns mean nothing, unless the columns are numbered as samples are."""
+    height, width = grid.shape
+    named = grid.is_text[0, 1:].all() and grid.is_text[1:, 0].all()
+    if not (named and 1 < width < height <= SMALL):
+        return False
+    top, side = (axis.numbered(names[1:]).any() for names in (grid.row(0), grid.column(0)))
+    return bool(not top or (side and height < 4.5 * width))
+
+
+def _by_scale(grid: Grid) -> float:
+    """Features differ in size far more than samples do. Positive if they are the columns."""
+    block = grid.numbers[1:200, 1:200]
+    block = block[:, np.isfinite(block).mean(axis=0) > 0.5] if block.size else block
+    block = block[np.isfinite(block).all(axis=1)]
+    if min(block.shape) < 5:
+        return 0
+    ranks = np.searchsorted(np.sort(block, axis=None), block) / block.size
+    # Quartiles, since a few lines of ids or totals say nothing of the rest.
+    across, down = (np.ptp(np.percentile(ranks.mean(axis=a), [25, 75])) for a in (0, 1))
+    clear = max(across, down) > max(0.3, 3 * min(across, down))
+    return float(2 * np.sign(across - down) * clear)
+
+
 def _evidence(grid: Grid, known_ids: Set[str]) -> float:
     """How much speaks for a sample a row."""
     samples, features = grid.shape
-    weight = float(np.clip(np.log(features / samples) / 2, -1, 1))  # few samples, many features
+    weight = _by_shape(grid)
     grid = grid.take(np.arange(min(samples, 400)))
     header = Header.of(grid)
     if header.positions is not None:
         found = header.positions[~np.isnan(header.positions)]
         weak = axis.is_counting(found) and (len(found) < 100 or found.min() < 100)
-        weight += 6 if header.unit != "none" else 0.5 if weak else 4 if len(found) > 10 else 2
+        if header.unit != "none":
+            weight += 2 if weak else 6
+        else:  # a sorted quantity is in order too, but uneven
+            weight += 0.5 if weak else 4 if len(found) > 10 and axis.is_regular(found) else 2
     edges = sorted({*range(min(EDGE, features)), *range(features)[-EDGE:]})
     best = 0.0
     for j in edges:
@@ -59,7 +94,7 @@ def _evidence(grid: Grid, known_ids: Set[str]) -> float:
             and len(set(column)) > len(column) / 3
         ):
             weight += 4
-        if j < 3 and words.says(name, words.FEATURE) and not (j and header.numeric[j]):
+        if j < 3 and words.says(name, ABOUT_FEATURES) and not (j and header.numeric[j]):
             weight -= 2
         if j == 0 and words.says(name, words.SUBJECT + " sample samples"):
             weight += 1

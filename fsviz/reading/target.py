@@ -1,34 +1,55 @@
 """Which annotation is the class, or the quantity."""
 
+import posixpath
+
 import numpy as np
 
 from fsviz.data import Array, InputError, Task, listing
 from fsviz.reading import words
-from fsviz.reading.choices import NONE, Inquiry
-from fsviz.reading.labels import as_numbers, is_class_like, name_parts, same_partition, tidied
+from fsviz.reading.choices import NONE, Choices, Inquiry
+from fsviz.reading.labels import (
+    as_numbers,
+    evenly_divided,
+    is_class_like,
+    is_specimen_like,
+    name_parts,
+    same_partition,
+    tidied,
+)
 from fsviz.reading.set_marks import held_out_values
 from fsviz.reading.stacking import FILE, FOLDER
 from fsviz.reading.table import Table
 
 MOST_OFFERED = 20  # features at each end of a table that are offered as the target
+LEVEL = f"{FOLDER}, level"
+UNSURE = 2.05  # the merit of a column that could as well name specimens
 
 
-def candidates(table: Table, wanted: tuple[str | None, ...]) -> dict[str, Array]:
+def candidates(table: Table, choices: Choices) -> dict[str, Array]:
     """Whatever could label the samples: annotations, parts of names, and features."""
-    found = dict(table.annotations)
+    found, wanted = dict(table.annotations), (choices.target, choices.groups)
     found |= name_parts(np.array(table.samples or (), str))
     if FILE in found:
         found |= name_parts(found[FILE], FILE)
-    if FOLDER in found:
-        found |= (
-            name_parts(found[FOLDER], FOLDER) if any("/" in name for name in found[FOLDER]) else {}
-        )
+    if FOLDER in found and any("/" in name for name in found[FOLDER]):
+        found |= name_parts(found[FOLDER], FOLDER)
+        if not np.isin(choices.leave_out or (), found[FOLDER]).any():  # named by the whole path
+            found |= _folders(found[FOLDER])
     names = table.features.names
     edges = (*names[:MOST_OFFERED], *names[-MOST_OFFERED:]) if table.features.axis is None else ()
     for name in (*edges, *(name for name in wanted if name in names)):
         column = table.values[:, names.index(name)]
         found.setdefault(str(name), np.array([f"{value:.15g}" for value in column]))
     return found
+
+
+def _folders(paths: Array) -> dict[str, Array]:
+    """Without the parents that all share, and level by level."""
+    shared = posixpath.commonpath([path.lstrip("/") for path in paths.tolist()])
+    split = [path.lstrip("/").removeprefix(shared).strip("/").split("/") for path in paths]
+    depth = min(map(len, split))
+    levels = {f"{LEVEL} {i + 1}": np.array([path[i] for path in split]) for i in range(depth)}
+    return {FOLDER: np.array(["/".join(path) for path in split])} | (levels if depth > 1 else {})
 
 
 def choose_target(table: Table, found: dict[str, Array], inquiry: Inquiry) -> str | None:
@@ -48,7 +69,9 @@ def choose_target(table: Table, found: dict[str, Array], inquiry: Inquiry) -> st
         rivals = [n for n in ranked if n not in twins and merit[n] >= merit[ranked[0]] - 0.5]
         if rivals and merit[ranked[0]] < 9:
             others = listing([f"“{name}”" for name in rivals], 4).replace("” and ", "” or ")
-            doubt = f"Is “{guess}” the class or quantity? It could also be {others}."
+            doubt = f"Is “{guess}” the class or quantity, rather than {others}?"
+        elif merit[guess] == UNSURE:
+            doubt = f"Is “{guess}” the class or quantity, or does it name specimens?"
         elif guess not in table.annotations:
             doubt = f"The classes were taken from the samples' names ({guess}). Is that right?"
     options = {name: _described(name, column) for name, column in found.items()}
@@ -62,32 +85,52 @@ def _merit(name: str, labels: Array, table: Table) -> float:
         return 10
     if held_out_values(labels):
         return 0
+    if name.startswith(LEVEL):
+        return class_like * (UNSURE if is_specimen_like(labels) else 4.6)
     if name not in table.annotations:
-        return (
-            0
-            if not class_like
-            else 0.6
-            if numeric
-            else 2.2
-            if "part 1" in name
-            else 1.5 - ("letters" not in name) / 2
-        )
+        return _merit_in_names(name, labels, numeric, table) if class_like else 0
     if words.says_only(name, words.CLASS) and not (
         name.casefold() == "y" and "x" in map(str.casefold, table.annotations)
     ):
-        return 9 if class_like or numeric else 3.5
+        return 9 if class_like or numeric else 4.2 if len(set(labels)) == 1 else 3.5
     routine = words.says(name, f"{words.BOOKKEEPING} {words.COVARIATE}") and name != FILE
     if class_like:
         if words.says(name, words.CLASS):
             return 8
         if words.says(name, words.CLASS_HINT):
             return 6 - numeric
+        if words.says(name, words.SUBJECT) and len(set(labels)) > 3:
+            return 0
+        if not routine and is_specimen_like(labels) and not _are_amounts(labels):
+            one_class = any(len(set(column)) == 1 for column in table.annotations.values())
+            return 0 if one_class and _are_numbered(labels) else UNSURE
         return (0.5 if numeric else 2.1) if routine else 4 - numeric
     if numeric and not routine and not words.says(name, "x y z name"):
         values = np.array(as_numbers(labels))
         counting = len(values) > 1 and (np.diff(values) == 1).all()
         return 0 if counting or len(set(labels)) < 3 or tuple(labels) == table.samples else 2.4
     return 0.1 if words.says_only(name, words.CLASS_HINT) else 0
+
+
+def _merit_in_names(name: str, labels: Array, numeric: bool, table: Table) -> float:
+    """A part is a class only if nearly every name has it, and in the same place."""
+    source, _, part = name.rpartition(", ")
+    names = table.annotations[source] if source in (FILE, FOLDER) else np.array(table.samples)
+    placed = part in ("part 1", "letters") or evenly_divided(names)
+    specimens = is_specimen_like(labels) and _are_numbered(labels) and not numeric
+    if (labels == "").mean() > 0.2 or not placed or specimens:
+        return 0
+    return 0.6 if numeric else {"part 1": 2.2, "letters": 1.5}.get(part, 1)
+
+
+def _are_numbered(labels: Array) -> bool:
+    return bool(np.mean([any(map(str.isdigit, label)) for label in set(labels)]) > 0.5)
+
+
+def _are_amounts(labels: Array) -> bool:
+    """Numbers that do not simply count, as those of specimens would."""
+    numbers = as_numbers(labels)
+    return numbers is not None and np.nanmedian(np.diff(np.unique(numbers))) != 1
 
 
 def _described(name: str, column: Array) -> str:

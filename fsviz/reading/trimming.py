@@ -62,6 +62,7 @@ def _table_rows(
     width = np.median(widths[data])
     # A title with separators in it is still narrower than the table, or wider.
     header = ~sparse & (filled >= usual * 0.75 - 1) & (widths >= width - 1) & (filled <= width + 1)
+    header[:start] |= _stand_over_samples(grid.kinds[:start] != EMPTY, int(width))
     if start and usual == 2:  # a header with an empty corner, as pandas writes for one column
         header[start - 1] |= widths[start - 1] == width and grid.kinds[start - 1, 0] == EMPTY
     header &= ~marked | ((rows == start - 1) & ("=" not in grid.text(start - 1, 0)))
@@ -82,6 +83,17 @@ def _table_rows(
         text = np.flatnonzero(grid.is_text[i])
         table[i] &= not (len(text) == 1 and words.says_only(grid.text(i, text[0]), words.SUMMARY))
     return np.asarray(table)
+
+
+def _stand_over_samples(used: Mask, width: int) -> Mask:
+    """Lines over the last columns alone, or with a name at every few. A title does neither."""
+    found = np.zeros(len(used), bool)
+    for i in np.flatnonzero((used.sum(axis=1) > 3) & ~used[:, width:].any(axis=1)):
+        places = np.flatnonzero(used[i])
+        steps = np.diff(np.r_[places, width])
+        flush = places[0] > 0 and (steps == 1).all()
+        found[i] = flush or (np.median(steps) > 1 and steps[1:].max() <= 3 * np.median(steps))
+    return found
 
 
 def _without_orange_rows(grid: Grid) -> Grid:

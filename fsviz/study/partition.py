@@ -13,6 +13,7 @@ from fsviz.design.streams import Stream, generator
 from fsviz.preprocessing.recipe import Recipe
 from fsviz.reading.alignment import FROM_TEST_FILE
 from fsviz.reading.labels import key, tidied
+from fsviz.reading.replicates import regrouped
 from fsviz.reading.set_marks import held_out_values
 from fsviz.study.settings import Settings
 
@@ -52,9 +53,10 @@ class Partition:
         kept = np.flatnonzero(~np.isin(data.row_numbers, settings.omit))
         if not kept.size:
             raise InputError("Every sample is left out.")
-        for name in filter(None, (settings.batch, settings.test_column)):
+        barred = [name for name in (settings.batch, settings.test_column) if name]
+        for name in barred:
             data = _set_apart(data, name)
-        return cls(data, kept, held_out)
+        return cls(regrouped(data, barred), kept, held_out)
 
     @property
     def studied_rows(self) -> Ints:
@@ -85,15 +87,10 @@ class Partition:
 
 
 def _set_apart(data: Dataset, name: str) -> Dataset:
-    """A batch or a test marker is no feature, and is never guessed to be the specimen."""
+    """A batch or a test marker is no feature."""
     if name == data.target_name:
         raise InputError(f"“{name}” is the target, so it cannot mark batches or test rows too.")
     columns = {**data.columns, name: data.column(name)}
-    if name == data.groups_name and "groups" not in dict(data.source.choices):
-        notes = tuple(note for note in data.source.notes if f"groups, by “{name}”" not in note)
-        data = replace(
-            data, groups=None, groups_name=None, source=replace(data.source, notes=notes)
-        )
     if name in data.features.names:
         others = np.flatnonzero([each != name for each in data.features.names])
         data = replace(data, values=data.values[:, others], features=data.features.take(others))

@@ -29,6 +29,8 @@ def findings(analysis: Analysis, view: View) -> list[Finding]:
     if offer := unused and offered_test_set(results.partition.data):
         text = f"Every row was studied, though {offer} seems to mark test rows."
         found.append(Finding(f"{text} To hold them out, choose them in the set-up (--test-where)."))
+    if analysis.questions:
+        found.append(Finding(" ".join(analysis.questions), "warning"))
     return found
 
 

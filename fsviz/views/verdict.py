@@ -18,6 +18,13 @@ def verdict_finding(analysis: Analysis) -> Finding:
         )
     more = tally.extended and Action(f"More shuffles ({tally.extended})", {"press": "more"})
     action, shuffles = more or None, f"{counted(tally.done, 'shuffle')} of the labels"
+    if tally.signal == "reliable" and analysis.replicates_in_doubt:
+        return Finding(
+            "There is no verdict until the question on replicates is answered. The real labels "
+            f"predict better than shuffled ones (p = {tally.p:.2g}), but so does pure noise when "
+            "replicates are split. Choose them, or “none”, under Replicates (--groups).",
+            "warning",
+        )
     if tally.signal == "reliable":
         beaten = f"all but {tally.as_good} of" if tally.as_good else "all"
         least = f", the least that {tally.done} can give" * (not tally.as_good)

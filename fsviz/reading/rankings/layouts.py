@@ -15,6 +15,7 @@ from fsviz.reading.rankings.cells import (
 from fsviz.reading.rankings.lists import runs_in_lists
 from fsviz.reading.rankings.long_form import runs_in_long_form
 from fsviz.reading.rankings.matrix import runs_in_rows
+from fsviz.reading.rankings.meanings import answer_for
 from fsviz.reading.rankings.naming import (
     ABOUT_RUNS,
     is_feature_column,
@@ -48,7 +49,10 @@ def _is_read_as_lists(grid: Grid, inquiry: Inquiry) -> bool:
     one_feature_column = sum(words.says_only(name, words.FEATURE) for name in headers) == 1
     if one_feature_column and len(headers) > 1:
         return False
-    return inquiry.choices.values == "lists" if inquiry.choices.values else holds_lists(grid)
+    given = answer_for([grid.name], inquiry) or inquiry.choices.values
+    # An answer about numbers is meant for another file, if this one has none.
+    about_this = given and grid.is_number[1:, 1:].any()
+    return given == "lists" or (not about_this and holds_lists(grid))
 
 
 def _has_unheaded_row_numbers(grid: Grid) -> bool:

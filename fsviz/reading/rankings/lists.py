@@ -7,7 +7,7 @@ import numpy as np
 from fsviz.reading.choices import Inquiry
 from fsviz.reading.grid import NO_LABEL, Grid
 from fsviz.reading.rankings.cells import counts_up
-from fsviz.reading.rankings.naming import is_feature_column, is_run_name, selector_in
+from fsviz.reading.rankings.naming import is_feature_column, is_run_name, selectors_in
 from fsviz.reading.rankings.run import Run, in_order
 
 Lines = list[list[str]]
@@ -25,9 +25,10 @@ def runs_in_lists(grid: Grid, inquiry: Inquiry) -> list[Run]:
         lists = lists[1:]
     titled, doubt = _are_titled(lists, grid.name)
     depth = inquiry.decide("header_rows", int(titled), (), doubt)
+    owners = selectors_in([cells[0] if depth else "" for cells in lists])
     return [
-        in_order(grid.name, selector_in(cells[0]) if depth else None, _names(cells[depth:]))
-        for cells in lists
+        in_order(grid.name, owner, _names(cells[depth:]))
+        for owner, cells in zip(owners, lists, strict=True)
     ]
 
 

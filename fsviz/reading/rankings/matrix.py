@@ -7,7 +7,7 @@ from fsviz.reading import axis, words
 from fsviz.reading.choices import Inquiry
 from fsviz.reading.grid import Grid
 from fsviz.reading.rankings.cells import counts_up, is_binary, numbers_in, wordy_columns
-from fsviz.reading.rankings.naming import ABOUT_RUNS, is_summary, selector_in
+from fsviz.reading.rankings.naming import ABOUT_RUNS, is_summary, selectors_in
 from fsviz.reading.rankings.run import Run, are_ranks, meaning_of
 
 
@@ -32,7 +32,8 @@ def runs_in_rows(grid: Grid, inquiry: Inquiry) -> list[Run]:
     if header and "tie_seed" in header[:4]:
         stated = body.text(0, header.index("tie_seed"))
         seed = int(stated) if stated.isdecimal() else None
-    runs, passed = [], []
+    titles = [""] * body.shape[0] if title is None else body.column(title)
+    runs, passed, owners = [], [], selectors_in(titles)
     for i in range(body.shape[0]):
         if no_run := [
             text for j in labels if j != selector and _is_no_run(text := body.text(i, j))
@@ -40,8 +41,7 @@ def runs_in_rows(grid: Grid, inquiry: Inquiry) -> list[Run]:
             passed.append(f"“{no_run[0]}”")
             continue
         if selector is None:
-            label = "" if title is None else body.text(i, title)
-            owner, meaning = selector_in(label), meaning_of(label)
+            owner, meaning = owners[i], meaning_of(titles[i])
         else:
             owner, meaning = body.text(i, selector), None
         values = numbers_in(body, np.array([i]), columns)

@@ -10,18 +10,10 @@ from fsviz.data import Array, Dataset, Features, Floats, InputError, Rankings, c
 from fsviz.limits import limits
 from fsviz.reading import axis
 from fsviz.reading.choices import Inquiry, Values
-from fsviz.reading.rankings.cells import is_binary
-from fsviz.reading.rankings.naming import selector_in
-from fsviz.reading.rankings.run import Run, are_ranks, meaning_of
+from fsviz.reading.rankings.meanings import meanings_of
+from fsviz.reading.rankings.naming import selectors_in
+from fsviz.reading.rankings.run import Run
 
-MEANINGS: dict[Values, str] = {
-    "ranks": "Ranks: lowest is best",
-    "scores": "Scores: highest is best",
-    "magnitudes": "Coefficients: farthest from 0 is best",
-    "p-values": "p-values: lowest is best",
-    "selected": "Selections: 1 or 0",
-    "lists": "Lists of names, best first",
-}
 TOTAL = (
     "These lists name only some of the features. How many were there to choose from? "
     "Chance correction needs that total"
@@ -32,25 +24,27 @@ def rankings_from(runs: list[Run], spectra: Dataset | None, inquiry: Inquiry) ->
     if not runs:
         raise InputError("The files hold no runs.")
     owners = _selectors(runs, inquiry)
-    meanings = _meanings(runs, owners, inquiry)
+    meanings = meanings_of(runs, owners, inquiry)
     runs = _named_alike(runs, spectra)
     names = _feature_set(runs, meanings, spectra, inquiry)
     limits().check("runs", max(Counter(owners).values()), "The number of runs of a selector")
     limits().check_table(len(runs), len(names), "The rankings")
     place = {name: j for j, name in enumerate(names)}
     rows: dict[str, list[Array]] = {}
-    for run, owner in zip(runs, owners, strict=True):
+    for run, owner, meaning in zip(runs, owners, meanings, strict=True):
         row = np.full(len(names) + 1, np.nan)  # the last place takes features that are left out
         row[[place.get(name, -1) for name in run.features]] = run.values
-        rows.setdefault(owner, []).append(_scores(row[:-1], meanings[owner], run))
+        rows.setdefault(owner, []).append(_scores(row[:-1], meaning, run))
     features = spectra.features if spectra else axis.with_unit(axis.features_named(names), inquiry)
     scores = {owner: np.array(matrix) for owner, matrix in rows.items()}
-    zero = all(meaning in ("scores", "magnitudes") for meaning in meanings.values())
+    zero = all(meaning in ("scores", "magnitudes") for meaning in meanings)
     return Rankings(scores, features, zero, spectra, tie_seed=runs[0].tie_seed)
 
 
 def _selectors(runs: list[Run], inquiry: Inquiry) -> list[str]:
-    by_file = [_in_file_name(run.file) for run in runs]
+    paths = [PurePosixPath(run.file) for run in runs]
+    named = selectors_in([path.stem for path in paths])
+    by_file = [n or path.parent.name or "Rankings" for n, path in zip(named, paths, strict=True)]
     by_table = [run.selector or name for run, name in zip(runs, by_file, strict=True)]
     sources = {"table": by_table, "file": by_file, "none": ["Rankings"] * len(runs)}
     labels = {"table": "From the table", "file": "From the file names", "none": "All one selector"}
@@ -60,48 +54,6 @@ def _selectors(runs: list[Run], inquiry: Inquiry) -> list[str]:
     if guess != offered[0] and inquiry.choices.selector_from is None:
         inquiry.note("No selector has several runs, so the lists are compared as runs of one.")
     return sources[inquiry.decide("selector_from", guess, {name: labels[name] for name in offered})]
-
-
-def _in_file_name(name: str) -> str:
-    path = PurePosixPath(name)
-    return selector_in(path.stem) or path.parent.name or "Rankings"
-
-
-def _meanings(runs: list[Run], owners: list[str], inquiry: Inquiry) -> dict[str, Values]:
-    meanings = {}
-    for owner in dict.fromkeys(owners):
-        own = [run for run, name in zip(runs, owners, strict=True) if name == owner]
-        stated = {run.meaning for run in own if run.meaning}
-        both_directions = len({meaning in ("scores", "magnitudes") for meaning in stated}) > 1
-        if both_directions and not inquiry.choices.values:
-            mixed = listing(sorted(stated))
-            raise InputError(f"The runs of “{owner}” mix {mixed}. Give them all in one form.")
-        guess, doubt = _likely_meaning(own)
-        meanings[owner] = inquiry.decide("values", guess, MEANINGS, doubt)
-    for meaning in dict.fromkeys(meanings.values()):
-        which = listing([owner for owner in meanings if meanings[owner] == meaning])
-        inquiry.note(f"{MEANINGS[meaning]} ({which}).")
-    return meanings
-
-
-def _likely_meaning(runs: list[Run]) -> tuple[Values, str | None]:
-    stated, file = next((run.meaning for run in runs if run.meaning), None), runs[0].file
-    if stated != "lists" and all(is_binary(run.values) for run in runs):
-        return "selected", None
-    if stated:
-        return stated, None
-    ranked = [are_ranks(run.values) for run in runs]
-    if np.mean(ranked) > 0.8:
-        from_zero = all((run.values == 0).sum() == 1 for run in runs)
-        question = f"Does {file} hold ranks from 0, and not the features' numbers, best first?"
-        return "ranks", question if from_zero else None
-    # The file's name is a hint, but “ranking.csv” holds scores as often as ranks.
-    hinted = meaning_of(PurePosixPath(file).stem)
-    if hinted == "p-values":
-        return hinted, f"Are lower numbers better in {file}? Only its name says so."
-    if hinted == "magnitudes":
-        return hinted, f"Are numbers far from 0 best in {file}? Only its name says so."
-    return "scores", f"Are higher numbers better in {file}? It does not say."
 
 
 def _scores(values: Floats, meaning: Values, run: Run) -> Array:
@@ -150,7 +102,7 @@ def _on_axis(names: list[str], positions: Floats, features: Features) -> dict[st
 
 
 def _feature_set(
-    runs: list[Run], meanings: dict[str, Values], spectra: Dataset | None, inquiry: Inquiry
+    runs: list[Run], meanings: list[Values], spectra: Dataset | None, inquiry: Inquiry
 ) -> list[str]:
     names = list(dict.fromkeys(name for run in runs for name in run.features))
     if spectra:
@@ -158,13 +110,13 @@ def _feature_set(
             lacking = counted(len(strangers), "ranked feature")
             raise InputError(f"The spectra lack {lacking}: {listing(strangers)}.")
         return list(spectra.features.names)
-    if all(len(run.features) == len(names) for run in runs) and "lists" not in meanings.values():
+    if all(len(run.features) == len(names) for run in runs) and "lists" not in meanings:
         return names
     valued = Counter(
         n for run in runs for n, v in zip(run.features, run.values, strict=True) if not np.isnan(v)
     )
     shared = [name for name in names if valued[name] == len(runs)]
-    differing = len(shared) < len(names) and "lists" not in meanings.values()
+    differing = len(shared) < len(names) and "lists" not in meanings
     if differing and _only_shared(runs, len(shared), len(names), inquiry):
         return shared
     known = all(run.complete for run in runs) or len(shared) == len(names)

@@ -6,6 +6,7 @@ from fsviz.data import Floats
 from fsviz.reading import axis, words
 from fsviz.reading.grid import Grid
 from fsviz.reading.labels import is_class_like
+from fsviz.reading.pairs import is_paired
 from fsviz.reading.rankings.cells import (
     counts_up,
     is_binary,
@@ -14,7 +15,7 @@ from fsviz.reading.rankings.cells import (
     values_block,
     with_truths_as_numbers,
 )
-from fsviz.reading.rankings.naming import is_feature_column
+from fsviz.reading.rankings.naming import SELECTING, is_feature_column, mostly_run_names
 from fsviz.reading.rankings.run import meaning_of
 
 WIDEST_LONG_FORM = 12
@@ -23,6 +24,8 @@ WIDEST_LONG_FORM = 12
 def holds_rankings(grid: Grid) -> bool:
     if np.mean([is_truth(cell) for cell in grid.row(grid.shape[0] - 1)[:40]]) >= 0.25:
         grid = with_truths_as_numbers(grid)
+    if is_paired(grid) and not axis.is_counter(grid.numbers[grid.is_number[:, 0], 0]):
+        return False
     if holds_lists(grid):
         return True
     header = grid.row(0)
@@ -33,13 +36,15 @@ def holds_rankings(grid: Grid) -> bool:
         return names_features and names_values
     if ranks_along(grid) or ranks_along(grid.transposed()):
         return True
+    if _spectra_in_columns(grid):
+        return False
     # A sample can have a weight or a score too, and be measured in a run.
     if _any_is(top, f"{words.SUBJECT} specimen sample samples") and not names_features:
         return False
     if grid.shape[1] <= WIDEST_LONG_FORM and names_values and grid.shape[0] > 2:
         return names_features or (bool(grid.is_text[1:].any()) and not _has_class(grid))
-    if _mostly_run_names(top) or _mostly_run_names(side):
-        return True
+    if mostly_run_names(top) or mostly_run_names(side):
+        return not (_has_class(grid) and axis.is_axis_like(grid.numbers[0][grid.is_number[0]]))
     block = values_block(grid)
     if not np.isnan(block).all() and is_binary(block):
         return not _has_class(grid)
@@ -53,14 +58,21 @@ def _any_is(names: list[str], vocabulary: str) -> bool:
     return any(words.says_only(name, vocabulary) for name in names)
 
 
-def _mostly_run_names(names: list[str]) -> bool:
-    def names_a_run(name: str) -> bool:
-        letters = "".join(c if c.isalpha() else " " for c in name)
-        plain = words.says_only(letters, f"{words.RUN} {words.SCORE}")
-        return plain or words.says(name, "fold importance coef pvalue pval")
-
-    named = [name for name in names if name and not is_feature_column(name)]
-    return 2 * sum(map(names_a_run, named)) > len(named)
+def _spectra_in_columns(grid: Grid) -> bool:
+    """Columns named like runs, with a row of classes or with smooth curves down an axis."""
+    names = grid.row(0)[1:40]
+    of_selectors = f"{SELECTING} {words.SCORE} {words.RANK} bootstrap resample"
+    if grid.shape[0] < 10 or any(words.says(name, of_selectors) for name in names):
+        return False
+    if _has_class(grid.take(np.arange(6)).transposed()):
+        return True
+    body = grid.numbers[:, :40][grid.is_number[:, 0]]
+    if len(body) < 10 or not axis.is_axis_like(body[:, 0]) or axis.is_counter(body[:, 0]):
+        return False
+    curves = body[:, 1:][:, np.isfinite(body[:, 1:]).all(axis=0)]
+    if not curves.size or (curves == 0).mean() > 0.1:
+        return False
+    return bool(np.diff(curves, axis=0).var() < curves.var(axis=0).mean())
 
 
 def _has_class(grid: Grid) -> bool:

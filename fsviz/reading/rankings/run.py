@@ -1,5 +1,6 @@
 """One run of a selector, as a file gives it."""
 
+import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -32,6 +33,7 @@ def meaning_of(header: str) -> Values | None:
         "scores": words.SCORE,
         "selected": words.SELECTED,
     }
+    header = re.sub(r"(?i)^p[\W_]*\d+$", "", header)  # P1 is a patient or a plot
     return next((m for m, vocabulary in meanings.items() if words.says(header, vocabulary)), None)
 
 

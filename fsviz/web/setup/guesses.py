@@ -65,13 +65,16 @@ def _control(guess: Guess) -> html.Label:
             offered = offered[: MOST_OPTIONS // 2] + offered[-MOST_OPTIONS // 2 :]
         options: Any = [{"value": i, "label": label} for i, (_, label) in offered]
         control = dcc.Dropdown(
-            options, _shown(guess), id=id, multi=several, clearable=several, placeholder="None",
+            options, _shown(guess), id=id, multi=several, clearable=several,
+            placeholder="Choose" if guess.needs_answer else "None",
             searchable=len(options) > 10, debounce=several, labels={"select_all": ""},
         )  # fmt: skip
     return field(Choices.model_fields[guess.choice].title or "", control)
 
 
 def _shown(guess: Guess) -> Any:
+    if guess.needs_answer:  # left blank, so that “None” too can be chosen
+        return None
     keys = list(guess.options)
     if isinstance(guess.value, tuple):
         return [keys.index(value) for value in guess.value if value in keys]

@@ -176,9 +176,11 @@ def register(app: Dash, site: Site) -> None:
         try:
             before = site.reading(upload, choices)
             choices = guesses.revised(choices, before, ctx.args_grouping["answers"])
-            data = site.reading(upload, choices).required()
-            # The questions were on the screen, so Run confirms their answers.
-            data = replace(data, source=replace(data.source, doubts=()))
+            reading = site.reading(upload, choices)
+            data = reading.required()
+            # The questions were on the screen, so Run confirms the answers that were shown.
+            left = tuple(str(guess.doubt) for guess in reading.guesses if guess.needs_answer)
+            data = replace(data, source=replace(data.source, doubts=left))
             settings = form.settings_from(ctx.args_grouping["controls"])
             site.submit((name or "").strip() or data.source.name, data, settings, upload, choices)
         except InputError as error:

@@ -60,7 +60,7 @@ def layout(analysis: Analysis, view: View, siblings: dict[str, str], guide: str)
         html.Button("Whole spectrum", id="whole", hidden=not spectral),
     )
     return [
-        *(message(text, "warning") for text in (*source.warnings, *source.doubts)),
+        *(message(text, "warning") for text in source.warnings),
         details.findings(),
         dcc.Store("caution", data=caution(analysis)),  # redraws the views that show no shuffles
         html.Div([curves, runs], className="side-by-side"),

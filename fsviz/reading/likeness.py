@@ -1,0 +1,87 @@
+"""Which rows are alike, as the measurements of one specimen are."""
+
+from collections import Counter
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from fsviz.data import Array, Floats, Mask
+
+MOST_REPLICATES = 10
+
+
+@dataclass(frozen=True, eq=False)
+class Likeness:
+    values: Floats
+    spectral: bool
+    most_rows: int = 1000
+    most_features: int = 500
+
+    @cached_property
+    def _distances(self) -> list[Floats]:
+        step = max(1, self.values.shape[1] // self.most_features)
+        values = self.values[: self.most_rows, ::step]
+        if (missing := np.isnan(values)).any():
+            means = np.nansum(values, axis=0) / np.maximum((~missing).sum(axis=0), 1)
+            values = np.where(missing, means, values)
+        values = values / (np.abs(values).max() or 1)  # so that no square overflows
+        spread = values.std(axis=0)
+        forms = [(values - values.mean(axis=0)) / np.where(spread > 0, spread, 1)]
+        if self.spectral:
+            # Repeats of one specimen often differ in offset and gain, which hide the likeness.
+            shapes = values - values.mean(axis=1, keepdims=True)
+            forms.append(shapes / np.maximum(np.linalg.norm(shapes, axis=1)[:, None], 1e-300))
+        grams = (rows @ rows.T for rows in forms)
+        return [gram.diagonal() + gram.diagonal()[:, None] - 2 * gram for gram in grams]
+
+    def together(self, labels: Array) -> Mask:
+        """For each pair of rows, whether they share a label."""
+        codes = np.unique(labels[: self.most_rows], return_inverse=True)[1]
+        return np.asarray(codes == codes[:, None])
+
+    def binds(self, groups: Array, among: Mask, least: float = 0.65, trials: int = 0) -> bool:
+        """Whether, among these pairs of rows, those of one group are the closer, beyond luck."""
+        same, among = self.together(groups), np.triu(among, 1)
+        inside, outside = among & same, among & ~same
+        if not (inside.any() and outside.any()):
+            return False
+        by_luck = 3 / np.sqrt(12 * (trials or inside.any(axis=1).sum()))
+        for distances in self._distances:
+            others = np.sort(distances[outside][:: max(1, int(outside.sum()) // 5000)])
+            closer = 1 - np.searchsorted(others, distances[inside], "right").mean() / len(others)
+            if closer > max(least, 0.5 + by_luck):
+                return True
+        return False
+
+    def set_size(self, classes: int) -> int | None:
+        """Replicates form closed circles: each one's nearest neighbours are the others."""
+        count = min(len(self.values), self.most_rows)
+        if count <= MOST_REPLICATES:
+            return None
+        covered: dict[int, int] = {}
+        for distances in self._distances:
+            near = np.argpartition(distances, MOST_REPLICATES, axis=1)[:, :MOST_REPLICATES]
+            order = np.lexsort((near, np.take_along_axis(distances, near, axis=1)))
+            nearest = np.take_along_axis(near, order, axis=1)
+            for size in range(2, MOST_REPLICATES + 1):
+                circles = Counter(map(frozenset, nearest[:, :size].tolist()))
+                closed = [circle for circle, members in circles.items() if members == size]
+                # Repeats are usually measured, and listed, one after another.
+                starts = [min(each) for each in closed if max(each) - min(each) == size - 1]
+                in_step = sum(start % size == 0 for start in starts)
+                listed = len(starts) >= count / size * 0.35 or in_step >= max(
+                    count / size / 4, 0.9 * len(starts)
+                )
+                nearly_all = len(closed) * size >= count * (0.9 if size == 2 else 0.6)
+                if (listed or nearly_all) and len(closed) > max(5, classes):
+                    covered[size] = len(closed) * size
+        return max(covered, key=covered.__getitem__, default=None)
+
+    def without_copies(self) -> "Likeness":
+        """Exact copies are kept together anyway, so they are no hidden replicates."""
+        first = {hash(row.tobytes()): i for i, row in reversed(list(enumerate(self.values)))}
+        if len(first) == len(self.values):
+            return self
+        rows = sorted(first.values())
+        return Likeness(self.values[rows], self.spectral, self.most_rows, self.most_features)
