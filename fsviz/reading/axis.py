@@ -91,7 +91,17 @@ def could_be_positions(values: Floats) -> bool:
     """An instrument's steps change slowly. Ids and the times of peaks come at any distance."""
     if values.max() >= 1e5:
         return False
-    return is_regular(values) or bool(values.min() >= 190 and values.max() <= 15_000)
+    if is_regular(values) or (len(values) > 300 and (values % 1).any()):
+        return True
+    # A few wavelengths may have been picked from an even axis.
+    steps = np.diff(np.unique(values))
+    multiples = steps / steps.min()
+    picked = steps.min() > 0.4 and (np.abs(multiples - multiples.round()) < 0.1).mean() > 0.8
+    return in_spectral_range(values) and bool(picked or not (values % 1).any())
+
+
+def in_spectral_range(values: Floats) -> bool:
+    return bool(values.min() >= 190 and values.max() <= 15_000)
 
 
 def is_regular(values: Floats) -> bool:

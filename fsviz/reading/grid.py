@@ -97,10 +97,18 @@ class Grid:
         return f"{self.numbers[row, column]:.15g}" if self.kinds[row, column] else ""
 
     def row(self, row: int) -> list[str]:
-        return [self.text(row, column) for column in range(len(self.columns))]
+        """As `text` gives each cell, but in plain Python, which is several times faster."""
+        own, others = int(self.rows[row]), self.columns.tolist()
+        spelt = (
+            [self.spelling[i].get(own) for i in others]
+            if self.flipped
+            else map(self.spelling[own].get, others)
+        )
+        cells = zip(spelt, self.numbers[row].tolist(), self.kinds[row].tolist(), strict=True)
+        return [s.strip() if s is not None else f"{n:.15g}" if kind else "" for s, n, kind in cells]
 
     def column(self, column: int) -> list[str]:
-        return [self.text(row, column) for row in range(len(self.rows))]
+        return self.transposed().row(column)
 
     def line(self, row: int) -> str:
         """What the user would call this row: a row or a column of their file."""

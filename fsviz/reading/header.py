@@ -37,7 +37,7 @@ class Header:
         # Features that have a retention time are peaks, whatever else is known of them.
         titles = (row[j] for i, row in enumerate(rows) for j in np.flatnonzero(grid.is_text[i])[:3]
                   if grid.is_number[i].mean() > 0.5 and not numeric[j])  # fmt: skip
-        if axes and not any(words.says(title, words.RETENTION) for title in titles):
+        if axes and not any(map(axis.is_time, titles)):
             # Of a row of column numbers and a row of wavenumbers, the wavenumbers.
             row, positions, unit = min(axes, key=lambda a: axis.is_counting(a[1][~np.isnan(a[1])]))
             beside = np.flatnonzero(np.isnan(positions))

@@ -24,12 +24,13 @@ def key(label: str) -> str:
 
 def tidied(labels: Array) -> tuple[Array, list[str]]:
     """Each label in its commonest spelling, empty where missing; and the spellings merged."""
-    spellings = Counter(str(label).strip() for label in labels)
+    texts = [str(label).strip() for label in labels.tolist()]
+    spellings = Counter(texts)
     usual: dict[str, str] = dict.fromkeys(NO_LABEL, "")
     for spelling, _ in spellings.most_common():
         usual.setdefault(key(spelling), spelling)
     merged = [f"“{s}” as “{usual[key(s)]}”" for s in spellings if usual[key(s)] not in (s, "")]
-    return np.array([usual[key(str(label))] for label in labels], str), merged
+    return np.array([usual[key(text)] for text in texts], str), merged
 
 
 def as_numbers(labels: Array) -> Floats | None:

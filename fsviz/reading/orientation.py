@@ -21,7 +21,9 @@ def oriented(grid: Grid, known_ids: Set[str], inquiry: Inquiry) -> Grid:
     by_rows, by_columns = _evidence(grid, known_ids), _evidence(grid.transposed(), known_ids)
     by_rows += _by_scale(grid) - 2 * _by_shape(grid) * _is_small_and_named(grid)
     guess = "rows" if by_rows >= by_columns or grid.roles else "columns"
-    close = abs(by_rows - by_columns) < 1.5 and not grid.roles
+    bare = grid.shape[1] > 3 and not grid.is_text.any()
+    shape_alone = bare and guess == "columns" and by_columns <= 1
+    close = (abs(by_rows - by_columns) < 1.5 or shape_alone) and not grid.roles
     doubt = f"The file does not make it clear. Is each {guess[:-1]} of {grid.name} a sample?"
     rows = inquiry.decide("samples_in", guess, doubt=doubt if close else None) == "rows"
     return grid if rows else _axis_first(grid.transposed())
@@ -59,7 +61,7 @@ def _by_scale(grid: Grid) -> float:
     block = grid.numbers[1:200, 1:200]
     block = block[:, np.isfinite(block).mean(axis=0) > 0.5] if block.size else block
     block = block[np.isfinite(block).all(axis=1)]
-    if min(block.shape) < 5:
+    if min(block.shape) < 4:
         return 0
     ranks = np.searchsorted(np.sort(block, axis=None), block) / block.size
     # Quartiles, since a few lines of ids or totals say nothing of the rest.
@@ -81,6 +83,9 @@ def _evidence(grid: Grid, known_ids: Set[str]) -> float:
             weight += 2 if weak else 6
         else:  # a sorted quantity is in order too, but uneven
             weight += 0.5 if weak else 4 if len(found) > 10 and axis.is_regular(found) else 2
+            weight += 2 * (not weak and axis.in_spectral_range(found))
+    elif axis.unit_in(middle := header.names[features // 2]) != "none" and middle[0].isalpha():
+        weight += 2 * axis.numbered(header.names[:200]).any()  # wl1, wl2
     edges = sorted({*range(min(EDGE, features)), *range(features)[-EDGE:]})
     best = 0.0
     for j in edges:

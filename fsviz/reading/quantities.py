@@ -37,7 +37,9 @@ def _smooth_part(values: Floats) -> tuple[int, int] | None:
         return None
     steps = np.median(np.abs(np.diff(values)), axis=0)
     middle = values[:, edge:-edge]
-    if steps[edge:-edge].mean() >= np.median(middle.std(axis=1)) * 0.6:
+    ranks = middle.argsort(axis=1, kind="stable").argsort(axis=1) / middle.shape[1]
+    rough = np.abs(np.diff(ranks)).mean() > 0.2  # a third, if in no order
+    if rough or steps[edge:-edge].mean() >= np.median(middle.std(axis=1)) * 0.6:
         return None
     breaks = np.flatnonzero(steps > 5 * steps[edge:-edge].max())
     first, last = breaks[breaks < edge], breaks[breaks >= edge]

@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from fsviz.data import FEWEST_SPECIMENS, Array, Dataset, Mask, listing
+from fsviz.reading import words
 from fsviz.reading.choices import NONE, WHICH_REPLICATES, Inquiry
 from fsviz.reading.labels import as_numbers, name_parts, same_partition
 from fsviz.reading.likeness import Likeness
@@ -201,7 +202,7 @@ def _across_classes(found: Grouping, alike: bool, rows: Rows) -> Grouping | None
     small = found.called or sizes.max() <= SMALL
     if alike and repeated and small and not same and rows.suffice(own):
         return Grouping(f"{rows.target} + {name}", own, found.called, doubt=either)
-    titled = found.called and name in rows.table.annotations
+    titled = found.called and (subject or words.says(name, "id specimen"))
     likeness = same or (alike and rows.likeness.binds(found.groups, rows.classmates))
     if not (likeness or titled):
         return None
@@ -217,7 +218,7 @@ def _guess(judged: list[Grouping | None], rows: Rows) -> tuple[str, str | None]:
     if not usable:
         return _without_a_column(found, rows)
     # Of nested levels the outermost, unless it merges so few that it may do so by chance.
-    usable.sort(key=lambda each: (bool(each.doubt), not each.called, -each.count * each.called))
+    usable.sort(key=lambda e: (bool(e.doubt), not e.called, as_numbers(e.groups) is not None))
     best, others = usable[0], [each for each in found if each is not usable[0]]
     doubt = best.doubt
     for outer in sorted(others, key=lambda each: -each.count):

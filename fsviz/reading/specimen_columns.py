@@ -47,13 +47,16 @@ def could_name_specimens(name: str, column: Array, table: Table) -> bool:
     counts = np.unique(column[column != ""], return_counts=True)[1]
     if len(counts) < 3 or (counts > 1).sum() < 2:
         return False
-    if name in table.annotations or name not in table.features.names:
-        return True
-    # Among measurements, only whole numbers that come in runs.
+    measured = name in table.features.names and name not in table.annotations
     numbers = as_numbers(column)
+    if numbers is None or (not measured and is_called_specimen(name, column)):
+        return not measured
+    # Measurements repeat too, by chance or by rounding.
+    if (np.nan_to_num(numbers) % 1).any() or len(counts) > 0.75 * len(column):
+        return False
     runs = 1 + (column[1:] != column[:-1]).sum()
-    whole = numbers is not None and not (numbers % 1).any()
-    return bool(whole and runs <= len(column) / 2 and runs <= 4 * len(counts))
+    in_runs = runs <= min(len(column) / 2, 4 * len(counts)) and counts.max() <= len(column) / 4
+    return bool(in_runs or not measured)
 
 
 def is_called_specimen(name: str, column: Array) -> bool:

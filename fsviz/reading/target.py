@@ -22,7 +22,7 @@ from fsviz.reading.table import Table
 
 MOST_OFFERED = 20  # features at each end of a table that are offered as the target
 LEVEL = f"{FOLDER}, level"
-UNSURE = 2.05  # the merit of a column that could as well name specimens
+UNSURE = 2.15  # the merit of a column that could as well name specimens
 
 
 def candidates(table: Table, choices: Choices) -> dict[str, Array]:

@@ -21,7 +21,7 @@ FEATURE = (
     "proteins peptide variable variables attribute mirname mirna otu taxon symbol predictor term "
     "wavenumber wavenumbers wavelength wavelengths band peak mz shift"
 )
-RETENTION = "rt retention retentionszeit"
+RETENTION = "rt retention rétention retención retentionszeit"
 FEATURE_NOTE = "rt retention mz mass length start end formula"
 SUMMARY = "total sum mean average avg median sd std stdev consensus overall"
 
