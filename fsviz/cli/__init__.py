@@ -1,6 +1,7 @@
 """The command line."""
 
 import sys
+from functools import partial
 from typing import Any
 
 import click
@@ -10,6 +11,7 @@ from fsviz.cli.inspect import inspect
 from fsviz.cli.predict import predict
 from fsviz.cli.run import run
 from fsviz.data import InputError
+from fsviz.reading import progress
 
 
 @click.group(invoke_without_command=True, commands=[inspect, run, predict])
@@ -22,6 +24,9 @@ def commands(context: click.Context) -> None:
     """
     if context.invoked_subcommand is None:
         _serve({}, open_browser=True)
+    elif context.invoked_subcommand != "serve":
+        token = progress.listener.set(partial(click.echo, err=True))
+        context.call_on_close(partial(progress.listener.reset, token))
 
 
 @commands.command()

@@ -8,10 +8,12 @@ import click
 import numpy as np
 
 from fsviz.cli.options import given, options_for
-from fsviz.data import Dataset, InputError, Rankings
+from fsviz.data import Dataset, InputError, Rankings, listing
 from fsviz.reading.choices import Choices, Guess
-from fsviz.reading.files import on_disk
+from fsviz.reading.files import File, on_disk
 from fsviz.reading.interpret import interpret
+from fsviz.storage.model_file import is_model_file, read_model
+from fsviz.storage.study_file import is_study_file, read_study
 from fsviz.study.partition import offered_test_set
 
 
@@ -20,8 +22,13 @@ from fsviz.study.partition import offered_test_set
 @click.option("--json", "as_json", is_flag=True, help="Print JSON, for programs.")
 @options_for(Choices)
 def inspect(files: tuple[Path, ...], as_json: bool, **options: Any) -> None:
-    """Show what is read from the files, and every guess."""
-    reading = interpret(on_disk(list(files)), Choices.checked(given(Choices, options)))
+    """Show what is read from the files, and every guess. Or describe a study or a model."""
+    found = on_disk(list(files))
+    if saved := _saved(found):
+        lines = [f"{name.capitalize()}: {_spelt(fact)}" for name, fact in saved.items() if fact]
+        click.echo(json.dumps(saved, indent=2, ensure_ascii=False) if as_json else "\n".join(lines))
+        return
+    reading = interpret(found, Choices.checked(given(Choices, options)))
     if (data := reading.data) is None:
         raise InputError(reading.fault)
     notes = [*data.source.warnings, *data.source.doubts, *data.source.notes]
@@ -34,6 +41,36 @@ def inspect(files: tuple[Path, ...], as_json: bool, **options: Any) -> None:
     else:
         lines = [data.describe(), *(f"- {note}" for note in notes), "", "Choices:"]
         click.echo("\n".join([*lines, *map(_as_option, reading.guesses)]))
+
+
+def _saved(files: list[File]) -> dict[str, Any] | None:
+    """What is in a study file or a model file."""
+    if is_study_file(files):
+        study = read_study(files[0])
+        return {
+            "kind": "study",
+            "name": study.name,
+            "data": study.results.data.describe(),
+            "selectors": list(study.results.selections.runs),
+            "settings": study.results.settings.model_dump(mode="json", exclude_none=True),
+        }
+    if is_model_file(files):
+        predictor = read_model(files[0])
+        return {
+            "kind": "model",
+            "target": predictor.target,
+            "classes": list(predictor.model.classes),
+            "needs": predictor.model.preprocessor.features.describe(),
+            "uses": list(predictor.model.features.names),
+            "about": predictor.about,
+        }
+    return None
+
+
+def _spelt(fact: Any) -> str:
+    if isinstance(fact, dict):
+        return "".join(f"\n  {name}: {_spelt(value)}" for name, value in fact.items())
+    return listing(list(map(str, fact)), 12) if isinstance(fact, list) and fact else str(fact)
 
 
 def _facts(data: Dataset | Rankings) -> dict[str, Any]:

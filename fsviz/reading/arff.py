@@ -1,5 +1,7 @@
 """WEKA's ARFF → a grid."""
 
+import re
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain
 
@@ -13,23 +15,59 @@ from fsviz.reading.grid import Grid
 from fsviz.reading.numbers import Notation
 from fsviz.reading.text import decoded
 
+_ATTRIBUTE = re.compile(
+    r"""@attribute\s+('(?:[^'\\]|\\.)*'|"[^"]*"|[^\s'"{][^{]{0,200}?)\s*"""
+    r"""(\{.*\}|(?<=[\s'"])(?:numeric|real|integer|string|date))"""
+    r"""(?:\s*[\[(%].*|(?<=date)\s+['"yMdH].*)?""",
+    re.IGNORECASE,
+)
+
 
 def read_arff(file: File, inquiry: Inquiry) -> Grid:
     with decoded(file, inquiry) as lines:
         try:
-            content = arff.load(lines, return_type=arff.DENSE_GEN)
-            names = [name for name, _ in content["attributes"]]
+            names: list[str] = []
+            content = arff.load(_plain_header(lines, names), return_type=arff.DENSE_GEN)
             rows = ([_spelt(cell) for cell in row] for row in content["data"])
             grid = Grid.of(file.name, enumerate(chain([names], rows)), Notation())
         except (InputError, UnicodeError):
             raise
-        except (arff.ArffException, ValueError, IndexError) as error:
+        except (arff.ArffException, ValueError, IndexError, OverflowError) as error:
             raise InputError(f"{file.name} is not valid ARFF: {str(error)[:200]}") from None
-    nominal = [name for name, kind in content["attributes"] if isinstance(kind, list)]
+    kinds = {name: kind for name, (_, kind) in zip(names, content["attributes"], strict=True)}
+    nominal = [name for name, kind in kinds.items() if isinstance(kind, list)]
     named = [name for name in nominal if words.says(name, words.CLASS)]
     last = names[-1:] if names[-1] in nominal or not nominal else []  # WEKA's own default
-    roles = {name: "meta" for name, kind in content["attributes"] if kind == "STRING"}
+    roles = {name: "meta" for name, kind in kinds.items() if kind == "STRING"}
     return replace(grid, roles=roles | dict.fromkeys((named or last or nominal)[-1:], "class"))
+
+
+def _plain_header(lines: Iterator[str], names: list[str]) -> Iterator[str]:
+    """The header as the library wants it, which is stricter than WEKA. Fills `names`."""
+    started = False
+    for line in lines:
+        line = line.strip()
+        if line.lower().startswith("@data"):
+            break
+        if not line.lower().startswith("@attribute"):
+            yield "" if started else "@relation data"  # the lines keep their numbers
+            started = True
+            continue
+        if not started:
+            yield "@relation data"
+            started = True
+        if not (match := _ATTRIBUTE.fullmatch(line)):
+            raise ValueError(f"“{line[:80]}” has no name, or a type that fsviz does not read.")
+        name, kind = match[1].strip(), match[2].lower()
+        names.append(name[1:-1].replace("\\'", "'") if name[0] in "'\"" else name)
+        plain = "string" if kind in ("string", "date") else "numeric"
+        yield f"@attribute a{len(names)} {match[2] if kind[0] == '{' else plain}"
+    else:
+        raise ValueError("it has no @data line.")
+    yield "@data"
+    for line in lines:
+        # WEKA also takes tabs or spaces between the values.
+        yield line if re.search(r"[,{%'\"]", line) else ",".join(line.split())
 
 
 def _spelt(cell: object) -> str:

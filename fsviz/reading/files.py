@@ -1,10 +1,12 @@
 """Users' files, wherever they are kept: on disk, in the store, in a folder or in a zip."""
 
 import hashlib
+import lzma
+import re
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from collections.abc import Callable
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from functools import partial
 from io import BufferedReader
@@ -15,7 +17,15 @@ from fsviz.data import InputError
 from fsviz.limits import limits
 
 _LITTER = ("__MACOSX", "Thumbs.db", "desktop.ini")
-ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OSError)
+ZIP_FAULTS = (
+    zipfile.BadZipFile,
+    zlib.error,
+    lzma.LZMAError,
+    EOFError,
+    RuntimeError,
+    ValueError,
+    OSError,
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +52,8 @@ def on_disk(paths: list[Path]) -> list[File]:
     for path in paths:
         if not path.exists():
             raise InputError(f"There is no file “{path}”.")
-        inside = [p for p in sorted(path.rglob("*")) if not _is_litter(p.relative_to(path).parts)]
+        inside = [p for p in path.rglob("*") if not is_litter(p.relative_to(path).parts)]
+        inside.sort(key=lambda p: natural_order(p.parts))
         found += (
             [p.absolute() for p in inside if p.is_file()] if path.is_dir() else [path.absolute()]
         )
@@ -53,26 +64,13 @@ def on_disk(paths: list[Path]) -> list[File]:
     return [File("/".join(path.parts[common:]), partial(_open, path)) for path in found]
 
 
+def natural_order(parts: tuple[str, ...]) -> tuple[list[str], tuple[str, ...]]:
+    """As a file manager lists them, with s2 before s10, and alike on every system."""
+    return [re.sub(r"\d+", lambda n: n[0].zfill(20), part.casefold()) for part in parts], parts
+
+
 def _open(path: Path) -> IO[bytes]:
     return path.open("rb")
-
-
-def unzipped(files: list[File]) -> list[File]:
-    """The files, with each zip's members in its place and without an operating system's litter."""
-    found = []
-    for file in files:
-        if file.path.suffix.lower() != ".zip":
-            found.append(file)
-            continue
-        for member in check_zip(file):
-            if not member.is_dir():
-                name = member.filename.replace("\\", "/")
-                if len(files) > 1:  # one zip for each class, perhaps
-                    name = f"{file.path.with_suffix('')}/{name}"
-                found.append(File(name, partial(_member, file, member)))
-    found = [file for file in found if not _is_litter(file.path.parts)]
-    limits().check("samples", len(found), "The number of files")
-    return found
 
 
 def check_zip(file: File) -> list[zipfile.ZipInfo]:
@@ -87,21 +85,7 @@ def check_zip(file: File) -> list[zipfile.ZipInfo]:
     return members
 
 
-@contextmanager
-def _member(file: File, member: zipfile.ZipInfo) -> Iterator[IO[bytes]]:
-    try:
-        with file.open() as stream, zipfile.ZipFile(stream).open(member) as inner:
-            yield inner
-    except (InputError, UnicodeError):
-        raise
-    except ZIP_FAULTS:
-        raise InputError(
-            f"{member.filename} cannot be unpacked from {file.name}: the zip is damaged, "
-            "or has a password."
-        ) from None
-
-
-def _is_litter(parts: tuple[str, ...]) -> bool:
+def is_litter(parts: tuple[str, ...]) -> bool:
     return any(part in _LITTER or part.startswith((".", "~$")) for part in parts)
 
 

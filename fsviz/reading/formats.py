@@ -7,10 +7,11 @@ import numpy as np
 
 from fsviz.data import Features, InputError
 from fsviz.limits import limits
-from fsviz.reading import workbook
+from fsviz.reading import geo, workbook
 from fsviz.reading.arff import read_arff
 from fsviz.reading.choices import Inquiry
 from fsviz.reading.files import File
+from fsviz.reading.foreign import Document, is_prose, refuse_foreign
 from fsviz.reading.grid import Grid
 from fsviz.reading.instruments.formats import is_instrument_file, read_instrument
 from fsviz.reading.matlab import read_matlab
@@ -19,9 +20,10 @@ from fsviz.reading.rankings.weka import read_weka
 from fsviz.reading.stacking import stem
 from fsviz.reading.table import Table, distinct
 from fsviz.reading.text import read_text
+from fsviz.reading.unpacking import Unpacker
 
 _WEKA = re.compile(rb"=== (Attribute [Ss]election|Run information)|Ranked attributes:")
-_ARFF = re.compile(rb"^\W*@relation\s", re.IGNORECASE | re.MULTILINE)
+_ARFF = re.compile(rb"^[^\w\n]*@(relation|attribute)\s", re.IGNORECASE | re.MULTILINE)
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,15 +34,25 @@ class Content:
     other_sheets: list[Grid] = field(default_factory=list)
     tables: list[Table] = field(default_factory=list)
     runs: list[Run] = field(default_factory=list)
+    document: str | None = None  # the name of a README or a picture, which holds no data
 
 
-def content_of(file: File, inquiry: Inquiry) -> Content:
-    head, suffix = file.read(4096), file.path.suffix.lower()
+def content_of(file: File, unpacker: Unpacker, alone: bool, inquiry: Inquiry) -> Content:
+    head = file.read(4096)
+    if (inner := unpacker.decompressed(file, head)) is not file:
+        file, head = inner, inner.read(4096)
+    suffix = file.path.suffix.lower()
     letters = head.replace(b"\0", b"")  # as they are in UTF-16 too
     if not head:
         raise InputError(f"{file.name} is empty.")
     if head.startswith(b"MATLAB") or suffix == ".mat":
         return Content(tables=[read_matlab(file, inquiry)])
+    try:
+        refuse_foreign(file, head)
+    except Document:
+        if alone:
+            raise
+        return Content(document=file.name)
     if head.startswith(workbook.SIGNATURES):
         return Content(*workbook.read_workbook(file, inquiry))
     if is_instrument_file(file.name, head):
@@ -49,6 +61,10 @@ def content_of(file: File, inquiry: Inquiry) -> Content:
         return Content(read_arff(file, inquiry))
     if _WEKA.search(letters):
         return Content(runs=read_weka(file, inquiry))
+    if mark := geo.SIGNATURE.match(letters):
+        return Content(tables=[geo.read_geo(file, mark[2].decode(), inquiry)])
+    if not alone and is_prose(file, head):
+        return Content(document=file.name)
     return Content(read_text(file, inquiry))
 
 

@@ -6,15 +6,17 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from fsviz.data import Dataset, InputError, Rankings, Source, counted
+from fsviz.data import Dataset, InputError, Rankings, Source, counted, listing
 from fsviz.reading.alignment import with_test_rows
 from fsviz.reading.choices import NONE, Choices, Guess, Inquiry
 from fsviz.reading.dataset import dataset_from
-from fsviz.reading.files import File, unzipped
+from fsviz.reading.files import File
+from fsviz.reading.foreign import READS
 from fsviz.reading.formats import Content, content_of
 from fsviz.reading.grid import Grid
 from fsviz.reading.labels import is_class_like
 from fsviz.reading.layout import table_from
+from fsviz.reading.progress import reported
 from fsviz.reading.rankings.layouts import runs_from
 from fsviz.reading.rankings.merging import rankings_from
 from fsviz.reading.rankings.recognition import holds_rankings
@@ -22,6 +24,7 @@ from fsviz.reading.sample_sheet import SampleSheet
 from fsviz.reading.stacking import stacked
 from fsviz.reading.table import Table
 from fsviz.reading.trimming import trimmed
+from fsviz.reading.unpacking import Unpacker
 
 MOST_OFFERED = 6  # files; among more, each is a sample or a run
 
@@ -49,10 +52,7 @@ def interpret(files: list[File], choices: Choices) -> Reading:
     data: Dataset | Rankings | None = None
     try:
         files, tested = _apart(files, inquiry)
-        members = unzipped(files)
-        if not members:
-            raise InputError("There are no files to read.")
-        contents = _each(members, content_of, inquiry)
+        contents = _contents(files, inquiry)
         grids = [content.grid for content in contents if content.grid]
         data = _understood(contents, inquiry)
         data, fault = replace(data, source=_source(files, inquiry)), inquiry.unanswered
@@ -102,12 +102,34 @@ def with_test_files(data: Dataset | Rankings, files: list[File], choices: Choice
     return with_test_rows(data, test.take(np.flatnonzero(~unwanted)))
 
 
+def _contents(files: list[File], inquiry: Inquiry) -> list[Content]:
+    with Unpacker() as unpacker:
+        members = unpacker.members(files)
+        if not members:
+            raise InputError("There are no files to read.")
+        alone = len(members) == 1
+        contents = _each(
+            members,
+            lambda file, inquiry: content_of(file, unpacker, alone, inquiry),
+            inquiry,
+            "Reading",
+        )
+    if documents := [content.document for content in contents if content.document]:
+        if len(documents) == len(contents):
+            raise InputError(f"There are only documents or pictures: {listing(documents)}. {READS}")
+        inquiry.note(f"Documents and pictures were passed over: {listing(documents)}.")
+    return contents
+
+
 def _each(
-    items: list[Item], read: Callable[[Item, Inquiry], Result], inquiry: Inquiry
+    items: list[Item],
+    read: Callable[[Item, Inquiry], Result],
+    inquiry: Inquiry,
+    doing: str = "Laying out",
 ) -> list[Result]:
     """Reads them all, so that every bad file is named at once and can be skipped."""
     results, faults = [], []
-    for item in items:
+    for item in reported(items, doing):
         try:
             results.append(read(item, inquiry))
         except InputError as error:

@@ -1,7 +1,9 @@
 """A second file, or sheet, that gives each sample's class: joined by id."""
 
+import re
 from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
+from unicodedata import normalize
 
 import numpy as np
 
@@ -62,17 +64,14 @@ class SampleSheet:
     def matches(self, table: Table) -> tuple[str, list[str], float]:
         """The id column, the samples' ids, and the share of samples that are found."""
         names = [table.samples or (), *table.annotations.values()]
-        sides = [
-            list(map(_id, side))
-            for side in names
-            if len(set(side)) > 2 and not is_class_like(np.array(side))
-        ]
-        found = [
-            (name, side, float(np.isin(side, list(map(_id, column))).mean()))
-            for name, column in self.columns.items()
-            if len(set(column)) > len(column) / 2
-            for side in sides
-        ]
+        sides = [side for side in names if len(set(side)) > 2 and not is_class_like(np.array(side))]
+        found = []
+        for name, column in self.columns.items():
+            if len(set(column)) > len(column) / 2:
+                known = set(map(_id, column))
+                for side in sides:
+                    ids = [_id_among(sample, known) for sample in side]
+                    found.append((name, ids, float(np.mean([id in known for id in ids]))))
         return max(found, key=lambda match: match[2], default=("", [], 0.0))
 
     def joined_to(self, table: Table, inquiry: Inquiry) -> Table:
@@ -113,8 +112,16 @@ class SampleSheet:
 
 def _id(name: str) -> str:
     """Sample sheets name files with or without their folder and suffix."""
+    name = normalize("NFC", name)
     name = PurePosixPath(name.replace("\\", "/")).name if "." in name[-6:] else name
     return key(stem(name) if name[-1:].isalpha() else name)
+
+
+def _id_among(name: str, known: set[str]) -> str:
+    """OPUS numbers a sample's files soil1.0, soil1.1, and a sheet may name only soil1."""
+    id = _id(name)
+    bare = re.sub(r"\.\d+$", "", id)
+    return bare if id not in known and bare in known else id
 
 
 def _with(table: Table, added: dict[str, Array]) -> Table:

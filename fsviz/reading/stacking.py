@@ -122,13 +122,49 @@ def _values_at(table: Table, features: Features) -> Floats:
 
 def _check_ordinates(tables: list[Table], features: Features, inquiry: Inquiry) -> None:
     unit = "cm-1" if features.unit == "none" else features.unit
-    kinds: dict[str, list[str]] = {}
-    for table in tables:
-        stated = table.ordinate != "unknown"
-        kind = table.ordinate if stated else ordinate_of_shape(table.values[0], unit)
-        if kind in ("absorbance", "transmittance", "reflectance"):
-            percent = kind != "absorbance" and np.nanmedian(table.values[0]) > 5
-            kinds.setdefault(f"percent {kind}" if percent else kind, []).append(table.name)
+    firsts = [table.values[0] for table in tables]
+    levels = np.array([np.median(y[~np.isnan(y)]) if np.isfinite(y).any() else 0 for y in firsts])
+    found: list[str] = [
+        ordinate_of_shape(y, unit) if table.ordinate == "unknown" else table.ordinate
+        for table, y in zip(tables, firsts, strict=True)
+    ]
+    # One spectrum's shape is weak evidence, so a guess counts only for a file that stands apart.
+    kinds: dict[str, list[int]] = {}
+    for kind in dict.fromkeys(found):
+        if kind not in ("absorbance", "transmittance", "reflectance"):
+            continue
+        own = np.array(found) == kind
+        high = own & (levels > 5) & (kind != "absorbance")
+        gap = high.any() and levels[high].min() > 5 * levels[own & ~high].max(initial=0)
+        for label, members in (
+            {kind: own & ~high, f"percent {kind}": high} if gap else {kind: own}
+        ).items():
+            if members.any():
+                kinds[label] = np.flatnonzero(members).tolist()
+    usual = max(kinds.values(), key=len, default=[])
+    kinds = {
+        kind: members
+        for kind, members in kinds.items()
+        if members is usual
+        or _stand_apart([tables[i] for i in members], [tables[i] for i in usual], features)
+    }
     if len(kinds) > 1:
-        mixed = "; ".join(f"{kind} in {listing(names, 3)}" for kind, names in kinds.items())
+        mixed = "; ".join(
+            f"{kind} in {listing([tables[i].name for i in members], 3)}"
+            for kind, members in kinds.items()
+        )
         inquiry.warn(f"The files seem to mix kinds of values, which cannot be compared: {mixed}.")
+
+
+def _stand_apart(some: list[Table], others: list[Table], features: Features) -> bool:
+    """Whether they say that they differ, are on another scale, or dip where the others rise."""
+    if all(any(table.ordinate != "unknown" for table in side) for side in (some, others)):
+        return True
+    a, b = (
+        np.nan_to_num([_values_at(table, features)[0] for table in side[:50]]).mean(axis=0)
+        for side in (some, others)
+    )
+    low, high = sorted([np.abs(a).max(), np.abs(b).max()])
+    return bool(
+        high > 10 * low or (a - a.mean()) @ (b - b.mean()) < -0.5 * len(a) * a.std() * b.std()
+    )

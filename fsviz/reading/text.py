@@ -14,6 +14,7 @@ import clevercsv
 from fsviz.data import InputError
 from fsviz.reading.choices import Inquiry
 from fsviz.reading.files import File
+from fsviz.reading.foreign import READS
 from fsviz.reading.grid import Grid
 from fsviz.reading.numbers import notation_of
 
@@ -27,6 +28,9 @@ ENCODINGS = {
 # A few accents among numbers cannot tell one code page from another: the rest are for choosing.
 DETECTED = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
 COMMENT_MARKS = ("#", "//", "%", ";", "!")
+# Instruments pad the text of their headers with NULs. Among numbers, NULs are lost data.
+_PADDED = re.compile(r"[^\w\0]{0,9}[^\W\d][^\0]{0,120}\0[\0\s\"',;]*")
+_NUMBERS = re.compile(r"[,;\t |][-+]?[\d.]+[,;\t |][-+]?[\d.]+\0")
 BLOCK = 1 << 16
 LONGEST_LINE = 16_000_000
 
@@ -38,6 +42,10 @@ def decoded(file: File, inquiry: Inquiry) -> Iterator[Iterator[str]]:
         blocks = iter(lambda: stream.read(BLOCK) + stream.readline(LONGEST_LINE), b"")
         first = next(blocks, b"")
         telling = next((block for block in chain([first], blocks) if not block.isascii()), first)
+    if first.count(0) < len(first) / 4:  # padding, and too few for UTF-16
+        telling = (
+            telling if first[:2] in (b"\xff\xfe", b"\xfe\xff") else telling.replace(b"\0", b"")
+        )
     whole_units = telling + b"\n" * (len(telling) % 2)
     match = charset_normalizer.from_bytes(whole_units, cp_isolation=DETECTED, threshold=1).best()
     encoding = inquiry.decide("encoding", match.encoding if match else "utf_8", ENCODINGS)
@@ -46,6 +54,8 @@ def decoded(file: File, inquiry: Inquiry) -> Iterator[Iterator[str]]:
             text = io.TextIOWrapper(stream, codecs.lookup(encoding).name)
             yield _lines(text, file.name)
     except (UnicodeError, LookupError):
+        if len(re.findall(rb"[\x01-\x08\x0e-\x19]", first)) > len(first) / 50:
+            raise InputError(f"{file.name} is a binary file of an unknown kind. {READS}") from None
         raise InputError(
             f"{file.name} cannot be read as {ENCODINGS.get(encoding, encoding)} text. It may be "
             "damaged, in another encoding, or a kind of file that fsviz does not know."
@@ -54,10 +64,13 @@ def decoded(file: File, inquiry: Inquiry) -> Iterator[Iterator[str]]:
 
 def _lines(text: io.TextIOWrapper, name: str) -> Iterator[str]:
     for number, line in enumerate(iter(lambda: text.readline(LONGEST_LINE), ""), 1):
-        if "\0" in line or len(line) == LONGEST_LINE:
+        endless = len(line) == LONGEST_LINE
+        if "\0" in line and _PADDED.fullmatch(line) and not _NUMBERS.search(line):
+            line = line.replace("\0", "")
+        if "\0" in line or endless:
             raise InputError(
                 f"{name}, row {number}, is not a line of a table. The file is damaged, or of a "
-                "kind that fsviz does not know."
+                f"kind that fsviz does not know. {READS}"
             )
         yield line.lstrip("\ufeff").removesuffix("\x1a")
 
@@ -73,9 +86,9 @@ def read_text(file: File, inquiry: Inquiry) -> Grid:
         # Titles come first and footnotes last, so the table itself is judged by what is between.
         body = body[len(body) // 3 : len(body) - len(body) // 8] or head
         separator = SEPARATORS[inquiry.decide("separator", _separator(body[-12:]))]
-        sample = _rows(iter(body), separator, file.name, checked=False)
+        sample = split_rows(iter(body), separator, file.name, checked=False)
         notation = notation_of([cell for _, row in sample for cell in row[:300]], inquiry)
-        return Grid.of(file.name, _rows(chain(head, lines), separator, file.name), notation)
+        return Grid.of(file.name, split_rows(chain(head, lines), separator, file.name), notation)
 
 
 def _separator(lines: list[str]) -> str:
@@ -94,7 +107,7 @@ def _separator(lines: list[str]) -> str:
     return names.get(str(dialect and dialect.delimiter), "none")
 
 
-def _rows(
+def split_rows(
     lines: Iterator[str], separator: str, name: str, checked: bool = True
 ) -> Iterator[tuple[int, list[str]]]:
     if separator == " ":

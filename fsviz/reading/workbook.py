@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from python_calamine import CalamineWorkbook
+from python_calamine import CalamineWorkbook, SheetVisibleEnum
 
-from fsviz.data import InputError
+from fsviz.data import InputError, listing
 from fsviz.limits import limits
 from fsviz.reading.choices import Inquiry
 from fsviz.reading.files import File, check_zip
@@ -25,6 +25,7 @@ def read_workbook(file: File, inquiry: Inquiry) -> tuple[Grid, list[Grid]]:
     with _faults(file), file.open() as stream:
         book = CalamineWorkbook.from_filelike(stream)
         sheets = {name: book.get_sheet_by_name(name) for name in book.sheet_names}
+        hidden = [s.name for s in book.sheets_metadata if s.visible != SheetVisibleEnum.Visible]
     grids = {}
     for name, sheet in sheets.items():
         limits().check_sheet(sheet.total_height, sheet.total_width, file.name)
@@ -38,15 +39,19 @@ def read_workbook(file: File, inquiry: Inquiry) -> tuple[Grid, list[Grid]]:
     if not grids:
         raise InputError(f"{file.name} is empty.")
     sizes = {name: int(grid.is_number.sum()) for name, grid in grids.items()}
-    chosen, *others = sorted(grids, key=lambda name: -sizes[name])
+    chosen, *others = sorted(grids, key=lambda name: (name in hidden, -sizes[name]))
     if others:
-        rivals = sizes[others[0]] > sizes[chosen] / 2
+        rivals = others[0] not in hidden and sizes[others[0]] > sizes[chosen] / 2
         doubt = (
             f"{file.name} has several sheets of data. Is “{chosen}” the one?" if rivals else None
         )
         chosen = inquiry.decide("sheet", chosen, list(grids), doubt)
         inquiry.note(f"The data are from the sheet “{chosen}”.")
-    return grids[chosen], [grid for name, grid in grids.items() if name != chosen]
+    if chosen in hidden:
+        inquiry.note(f"The sheet “{chosen}” is hidden in {file.name}.")
+    if unused := [f"“{name}”" for name in grids if name in hidden and name != chosen]:
+        inquiry.note(f"Hidden sheets were passed over: {listing(unused)}.")
+    return grids[chosen], [grid for name, grid in grids.items() if name not in (chosen, *hidden)]
 
 
 @contextmanager

@@ -282,7 +282,7 @@ def test_other_axes_are_interpolated_onto_the_common_range(zipped):
     x = np.arange(1100, 1004, -3.0)
     data = fsviz.read(zipped(other=spectrum_text(x, x / 2000)))
     assert data.features.axis.tolist() == AXIS[3:].tolist()
-    assert data.values[-1] == pytest.approx(AXIS[3:] / 2000)
+    assert data.values[data.samples.index("other")] == pytest.approx(AXIS[3:] / 2000)
     assert "interpolated" in " ".join(data.source.notes)
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from fsviz.data import InputError
-from fsviz.reading.instruments import jcamp, opus, sp, spa, spc
+from fsviz.reading.instruments import asd, jcamp, opus, sp, spa, spc, wdf
 from fsviz.reading.instruments.guards import Budget, Fault
 from fsviz.reading.instruments.spectrum import Spectrum
 
@@ -25,7 +25,9 @@ class Format:
 FORMATS = (
     Format("JCAMP-DX", r"jdx|dx|jcm|jcamp", jcamp.SIGNATURE, jcamp.read),
     Format("Bruker OPUS", r"\d+", opus.SIGNATURE, opus.read),
-    Format("OMNIC SPA", r"spa", spa.SIGNATURE, spa.read),
+    Format("OMNIC SPA", r"spa|spg", spa.SIGNATURE, spa.read),
+    Format("Renishaw WDF", r"wdf", wdf.SIGNATURE, wdf.read),
+    Format("ASD", r"asd", asd.SIGNATURE, asd.read),
     Format("PerkinElmer SP", r"sp", sp.SIGNATURE, sp.read),
     # SPC is marked by one byte, a letter that any table could have in the same place.
     Format("Galactic SPC", r"spc", None, spc.read),

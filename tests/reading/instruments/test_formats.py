@@ -97,7 +97,7 @@ def test_recognition(name, head, expected):
         *[(f"a.{s}", b"1,2\n3,4\n", "does not begin") for s in ("jdx", "0", "spa", "sp", "spc")],
         ("a.spc", b"", "empty"),
         ("a.0", made.opus((made.INTERFEROGRAM, Y)), "no spectrum"),
-        ("a.spg", made.spa(Y, copies=2), "group or series"),
+        ("a.spg", made.spa(Y, copies=2), "not all described"),
         ("a.spa", made.spa([1, np.inf]), "infinite at 400"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
