@@ -125,3 +125,36 @@ def opus(*spectra):
         bodies += body
     head = b"\n\n\xfe\xfe" + struct.pack("<d3i", 920622, 24, 40, len(blocks))
     return (head + directory).ljust(504, b"\0") + bodies
+
+
+def wdf(spectra, x):
+    def block(name, body):
+        return struct.pack("<4s4xQ", name, 16 + len(body)) + body
+
+    counts = struct.pack("<44xIQQ8xI", len(x), len(spectra), len(spectra), len(x))
+    return (
+        block(b"WDF1", counts.ljust(496, b"\0"))
+        + block(b"DATA", np.asarray(spectra, "<f4").tobytes())
+        + block(b"XLST", struct.pack("<II", 1, 1) + np.asarray(x, "<f4").tobytes())
+    )
+
+
+def asd(target, white):
+    head = b"as7".ljust(186, b"\0") + struct.pack("<B4xffB4xH", 1, 350, 1, 2, len(target))
+    between = struct.pack("<H16xH2s", 0xFFFF, 2, b"ok")
+    target, white = (np.asarray(y, "<f8").tobytes() for y in (target, white))
+    return head.ljust(484, b"\0") + target + between + white
+
+
+def spg(spectra):
+    sections, body = b"", b""
+    for number, y in enumerate(spectra):
+        header = struct.pack("<4xIB3xB3xff", len(y), 1, 17, 4000, 400)
+        title = f"leaf {number}".encode().ljust(256, b"\0")
+        for key, content in {107: title, 2: header, 3: np.asarray(y, "<f4").tobytes()}.items():
+            sections += struct.pack(
+                "<BxII6x", key, 304 + 48 * len(spectra) + len(body), len(content)
+            )
+            body += content
+    head = b"Spectral Data File\r\n".ljust(294, b"\0") + struct.pack("<H8x", 3 * len(spectra))
+    return head + sections + body

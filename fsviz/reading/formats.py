@@ -7,7 +7,7 @@ import numpy as np
 
 from fsviz.data import Features, InputError
 from fsviz.limits import limits
-from fsviz.reading import geo, workbook
+from fsviz.reading import geo, r_data, workbook
 from fsviz.reading.arff import read_arff
 from fsviz.reading.choices import Inquiry
 from fsviz.reading.files import File
@@ -21,6 +21,7 @@ from fsviz.reading.stacking import stem
 from fsviz.reading.table import Table, distinct
 from fsviz.reading.text import read_text
 from fsviz.reading.unpacking import Unpacker
+from fsviz.reading.variables import understood
 
 _WEKA = re.compile(rb"=== (Attribute [Ss]election|Run information)|Ranked attributes:")
 _ARFF = re.compile(rb"^[^\w\n]*@(relation|attribute)\s", re.IGNORECASE | re.MULTILINE)
@@ -45,14 +46,17 @@ def content_of(file: File, unpacker: Unpacker, alone: bool, inquiry: Inquiry) ->
     letters = head.replace(b"\0", b"")  # as they are in UTF-16 too
     if not head:
         raise InputError(f"{file.name} is empty.")
-    if head.startswith(b"MATLAB") or suffix == ".mat":
-        return Content(tables=[read_matlab(file, inquiry)])
     try:
         refuse_foreign(file, head)
     except Document:
         if alone:
             raise
         return Content(document=file.name)
+    in_r = r_data.SIGNATURE.match(head)
+    if in_r or head.startswith(b"MATLAB") or suffix == ".mat":
+        variables = (r_data.read_r if in_r else read_matlab)(file, inquiry)
+        found = understood(file.name, variables, inquiry)
+        return Content(found) if isinstance(found, Grid) else Content(tables=[found])
     if head.startswith(workbook.SIGNATURES):
         return Content(*workbook.read_workbook(file, inquiry))
     if is_instrument_file(file.name, head):

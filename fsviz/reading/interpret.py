@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
+from pathlib import PurePosixPath
 from typing import Any, TypeVar
 
 import numpy as np
@@ -10,7 +11,9 @@ from fsviz.data import Dataset, InputError, Rankings, Source, counted, listing
 from fsviz.reading.alignment import with_test_rows
 from fsviz.reading.choices import NONE, Choices, Guess, Inquiry
 from fsviz.reading.dataset import dataset_from
-from fsviz.reading.files import File
+from fsviz.reading.exports.layouts import made_plain
+from fsviz.reading.exports.long_form import pivoted
+from fsviz.reading.files import File, natural_order
 from fsviz.reading.foreign import READS
 from fsviz.reading.formats import Content, content_of
 from fsviz.reading.grid import Grid
@@ -153,12 +156,29 @@ def _understood(contents: list[Content], inquiry: Inquiry) -> Dataset | Rankings
     tables = [table for content in contents for table in content.tables]
     runs = [run for content in contents for run in content.runs]
     grids = [content.grid for content in contents if content.grid]
+    if inquiry.choices.kind != "rankings":
+        tables, grids = _converted(tables, grids, made_plain, inquiry)
     ranked = _rankings_among(grids, bool(tables), inquiry)
     measured = [grid for grid in grids if grid not in ranked]
+    # Only now, as rankings have a long form too.
+    tables, measured = _converted(tables, measured, pivoted, inquiry)
     runs += [run for found in _each(ranked, runs_from, inquiry) for run in found]
     others = [grid for content in contents for grid in content.other_sheets]
     spectra = _dataset(tables, measured, others, inquiry) if tables or measured else None
     return rankings_from(runs, spectra, inquiry) if runs or not spectra else spectra
+
+
+def _converted(
+    tables: list[Table],
+    grids: list[Grid],
+    convert: Callable[[Grid, Inquiry], Table | Grid | None],
+    inquiry: Inquiry,
+) -> tuple[list[Table], list[Grid]]:
+    found = [convert(grid, inquiry) or grid for grid in reported(grids, "Examining")]
+    return (
+        tables + [each for each in found if isinstance(each, Table)],
+        [each for each in found if isinstance(each, Grid)],
+    )
 
 
 def _rankings_among(grids: list[Grid], beside_spectra: bool, inquiry: Inquiry) -> list[Grid]:
@@ -170,7 +190,7 @@ def _rankings_among(grids: list[Grid], beside_spectra: bool, inquiry: Inquiry) -
         except InputError:
             return False
 
-    ranked = list(filter(looks_ranked, grids))
+    ranked = list(filter(looks_ranked, reported(grids, "Examining")))
     if beside_spectra or len(ranked) < len(grids):  # then a table of names may be their classes
         ranked = [
             grid for grid in ranked if not ((sheet := SampleSheet.of(grid)) and sheet.has_classes)
@@ -205,6 +225,7 @@ def _dataset(
     )
     if not tables:
         raise InputError("The files hold no measurements.")
+    tables.sort(key=lambda table: natural_order(PurePosixPath(table.name).parts))
     table = stacked(tables, inquiry)
     for sheet in sheets.values():
         table = sheet.joined_to(table, inquiry)

@@ -37,7 +37,7 @@ class Unpacker(ExitStack):
             if file.path.suffix.lower() != ".zip":
                 found.append(File(normalize("NFC", file.name), file.open))
                 continue
-            members = [member for member in check_zip(file) if not member.is_dir()]
+            members = [m for m in check_zip(file) if not m.filename.endswith(("/", "\\"))]
             self._count(sum(member.file_size for member in members), file)
             folder = f"{file.path.with_suffix('')}/" * (len(files) > 1)  # a class, perhaps
             for member, name in zip(members, _names(members), strict=True):
@@ -75,6 +75,7 @@ class Unpacker(ExitStack):
 
     @contextmanager
     def _member(self, file: File, member: zipfile.ZipInfo) -> Iterator[IO[bytes]]:
+        inner = None
         try:
             # Opening a zip reads its whole list, so the last one stays open for its next member.
             if self._last is None or self._last[0] is not file:
@@ -84,9 +85,9 @@ class Unpacker(ExitStack):
                 self._last = file, self.enter_context(zipfile.ZipFile(stream))
             with self._last[1].open(member) as inner:
                 yield inner
-        except (InputError, UnicodeError):
-            raise
-        except ZIP_FAULTS:
+        except ZIP_FAULTS as error:
+            if inner and isinstance(error, InputError | UnicodeError):  # in the member's own text
+                raise
             raise InputError(
                 f"{member.filename} cannot be unpacked from {file.name}: the zip is damaged, "
                 "or has a password."

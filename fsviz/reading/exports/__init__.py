@@ -1,0 +1,1 @@
+"""Text that instruments export, made plain before it is read as a table."""
