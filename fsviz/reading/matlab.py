@@ -6,6 +6,7 @@ import struct
 import warnings
 import zlib
 from collections.abc import Iterator
+from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -46,10 +47,15 @@ def _load(file: File) -> dict[str, Any]:
         stream: Any = io.BytesIO(content := file.read())
         _check_unpacked(content, file.name)
         # Strings, tables and categories are kept in a part of the file that SciPy cannot read.
-        if not (head.startswith(b"MATLAB") and head[116:124].strip(b"\0 ")):
+        objects = head.startswith(b"MATLAB") and head[116:124].strip(b"\0 ")
+        if not (objects and find_spec("matio")):
             size = sum(np.prod(shape, dtype=float) for _, shape, _ in whosmat(stream))
             limits().check("cells", size / 1.1, f"{file.name}: the number of values")
             return dict(loadmat(stream))
+    if not find_spec("matio"):
+        raise InputError(
+            f"{file.name} is in MATLAB's 7.3 format. Install mat-io, or save it again with '-v7'."
+        )
     from matio import load_from_mat
 
     with TemporaryDirectory() as folder:  # the library takes only paths
@@ -98,7 +104,9 @@ def _flattened(name: str, value: Any, inquiry: Inquiry) -> Found:
     if hasattr(value, "toarray"):
         limits().check("cells", np.prod(value.shape, dtype=float), f"{name}: the number of values")
         value = value.toarray()
-    if hasattr(value, "columns"):
+    if type(value).__name__ == "MatlabOpaque" and isinstance(value, np.ndarray):  # SciPy's stub
+        yield name, None
+    elif hasattr(value, "columns"):
         yield from _table(name, value)
     elif (fields := _fields(value)) is not None:
         if {"data", "axisscale", "label"} <= fields.keys():

@@ -31,6 +31,7 @@ COMMENT_MARKS = ("#", "//", "%", ";", "!")
 # Instruments pad the text of their headers with NULs. Among numbers, NULs are lost data.
 _PADDED = re.compile(r"[^\w\0]{0,9}[^\W\d][^\0]{0,120}\0[\0\s\"',;]*")
 _NUMBERS = re.compile(r"[,;\t |][-+]?[\d.]+[,;\t |][-+]?[\d.]+\0")
+_PAIR = re.compile(r"-?\d+(?:\.\d+|(?!,\d{3}\.))([,;\t])-?\d+\.\d+(?:[eE][-+]?\d+)?\n?")
 BLOCK = 1 << 16
 LONGEST_LINE = 16_000_000
 
@@ -92,6 +93,11 @@ def read_text(file: File, inquiry: Inquiry) -> Grid:
 
 
 def _separator(lines: list[str]) -> str:
+    names = {character: name for name, character in SEPARATORS.items()}
+    # Two plain numbers a line leave no doubt, and a folder may hold thousands of such files.
+    marks = {pair and pair[1] for pair in map(_PAIR.fullmatch, lines)}
+    if len(marks) == 1 and (mark := marks.pop()):
+        return names[mark]
     sample = "".join(
         re.sub(r'"[^"]*"', "x", line)[:300].replace('"', "").rstrip("\n") + "\n" for line in lines
     )
@@ -103,7 +109,6 @@ def _separator(lines: list[str]) -> str:
     ):  # not just long names
         candidates.append(" ")
     dialect = clevercsv.Detector().detect(sample, delimiters=candidates) if sample.strip() else None
-    names = {character: name for name, character in SEPARATORS.items()}
     return names.get(str(dialect and dialect.delimiter), "none")
 
 

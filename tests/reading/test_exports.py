@@ -51,6 +51,10 @@ def test_header_lines_do_not_make_channels_rankings(read):
     assert read(header + lines(X, *columns, separator=",")).values[0] == pytest.approx(truth)
 
 
+def test_a_column_of_zeros_makes_no_channels(read):
+    assert len(read("nm\ta\tb\tc\td\n" + lines(X, 0 * X, *R[:3])).samples) == 4
+
+
 def test_another_channel_can_be_chosen(read):
     text = "nm\tI0\tI\tR\n" + lines(X, *CHANNELS["ratio"][0])
     assert read(text, sheet="I0").values[0] == pytest.approx(WHITE)
@@ -63,7 +67,15 @@ def test_the_last_of_several_axes_is_taken(read):
     assert data.features.axis.tolist() == X.tolist()
 
 
-@pytest.mark.parametrize("header", ["a\tb\tc\td", "Reference\tSample 1\tSample 2\tSample 3"])
+@pytest.mark.parametrize(
+    "header",
+    [
+        "a\tb\tc\td",
+        "dark\twhite\tblank\tmilk",
+        "blank\tspectrum a\tspectrum b\tspectrum c",
+        "Reference\tSample 1\tSample 2\tSample 3",
+    ],
+)
 def test_samples_side_by_side_are_no_channels(read, header):
     assert read(f"nm\t{header}\n" + lines(X, *R[:4])).values == pytest.approx(R[:4])
 

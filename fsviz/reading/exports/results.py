@@ -17,6 +17,8 @@ def computed(channels: Floats) -> tuple[int, Ordinate] | None:
     """The channel that follows from the others as a ratio, its logarithm or a difference."""
     picks = np.linspace(0, len(channels) - 1, min(len(channels), 31)).astype(int)
     y = channels[picks].T
+    varied = np.flatnonzero(np.ptp(y, axis=1) > 0)  # a − 0 and a / 1 would prove nothing
+    y = y[varied]
     if len(y) < 3:
         return None
     with np.errstate(all="ignore"):
@@ -38,32 +40,38 @@ def computed(channels: Floats) -> tuple[int, Ordinate] | None:
             # a = b / c means that c = b / a too, and exports put the result after its parts.
             for j in reversed(range(len(y))):
                 if ((np.abs(formulas - y[j]) < allowed[j]).mean(axis=1) > 0.8).any():
-                    return j, ordinate
+                    return int(varied[j]), ordinate
     return None
 
 
 def result_of(channels: Floats, names: list[str]) -> tuple[int, Ordinate, bool] | None:
     """The result's column, its kind, and whether that is certain. None if they are no channels."""
     plain = [name.casefold().replace("_", " ") for name in names]
-    standards = [j for j, name in enumerate(plain) if _STANDARD.search(name)]
+    kinds = list(map(ordinate_in, plain))
+    stated = [j for j, kind in enumerate(kinds) if kind not in ("unknown", "intensity")]
+    corrected = [j for j, name in enumerate(plain) if _CORRECTED.search(name)]
+    standards = [
+        j for j, name in enumerate(plain) if _STANDARD.search(name) and j not in stated + corrected
+    ]
     live = [j for j in range(len(names)) if j not in standards and np.ptp(channels[:, j]) != 0]
-    kinds = {j: ordinate_in(plain[j]) for j in live}
-    stated = [j for j in live if kinds[j] not in ("unknown", "intensity")]
-    corrected = [
-        j for j, name in enumerate(plain) if _CORRECTED.search(name) and "raw" not in name
-        and np.ptp(channels[:, j]) != 0 and (j in live or re.search("subtr|correct", name))
-    ]  # fmt: skip
-    found = computed(channels)
-    # Samples side by side may include a reference too, but then their names are alike.
-    named = [*(stated if len({kinds[j] for j in stated}) == len(stated) else ()), *corrected[-1:]]
-    alike = len({re.sub(r"[\W\d]", "", plain[j]) for j in live}) < len(live)
-    if found and (found[0] in named or not (named or found[0] in standards)):
-        kind = ordinate_in(plain[found[0]])
-        return found[0], found[1] if kind == "unknown" else kind, True
-    if (found or (standards and not alike)) and (named or len(live) == 1):
-        j = (named or live)[0]
-        return j, ordinate_in(plain[j]), bool(found or named)
-    return (*found, False) if found else None
+    named = [j for j in stated + corrected if j in live]
+    if found := computed(channels):
+        j = named[0] if named and found[0] not in named else found[0]
+        j = live[0] if j in standards and len(live) == 1 else j
+        kind = found[1] if kinds[j] == "unknown" and j == found[0] else kinds[j]
+        return j, kind, j == found[0] not in standards or j in named
+    if not standards or not (named or len(live) == 1):
+        return None
+    # Samples side by side may be called “white” or “reference” too, but they resemble each other.
+    j = (named or live)[0]
+    twins = [k for k in range(len(names)) if _resemble(channels[:, j], channels[:, k])]
+    if len(twins) > 2 or len(set(twins) & set(named)) > 1:
+        return None
+    return j, kinds[j], bool(named)
+
+
+def _resemble(a: Floats, b: Floats) -> bool:
+    return bool(np.abs(a - b).mean() <= 0.2 * (np.abs(a) + np.abs(b)).mean())
 
 
 def chosen_channel(names: list[str], guess: int, sure: bool, inquiry: Inquiry) -> int:
