@@ -2,19 +2,24 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
+from pathlib import PurePosixPath
 from typing import Any, TypeVar
 
 import numpy as np
 
-from fsviz.data import Dataset, InputError, Rankings, Source, counted
+from fsviz.data import Dataset, InputError, Rankings, Source, counted, listing
 from fsviz.reading.alignment import with_test_rows
 from fsviz.reading.choices import NONE, Choices, Guess, Inquiry
 from fsviz.reading.dataset import dataset_from
-from fsviz.reading.files import File, unzipped
+from fsviz.reading.exports.layouts import made_plain
+from fsviz.reading.exports.long_form import pivoted
+from fsviz.reading.files import File, natural_order
+from fsviz.reading.foreign import READS
 from fsviz.reading.formats import Content, content_of
 from fsviz.reading.grid import Grid
 from fsviz.reading.labels import is_class_like
 from fsviz.reading.layout import table_from
+from fsviz.reading.progress import reported
 from fsviz.reading.rankings.layouts import runs_from
 from fsviz.reading.rankings.merging import rankings_from
 from fsviz.reading.rankings.recognition import holds_rankings
@@ -22,6 +27,7 @@ from fsviz.reading.sample_sheet import SampleSheet
 from fsviz.reading.stacking import stacked
 from fsviz.reading.table import Table
 from fsviz.reading.trimming import trimmed
+from fsviz.reading.unpacking import Unpacker
 
 MOST_OFFERED = 6  # files; among more, each is a sample or a run
 
@@ -49,10 +55,7 @@ def interpret(files: list[File], choices: Choices) -> Reading:
     data: Dataset | Rankings | None = None
     try:
         files, tested = _apart(files, inquiry)
-        members = unzipped(files)
-        if not members:
-            raise InputError("There are no files to read.")
-        contents = _each(members, content_of, inquiry)
+        contents = _contents(files, inquiry)
         grids = [content.grid for content in contents if content.grid]
         data = _understood(contents, inquiry)
         data, fault = replace(data, source=_source(files, inquiry)), inquiry.unanswered
@@ -102,12 +105,34 @@ def with_test_files(data: Dataset | Rankings, files: list[File], choices: Choice
     return with_test_rows(data, test.take(np.flatnonzero(~unwanted)))
 
 
+def _contents(files: list[File], inquiry: Inquiry) -> list[Content]:
+    with Unpacker() as unpacker:
+        members = unpacker.members(files)
+        if not members:
+            raise InputError("There are no files to read.")
+        alone = len(members) == 1
+        contents = _each(
+            members,
+            lambda file, inquiry: content_of(file, unpacker, alone, inquiry),
+            inquiry,
+            "Reading",
+        )
+    if documents := [content.document for content in contents if content.document]:
+        if len(documents) == len(contents):
+            raise InputError(f"There are only documents or pictures: {listing(documents)}. {READS}")
+        inquiry.note(f"Documents and pictures were passed over: {listing(documents)}.")
+    return contents
+
+
 def _each(
-    items: list[Item], read: Callable[[Item, Inquiry], Result], inquiry: Inquiry
+    items: list[Item],
+    read: Callable[[Item, Inquiry], Result],
+    inquiry: Inquiry,
+    doing: str = "Laying out",
 ) -> list[Result]:
     """Reads them all, so that every bad file is named at once and can be skipped."""
     results, faults = [], []
-    for item in items:
+    for item in reported(items, doing):
         try:
             results.append(read(item, inquiry))
         except InputError as error:
@@ -131,12 +156,29 @@ def _understood(contents: list[Content], inquiry: Inquiry) -> Dataset | Rankings
     tables = [table for content in contents for table in content.tables]
     runs = [run for content in contents for run in content.runs]
     grids = [content.grid for content in contents if content.grid]
+    if inquiry.choices.kind != "rankings":
+        tables, grids = _converted(tables, grids, made_plain, inquiry)
     ranked = _rankings_among(grids, bool(tables), inquiry)
     measured = [grid for grid in grids if grid not in ranked]
+    # Only now, as rankings have a long form too.
+    tables, measured = _converted(tables, measured, pivoted, inquiry)
     runs += [run for found in _each(ranked, runs_from, inquiry) for run in found]
     others = [grid for content in contents for grid in content.other_sheets]
     spectra = _dataset(tables, measured, others, inquiry) if tables or measured else None
     return rankings_from(runs, spectra, inquiry) if runs or not spectra else spectra
+
+
+def _converted(
+    tables: list[Table],
+    grids: list[Grid],
+    convert: Callable[[Grid, Inquiry], Table | Grid | None],
+    inquiry: Inquiry,
+) -> tuple[list[Table], list[Grid]]:
+    found = [convert(grid, inquiry) or grid for grid in reported(grids, "Examining")]
+    return (
+        tables + [each for each in found if isinstance(each, Table)],
+        [each for each in found if isinstance(each, Grid)],
+    )
 
 
 def _rankings_among(grids: list[Grid], beside_spectra: bool, inquiry: Inquiry) -> list[Grid]:
@@ -148,7 +190,7 @@ def _rankings_among(grids: list[Grid], beside_spectra: bool, inquiry: Inquiry) -
         except InputError:
             return False
 
-    ranked = list(filter(looks_ranked, grids))
+    ranked = list(filter(looks_ranked, reported(grids, "Examining")))
     if beside_spectra or len(ranked) < len(grids):  # then a table of names may be their classes
         ranked = [
             grid for grid in ranked if not ((sheet := SampleSheet.of(grid)) and sheet.has_classes)
@@ -183,6 +225,7 @@ def _dataset(
     )
     if not tables:
         raise InputError("The files hold no measurements.")
+    tables.sort(key=lambda table: natural_order(PurePosixPath(table.name).parts))
     table = stacked(tables, inquiry)
     for sheet in sheets.values():
         table = sheet.joined_to(table, inquiry)
