@@ -1,5 +1,3 @@
-import os
-
 import pytest
 from hypothesis import HealthCheck, settings
 from made import SAMPLES
@@ -15,10 +13,6 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
-
-# Jobs run at the lowest priority, so at any higher one the other worker's tests would starve them.
-if hasattr(os, "nice"):
-    os.nice(19)
 
 
 @pytest.fixture(scope="session")

@@ -2,6 +2,7 @@
 
 import logging
 import os
+import sys
 import threading
 import time
 from collections.abc import Iterator
@@ -9,6 +10,7 @@ from contextlib import suppress
 from typing import Any
 
 import multiprocess
+import psutil
 
 from fsviz.data import InputError
 from fsviz.storage.store import Store
@@ -16,6 +18,8 @@ from fsviz.study.stages import stages
 from fsviz.study.workers import workers_for
 from fsviz.web.config import Config
 from fsviz.web.queue import GLANCE, turn
+
+NICER = 5  # than the server: a quarter of a core that another program wants
 
 
 def work(config: Config, study: str) -> None:
@@ -26,6 +30,7 @@ def work(config: Config, study: str) -> None:
         if store.status(study).state != "waiting":  # cancelled, or another job came first
             return
         threading.Thread(target=_watch, args=(store, study), daemon=True).start()
+        _give_way()
         try:
             store.update(study, state="running", since=time.time())
             _compute(config, store, study)
@@ -71,17 +76,18 @@ def _compute(config: Config, store: Store, study: str) -> None:
     coming = parts()
     while True:
         first = not store.status(study).parts
-        _give_way(5 if first else 19)
         with turn(store, "views" if first else "rest", study, config.slots, tell):
             if not (part := next(coming, None)):
                 return
             store.add_part(study, *part)
 
 
-def _give_way(niceness: int) -> None:
-    """To the server, whose users are waiting on a slider."""
-    if hasattr(os, "nice"):
-        os.nice(max(0, niceness - os.nice(0)))
+def _give_way() -> None:
+    """To the server, whose users wait on a slider. Any lower, and a busy program starves a job."""
+    if sys.platform == "win32":
+        psutil.Process().nice(psutil.BELOW_NORMAL_PRIORITY_CLASS)
+    else:
+        os.nice(NICER)
 
 
 def _watch(store: Store, study: str) -> None:
