@@ -6,6 +6,11 @@ import time
 import requests
 
 
+def opened(answer):
+    """The study that an answer leads to."""
+    return answer["sideUpdate"]["url"]["href"].rsplit("/", 1)[1]
+
+
 class Client:
     def __init__(self, address, **headers):
         self.address, self.session = address, requests.Session()
@@ -79,15 +84,10 @@ class Client:
         )
 
     def run(self, path, name="", **settings):
-        return self._launch(self.submit(self.upload(path), name, **settings))
+        return opened(self.submit(self.upload(path), name, **settings))
 
     def again(self, study):
-        self._launch(self.call("again", {"again": 1, "study": study}))
-
-    def _launch(self, answer):
-        launch = answer["sideUpdate"]["launch"]["data"]
-        self.call("launch", {"launch": launch})
-        return launch["study"]
+        assert "sideUpdate" not in self.call("again", {"again": 1, "study": study})
 
     def progress(self, study):
         """The state, and the page's words for it."""

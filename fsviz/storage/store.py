@@ -2,11 +2,11 @@
 
 import errno
 import json
-import os
 import re
 import secrets
 import shutil
 import sqlite3
+import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -89,13 +89,20 @@ class Status(BaseModel):
 
 
 class _Disk(diskcache.Disk):  # type: ignore[misc]
-    def _write(self, path: str, *arguments: Any) -> Any:
+    _latest = threading.local()
+
+    def filename(self, *arguments: Any, **named: Any) -> tuple[str, str]:
+        self._latest.name, path = super().filename(*arguments, **named)
+        return self._latest.name, path
+
+    def store(self, *arguments: Any, **named: Any) -> Any:
         """diskcache would leave half a file behind, just when space is short."""
+        self._latest.name = None
         try:
-            return super()._write(path, *arguments)
+            return super().store(*arguments, **named)
         except BaseException:
-            with suppress(OSError):
-                os.remove(path)  # noqa: PTH107
+            if self._latest.name:
+                self.remove(self._latest.name)
             raise
 
     def fetch(self, mode: int, *arguments: Any) -> Any:
@@ -182,6 +189,13 @@ class Store:
         with self._writing():
             self._cache.delete(f"{kind}/{id}/record", retry=True)
             self._cache.evict(id, retry=True)
+        self._remove_locks(id)
+
+    def _remove_locks(self, id: str) -> None:
+        """Its lock, and its tickets in the queues."""
+        for path in list((self.folder / "locks").rglob(f"*{id}")):
+            with suppress(OSError):  # Windows keeps a file that is open
+                path.unlink()
 
     def new_upload(self, owner: str = "") -> str:
         id = new_id()
@@ -214,7 +228,10 @@ class Store:
         return [file(index, name) for index, name in enumerate(self.upload(id).names)]
 
     def clean_up(self, now: float) -> None:
-        """Removes uploads from which no study was made. Nothing else ever lapses."""
+        """Removes uploads from which no study was made, and stray locks. Nothing else lapses."""
+        locked = {path.name for path in (self.folder / "locks").glob("?" * 32)}
+        for id in locked - {*self._ids("upload"), *self._ids("study")}:
+            self._remove_locks(id)
         for id in self._ids("upload"):
             with suppress(InputError):
                 upload = self.upload(id)
@@ -267,6 +284,14 @@ class Store:
                 found.append(self.record(id))
         return sorted(found, key=lambda record: -record.created)
 
+    def waiting(self) -> list[str]:
+        """The studies whose jobs have not begun."""
+        found = []
+        for id in self._ids("study"):
+            with suppress(InputError):
+                found += [id] * (self.status(id).state == "waiting")
+        return found
+
     def count_studies(self) -> int:
         return len(self._ids("study"))
 
@@ -315,6 +340,8 @@ class Store:
         return FileLock(self.folder / "locks" / name)
 
     def is_locked(self, name: str) -> bool:
+        if not (self.folder / "locks" / name).exists():  # trying it would make the file
+            return False
         try:
             with self.lock(name).acquire(blocking=False):
                 return False

@@ -1,6 +1,6 @@
 """A whole study, stage by stage, so that results can be shown as they arrive."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Generator, Mapping, Sequence
 from contextlib import closing
 from typing import Any
 
@@ -33,9 +33,10 @@ def stages(
     progress: Progress,
     finished: Mapping[str, Any] | None = None,
     custom: Sequence[Selector] = (),
-) -> Iterator[tuple[str, Any]]:
+) -> Generator[tuple[str, Any]]:
     """Each part that is not `finished` yet, under its name, as `Results.of` takes them."""
     parts = dict(finished or {})
+    del finished
 
     def add(name: str, part: Any) -> tuple[str, Any]:
         parts[name] = part

@@ -1,28 +1,33 @@
 """One study, computed in a process of its own. It speaks to the page through the store alone."""
 
+import gc
 import logging
 import os
+import signal
 import sys
 import threading
 import time
-from collections.abc import Iterator
-from contextlib import suppress
-from typing import Any
+from collections.abc import Callable
+from contextlib import closing, suppress
 
 import multiprocess
 import psutil
 
-from fsviz.data import InputError
+from fsviz.data import InputError, Rankings
 from fsviz.storage.store import Store
 from fsviz.study.stages import stages
-from fsviz.study.workers import workers_for
+from fsviz.study.verdict import is_finished
+from fsviz.study.workers import Progress, workers_for
 from fsviz.web.config import Config
 from fsviz.web.queue import GLANCE, turn
 
 NICER = 5  # than the server: a quarter of a core that another program wants
+TURN = 3  # seconds that are worth loading a study for
+CLUSTER_TURN = 120  # there, giving way throws away a shuffle on every worker
 
 
 def work(config: Config, study: str) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl+C on the server prints no traceback here
     store = Store(config.data_dir)
     if store.status(study).state != "waiting":
         return
@@ -57,7 +62,7 @@ def _compute(config: Config, store: Store, study: str) -> None:
         now = time.time()
         if stage != current:
             store.update(study, stage=stage, first=done, done=done, total=total, since=now)
-        elif now - reported > GLANCE:
+        elif now - reported > GLANCE or done == total:
             store.update(study, done=done)
         else:
             return
@@ -66,20 +71,34 @@ def _compute(config: Config, store: Store, study: str) -> None:
     def tell(place: int) -> None:
         store.update(study, place=place)
 
-    def parts() -> Iterator[tuple[str, Any]]:
-        data, settings = store.part(study, "data"), store.record(study).settings
-        finished = {name: store.part(study, name) for name in store.status(study).parts}
-        with workers_for(config.scheduler) as workers:
-            yield from stages(data, settings, workers, progress, finished)
+    finished = False
+    while not finished:
+        queue = "rest" if store.status(study).parts else "views"
+        with turn(store, queue, study, config.slots, tell) as wanted:
+            finished = _take_turn(config, store, study, progress, wanted)
+        gc.collect()
 
-    # First views have a queue of their own. The rest takes turns, a shuffle at a time.
-    coming = parts()
-    while True:
-        first = not store.status(study).parts
-        with turn(store, "views" if first else "rest", study, config.slots, tell):
-            if not (part := next(coming, None)):
-                return
-            store.add_part(study, *part)
+
+def _take_turn(
+    config: Config, store: Store, study: str, progress: Progress, wanted: Callable[[], bool]
+) -> bool:
+    """Whether the study is finished. All that it loads is let go, so a waiting one holds none."""
+    until = time.monotonic() + (CLUSTER_TURN if config.scheduler else TURN)
+    data, settings = store.part(study, "data"), store.record(study).settings
+    known = {name: store.part(study, name) for name in store.status(study).parts}
+    with (
+        workers_for(config.scheduler) as workers,
+        closing(stages(data, settings, workers, progress, known)) as coming,
+    ):
+        del known  # the stages let go of what they no longer need
+        for name, part in coming:
+            store.add_part(study, name, part)
+            del part
+            if name == "selections":  # first views have a queue of their own
+                return isinstance(data, Rankings)
+            if time.monotonic() > until and wanted():
+                return is_finished(store.results(study))
+    return True
 
 
 def _give_way() -> None:

@@ -5,11 +5,10 @@ import importlib
 import threading
 import time
 from contextlib import suppress
-from pathlib import Path
 
 import diskcache
 import multiprocess
-from dash import Dash, DiskcacheManager, Input, set_props
+from dash import Dash, DiskcacheManager, Input, Output
 
 from fsviz.data import InputError
 from fsviz.measures.catalogue import compile_measures
@@ -18,41 +17,50 @@ from fsviz.web.config import Config
 from fsviz.web.job import work
 
 PRELOAD = "fsviz.web.preload"
-PATIENCE = 30  # seconds in which a job must show a sign of life
-
-
-class _Manager(DiskcacheManager):
-    def __init__(self, folder: Path) -> None:
-        super().__init__(diskcache.Cache(str(folder)))  # type: ignore[no-untyped-call]
-
-    def terminate_job(self, job: str | int | None) -> None:
-        """Dash would kill a study when the same tab starts another. Cancel goes by the store."""
+PATIENCE = 120  # seconds in which a job must show a sign of life; many may be spawned at once
 
 
 class Jobs:
     def __init__(self, config: Config, store: Store) -> None:
         self.config = config
         self.store = store
-        self.manager = _Manager(store.folder / "callbacks")
         self.ready_at: float | None = None  # when the kernels were compiled
         self._warming = threading.Lock()
+        self._restarting = threading.Lock()
 
     def register(self, app: Dash) -> None:
+        self._app = app
         config = self.config  # the callback is pickled for its process, so it must not hold `self`
+        cache = diskcache.Cache(str(self.store.folder / "callbacks"))
 
         @app.callback(
+            Output("launch", "clear_data"),
             Input("launch", "data"),
             background=True,
-            manager=self.manager,
-            interval=5000,
+            manager=DiskcacheManager(cache, expire=60),  # type: ignore[no-untyped-call]
             prevent_initial_call=True,
         )
-        def compute(launch: dict[str, str]) -> None:
-            work(config, launch["study"])
+        def compute(study: str) -> None:
+            work(config, study)
 
     def launch(self, study: str) -> None:
-        """From a callback: has the page ask for the background callback."""
-        set_props("launch", {"data": {"study": study, "at": time.time()}})
+        """The server asks itself for the background callback, as a page would.
+
+        A page might be closed before it had asked, and Dash ends a page's job when it starts
+        another. The request is Dash's own, which every test that runs a study relies on.
+        """
+        server, path = self._app.server, f"{self.config.prefix}_dash-update-component"
+        request = {
+            "output": "launch.clear_data",
+            "outputs": {"id": "launch", "property": "clear_data"},
+            "inputs": [{"id": "launch", "property": "data", "value": study}],
+        }
+
+        def ask() -> None:
+            with server.test_request_context(path, method="POST", json=request):
+                server.dispatch_request()
+
+        threading.Thread(target=ask, daemon=True).start()  # it waits for the kernels
 
     def warm_up(self) -> None:
         """Once: compiles the kernels in the background, and from then on tidies the store."""
@@ -62,10 +70,13 @@ class Jobs:
         forks = "forkserver" in multiprocess.get_all_start_methods()
         multiprocess.set_start_method("forkserver" if forks else "spawn", force=True)
         multiprocess.set_forkserver_preload([PRELOAD])
+        left_waiting = self.store.waiting()  # by a server that stopped before their jobs began
 
         def wait() -> None:
             process = multiprocess.Process(target=importlib.import_module, args=(PRELOAD,))
             process.start()
+            for study in left_waiting:
+                self.launch(study)
             importlib.import_module("sklearn.manifold")  # for the first map
             process.join()
             self.ready_at = time.time()
@@ -111,6 +122,8 @@ class Jobs:
         self.store.update(study, cancel=True)
 
     def again(self, study: str, afresh: bool = False) -> None:
-        if self.status(study).state not in ("waiting", "running", "finished"):
+        with self._restarting:  # a second click finds it waiting
+            if self.status(study).state in ("waiting", "running", "finished"):
+                return
             self.store.update(study, **Status().model_dump(exclude=set() if afresh else {"parts"}))
-            self.launch(study)
+        self.launch(study)

@@ -3,6 +3,9 @@
 The Dockerfile runs it, to compile them when the image is built.
 """
 
+import gc
+import signal
+
 from threadpoolctl import threadpool_info
 
 import fsviz.web.jobs  # noqa: F401
@@ -11,6 +14,7 @@ from fsviz.models.catalogue import compile_default_models
 from fsviz.selectors.catalogue import compile_kernels
 from fsviz.study.evidence import versions
 
+signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl+C while compiling prints no traceback
 compile_kernels()
 compile_measures()
 compile_default_models()
@@ -21,3 +25,4 @@ versions()
 # Having freed a block this large, glibc keeps smaller ones for reuse. Otherwise each run of a job
 # gets its arrays afresh from the system, a page at a time.
 bytearray(16_000_000)
+gc.freeze()  # or each job's collections would copy the pages that hold these modules

@@ -13,8 +13,11 @@ GLANCE = 0.1  # seconds
 @contextmanager
 def turn(
     store: Store, queue: str, study: str, slots: int, tell: Callable[[int], None]
-) -> Iterator[None]:
-    """Waits for one of the queue's slots, telling the place in line whenever it changes."""
+) -> Iterator[Callable[[], bool]]:
+    """Waits for one of the queue's slots, telling the place in line whenever it changes.
+
+    Gives a function that says whether anyone is waiting for the slot.
+    """
     folder = store.folder / "locks" / queue
     folder.mkdir(exist_ok=True)
     with store.lock(f"{queue}.lock"):
@@ -28,10 +31,10 @@ def turn(
         while (place := _ahead(store, ticket) - slots + 1) > 0:
             if place != told:
                 tell(told := place)
-            time.sleep(GLANCE)
+            time.sleep(GLANCE * min(place, 10))  # or a long queue would keep a core busy
         if told:
             tell(0)
-        yield
+        yield lambda: len(list(folder.iterdir())) > slots
     finally:
         ticket.unlink(missing_ok=True)
 

@@ -18,6 +18,9 @@ from fsviz.web.app import create_app
 from fsviz.web.config import Config
 
 THREADS = 48  # enough that slow maps cannot take them all from the slider
+# A browser keeps six open. Windows can watch 512 sockets at most, and waitress's default is 100.
+CONNECTIONS = 500
+IDLE = 30  # seconds after which one is closed, to make room
 M_ARENA_MAX = -8  # from malloc.h
 OPEN_TO_ALL = (
     "fsviz is listening beyond this machine with no FSVIZ_PASSWORD or FSVIZ_USER_HEADER. Anyone "
@@ -37,6 +40,10 @@ def serve(config: Config, open_browser: bool = False) -> None:
             host=config.host,
             port=config.port,
             threads=THREADS,
+            connection_limit=CONNECTIONS,
+            channel_timeout=IDLE,
+            cleanup_interval=IDLE // 3,
+            asyncore_use_poll=True,  # select() fails on a descriptor past 1023
             max_request_body_size=limits().upload_mb * 10**6 + 1,
         )
     except (OSError, ValueError) as error:
@@ -56,6 +63,7 @@ def serve(config: Config, open_browser: bool = False) -> None:
     ):
         print(f"Warning: {OPEN_TO_ALL}", file=sys.stderr, flush=True)
     threadpool_limits(1)  # requests share the cores already
+    app.server.test_client().get("/healthz")  # the first request starts the compiling
     if open_browser:
         webbrowser.open(address)
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())

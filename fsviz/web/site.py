@@ -24,6 +24,11 @@ from fsviz.web.jobs import Jobs
 from fsviz.web.library import Library
 
 LONGEST_NAME = 200
+DOUBLE_CLICK = 5  # seconds, on a busy server
+
+
+def _essence(record: Record) -> dict[str, Any]:
+    return record.model_dump(mode="json", exclude={"id", "created"})
 
 
 def _traits(record: Record, beside: Record) -> Iterator[str]:
@@ -112,12 +117,23 @@ class Site:
             state: State = "finished" if is_finished(results) else "unfinished"
             self.store.add_study(record, data, results.parts, state)
         else:
-            self.store.add_study(record, data, {})
+            record = self._started(record, data)
         for forget in self.on_submit:
             forget()
-        if not results:
-            self.jobs.launch(record.id)
         self.go_to(f"study/{record.id}")
+
+    def _started(self, record: Record, data: Dataset | Rankings) -> Record:
+        """This study, or the same one from the first half of a double click."""
+        with self.store.lock(record.upload):
+            for other in self.own_studies():
+                if other.upload == record.upload and _essence(other) == _essence(record):
+                    status = self.jobs.status(other.id)
+                    just_now = record.created - other.created < DOUBLE_CLICK
+                    if status.active or (just_now and status.state == "finished"):
+                        return other
+            self.store.add_study(record, data, {})
+        self.jobs.launch(record.id)
+        return record
 
     def run_again(self, study: str) -> None:
         """Carries on where it stopped. A finished study stays, and the new one goes beside it."""

@@ -93,6 +93,7 @@ def test_listening_beyond_loopback_with_no_protection_warns(tmp_path, monkeypatc
 
     monkeypatch.setattr("fsviz.web.server.create_server", lambda *_, **__: Unbound())
     monkeypatch.setattr("fsviz.web.server.threadpool_limits", lambda _: None)
+    monkeypatch.setattr("fsviz.web.jobs.Jobs.warm_up", lambda self: None)
     monkeypatch.setattr("signal.signal", lambda *_: None)
 
     warned = []

@@ -15,7 +15,6 @@ from fsviz.web.study import controls, details, menu, panels, progress
 from fsviz.web.study.following import Follower
 
 WAIT = 1  # seconds for which the server holds a question about progress
-NEARLY = 2  # seconds before the results, from which it holds on until they come
 PAUSE = 50  # milliseconds before the page asks again
 
 
@@ -57,12 +56,13 @@ def _exports(site: Site, study: str, status: Status) -> list[str]:
 
 def _awaited(site: Site, study: str) -> Status:
     """Waiting here opens the views at once, without a busy page that slows the ranking."""
-    until = time.monotonic() + WAIT
-    while (status := site.jobs.status(study)).active and not status.parts:
-        left = progress.seconds_left(status)
-        if left > NEARLY and time.monotonic() > until:
+    until, status = time.monotonic() + WAIT, site.jobs.status(study)
+    told = progress.is_ranked(status)
+    while status.active and not status.parts and time.monotonic() < until:
+        if progress.is_ranked(status) and not told:  # or the page's count would stand still
             break
-        time.sleep(GLANCE if left > 3 * GLANCE else 0.01)
+        time.sleep(GLANCE if not told and progress.seconds_left(status) > 3 * GLANCE else 0.01)
+        status = site.jobs.status(study)
     return status
 
 

@@ -13,7 +13,8 @@ STOPPED = {
     "failed": "The study failed.",
     "unfinished": "This study is unfinished: its file was saved before the end.",
 }
-COMPILING = "Compiling the fast routines. After installing, this takes about half a minute, once."
+COMPILING = "Preparing the fast routines. The first time after installing, this can take minutes."
+PREPARING = "Preparing the first views…"
 
 
 def wording(status: Status, compiled: bool) -> str:
@@ -28,14 +29,21 @@ def wording(status: Status, compiled: bool) -> str:
         return COMPILING
     if not status.total:
         return "Starting…"
+    if is_ranked(status):
+        return PREPARING
     words = f"{status.stage}: {status.done} of {status.total}"
     left = seconds_left(status)
     return f"{words}, {duration(left)} left" if left < math.inf else words
 
 
+def is_ranked(status: Status) -> bool:
+    """Every run is done. Their ranks are still to be sorted, saved and drawn."""
+    return status.active and not status.parts and 0 < status.total == status.done
+
+
 def seconds_left(status: Status) -> float:
     """Of this stage. Infinite until there is a pace to go by."""
-    if status.done <= status.first:
+    if not status.first < status.done < status.total:
         return math.inf
     return (
         (time.time() - status.since) / (status.done - status.first) * (status.total - status.done)
@@ -45,7 +53,7 @@ def seconds_left(status: Status) -> float:
 def shown(status: Status, compiled: bool) -> dict[str, Any]:
     return {
         "words": "" if status.state == "finished" else wording(status, compiled),
-        "bar": str(status.done / status.total) if status.total else None,
+        "bar": str(status.done / status.total) if status.total and not is_ranked(status) else None,
         "look": f"progress {'active' if status.active else status.state}",
         "idle": not status.active,
     }
