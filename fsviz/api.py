@@ -4,7 +4,6 @@ import os
 import warnings
 from collections.abc import Mapping
 from dataclasses import replace
-from itertools import product
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -13,9 +12,9 @@ import pandas as pd
 
 from fsviz.analysis.candidates import picked_selector, shown_model
 from fsviz.analysis.study import Analysis
-from fsviz.analysis.wording import caution
 from fsviz.data import Array, Dataset, InputError, Rankings, listing
-from fsviz.export.files import LABELS, Export
+from fsviz.export.files import Export
+from fsviz.export.folder import check_folder, write_all
 from fsviz.export.report import FIGURES
 from fsviz.export.tables import TABLES, table
 from fsviz.reading.alignment import labelled_like, with_test_rows
@@ -40,7 +39,6 @@ if TYPE_CHECKING:
     from plotly.graph_objects import Figure
 
 PathLike = str | os.PathLike[str]
-WARNING = "warning.txt"
 
 
 def read(*paths: PathLike, **choices: Any) -> Dataset | Rankings:
@@ -155,7 +153,7 @@ class Study:
 
     def save(self, folder: PathLike, *, overwrite: bool = False, **view: Any) -> None:
         """Write the report, every table and the study file."""
-        check_free(Path(folder), overwrite)
+        check_folder(Path(folder), overwrite)
         if (
             self._analysis.results.settings.classifier == "knn"
             and self._analysis.results.predictions
@@ -167,28 +165,6 @@ class Study:
 def _check_name(kind: str, name: str, known: Mapping[str, Any]) -> None:
     if name not in known:
         raise InputError(f"There is no {kind} “{name}”. Choose from {', '.join(known)}.")
-
-
-def check_free(folder: Path, overwrite: bool) -> None:
-    taken = [name for name in (*LABELS, "figures") if (folder / name).exists()]
-    if taken and not overwrite:
-        raise InputError(
-            f"{folder} already holds {taken[0]}. Choose another folder, or ask to overwrite."
-        )
-
-
-def write_all(export: Export, folder: Path) -> None:
-    folder.mkdir(parents=True, exist_ok=True)
-    for name, format in product(FIGURES, ("svg", "png")):  # they would show an earlier study
-        (folder / "figures" / f"{name}.{format}").unlink(missing_ok=True)
-    for name in LABELS.keys() - export.files:
-        (folder / name).unlink(missing_ok=True)
-    (folder / WARNING).unlink(missing_ok=True)
-    if warning := caution(export.analysis):
-        (folder / WARNING).write_text(f"{warning} That holds for every file here.\n", "utf-8")
-    for name in export.files:
-        with (folder / name).open("wb") as stream:
-            export.write(name, stream)
 
 
 def run_study(

@@ -9,10 +9,10 @@ import click
 from fsviz.analysis.stability import check_measures
 from fsviz.analysis.study import Analysis
 from fsviz.analysis.view import SAVED, View
-from fsviz.api import check_free, write_all
 from fsviz.cli.options import given, options_for
 from fsviz.data import Dataset, InputError
 from fsviz.export.files import Export
+from fsviz.export.folder import check_folder, write_all
 from fsviz.export.printing import figure_files
 from fsviz.reading.choices import Choices
 from fsviz.reading.files import as_test_files, on_disk
@@ -66,7 +66,7 @@ def run(
     **options: Any,
 ) -> None:  # fmt: skip
     """Run a study, and write its report, tables, figures and study file."""
-    check_free(out, overwrite)
+    check_folder(out, overwrite)
     base = SettingsFile.read(saved)
     tested = as_test_files(list(test))
     named = {"test_files": [file.name for file in tested]} if tested else {}
@@ -105,9 +105,7 @@ def run(
     if "k" in shown:
         shown["k"] = min(int(shown["k"]), analysis.stability.largest_k)
     view = analysis.view(**shown)
-    write_all(Export(source.name, analysis, view), out)
-    if figures:
-        _write_figures(out)
+    write_all(Export(source.name, analysis, view), out, _drawn if figures else lambda report: {})
     click.echo(
         "\n".join(
             [
@@ -140,15 +138,12 @@ def _tuned(options: dict[str, dict[str, float]], tuning: tuple[str, ...]) -> dic
     return tuned
 
 
-def _write_figures(out: Path) -> None:
+def _drawn(report: Path) -> dict[str, bytes]:
     try:
-        files = figure_files(out / "report.html")
+        return figure_files(report)
     except InputError as error:
         click.echo(str(error))
-        return
-    (out / "figures").mkdir(exist_ok=True)
-    for name, content in files.items():
-        (out / "figures" / name).write_bytes(content)
+        return {}
 
 
 class _Progress:
