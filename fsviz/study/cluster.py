@@ -5,6 +5,7 @@ from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import CancelledError
 from contextlib import contextmanager, suppress
 from importlib.metadata import version
+from itertools import count
 from typing import Any
 
 from threadpoolctl import threadpool_limits
@@ -39,12 +40,33 @@ class Cluster:
         ]
         try:
             for future in futures:
-                yield future.result()
-        except (CancelledError, KilledWorker, OSError) as error:
-            raise InputError(f"The cluster did not finish the work: {error}") from None
+                yield self._awaited(future)
+        except KilledWorker:
+            raise InputError(
+                "One task ended several of the cluster's workers in turn. They may lack memory."
+            ) from None
         finally:
-            with suppress(OSError, RuntimeError):
+            with suppress(Exception):  # a lost scheduler has nothing to cancel
                 self._client.cancel(futures)
+
+    def _awaited(self, future: Any) -> Any:
+        """Dask would wait for ever for a worker to come back."""
+        for seconds in count(1):  # longer each time, so that a large result has time to arrive
+            try:
+                return future.result(timeout=seconds)
+            except TimeoutError:
+                if future.status == "error":  # the task's own
+                    raise
+            _need_a_worker(self._client, "has lost its last worker")
+
+
+def _need_a_worker(client: Any, otherwise: str) -> None:
+    from distributed.exceptions import WorkerStartTimeoutError
+
+    try:
+        client.wait_for_workers(1, timeout=PATIENCE)
+    except WorkerStartTimeoutError:
+        raise InputError(f"The cluster {otherwise}. Start one, and run again.") from None
 
 
 class _Opaque:
@@ -67,6 +89,7 @@ def _run(task: Callable[[Plan, Any], Any], plan: Plan, item: _Opaque) -> Any:
 def connected(address: str) -> Iterator[Cluster]:
     try:
         from distributed import Client
+        from distributed.comm import CommClosedError
     except ImportError:
         raise InputError("A cluster needs Dask: install fsviz with the extra [cluster].") from None
     try:
@@ -77,12 +100,24 @@ def connected(address: str) -> Iterator[Cluster]:
         ) from None
     with client:
         try:
-            client.wait_for_workers(1, timeout=PATIENCE)
-            theirs = set(client.run(version, "fsviz").values())
-        except TimeoutError:
-            raise InputError(f"The cluster at {address} has no workers.") from None
-        except ImportError:
-            theirs = set()
-        if theirs != {version("fsviz")}:
-            raise InputError(f"Every worker of the cluster needs fsviz {version('fsviz')}.")
-        yield Cluster(client)
+            _need_a_worker(client, f"at {address} has no workers")
+            _check_versions(client)
+            yield Cluster(client)
+        except Exception as error:
+            # What Dask raises depends on the call that it was in.
+            cut = isinstance(error, CancelledError | CommClosedError)
+            if client.status == "running" and not cut:
+                raise
+            raise InputError(
+                f"The connection to the cluster's scheduler at {address} was lost. Check that it "
+                "is running, and run again."
+            ) from None
+
+
+def _check_versions(client: Any) -> None:
+    try:
+        theirs = set(client.run(version, "fsviz").values())
+    except ImportError:
+        theirs = set()
+    if theirs != {version("fsviz")}:
+        raise InputError(f"Every worker of the cluster needs fsviz {version('fsviz')}.")

@@ -1,7 +1,10 @@
 """With a real scheduler and two worker processes."""
 
 import socket
+import subprocess
+import sys
 import time
+from contextlib import ExitStack
 
 import pytest
 from client import Client
@@ -14,6 +17,8 @@ from fsviz.study.settings import Settings
 from fsviz.study.stages import run_to_end
 from fsviz.study.workers import workers_for
 
+COFFEE = SAMPLES / "coffee.csv"
+ENDLESS = {"selectors": ["anova_f"], "repeats": 1, "shuffles": 2000}
 SETTINGS = {"repeats": 2, "shuffles": 4, "bagged": "anova_f", "bags": 3, "preprocessing": "msc"}
 
 
@@ -51,10 +56,10 @@ def test_numbers_are_identical_even_when_a_worker_is_killed(cluster):
     assert len(sent) == 2  # once for the runs and shuffles, and once for the halves
 
 
-def test_cancel_frees_the_cluster(cluster, tmp_path):
+def test_cancel_frees_the_cluster_and_the_page_tells_of_its_last_worker(cluster, tmp_path):
     with Server(tmp_path, scheduler=cluster.scheduler_address) as server:
         client = Client(server.address)
-        study = client.run(SAMPLES / "coffee.csv", repeats=1, shuffles=500)
+        study = client.run(COFFEE, **ENDLESS)
         client.wait(study, "Shuffling the labels: 1")
         assert cluster.scheduler.tasks
         client.call("cancel", {"cancel": 1, "study": study})
@@ -62,6 +67,39 @@ def test_cancel_frees_the_cluster(cluster, tmp_path):
         for _ in range(100):
             time.sleep(0.1 * bool(cluster.scheduler.tasks))
         assert not cluster.scheduler.tasks
+
+        client.again(study)
+        client.wait(study, "Shuffling")
+        cluster.scale(0)
+        assert client.wait(study) == "failed"
+        said = client.progress(study)[1]
+        assert "lost its last worker" in said and "What was finished is shown" in said
+        cluster.scale(2)
+        cluster.wait_for_workers(2)
+        client.again(study)
+        client.wait(study, "Shuffling")
+
+
+def test_a_lost_scheduler_is_one_sentence(tmp_path):
+    def start(*arguments, **pipes):
+        command = [sys.executable, "-m", *map(str, arguments)]
+        process = ending.enter_context(subprocess.Popen(command, text=True, **pipes))
+        ending.callback(process.kill)
+        return process
+
+    with ExitStack() as ending:
+        here = "--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"
+        scheduler = start("dask", "scheduler", "--port", 0, *here, stderr=subprocess.PIPE)
+        address = next(line for line in scheduler.stderr if "Scheduler at" in line).split()[-1]
+        start("dask", "worker", address, "--no-nanny", "--nthreads", 1, *here)
+        next(line for line in scheduler.stderr if "Register worker" in line)
+        options = "--selectors", "anova_f", "--repeats", 50, "--scheduler", address
+        run = start("fsviz", "run", COFFEE, "--out", tmp_path, *options, stderr=subprocess.PIPE)
+        assert run.stderr.readline().startswith("Ranking")
+        scheduler.kill()
+        said = run.stderr.read()
+        assert run.wait() == 2 and "Traceback" not in said, said
+        assert f"scheduler at {address} was lost" in said
 
 
 def test_a_scheduler_that_cannot_be_reached(monkeypatch):
