@@ -22,19 +22,108 @@ window.fsviz = (() => {
     return { data: [...axes, ...data].map(seen), layout: { ...flat, xaxis: { visible: false }, yaxis: { visible: false, scaleanchor: "x" } } };
   }
 
-  function forPrint(plot, millimetres) {
-    let figure = JSON.parse(JSON.stringify({ data: plot.data, layout: plot.layout }));
-    if (figure.layout.scene) figure = flattened(figure, plot._fullLayout?.scene?.camera ?? { up: { x: 0, y: 0, z: 1 }, ...figure.layout.scene.camera });
-    const width = Math.round(millimetres * PIXELS_PER_MM);
-    const height = Math.max(figure.layout.meta ?? 0, millimetres < 100 ? 400 : 460);
-    if (figure.layout.legend2 && millimetres < 100) figure.data.forEach((trace) => delete trace.legend);
-    const caption = figure.layout.annotations?.find(({ text }) => text.includes(" · stress "));
-    if (caption && millimetres < 100) {
-      Object.assign(caption, { text: caption.text.replaceAll(" · ", "<br>"), align: "left" });
-      figure.layout.margin.t = 12 + 16 * caption.text.split("<br>").length;
+  const LINE = 16, LETTER = 6.5, TRIAL_HEIGHT = 4000; // pixels
+  const NARROW = 500;
+
+  function wrapped(text, width) {
+    const bold = text.startsWith("<b>");
+    const pen = Object.assign(document.createElement("canvas").getContext("2d"), { font: `${bold ? "bold " : ""}12px Helvetica, Arial` });
+    const lines = [""];
+    for (const word of text.split(" ")) {
+      const longer = `${lines.at(-1)} ${word}`.trim();
+      if (lines.at(-1) && pen.measureText(longer.replace(/<.*?>/g, "")).width > width) lines.push(word);
+      else lines[lines.length - 1] = longer;
     }
-    Object.assign(figure.layout, { width, height, autosize: false, selections: [] });
-    return { figure, width, height };
+    return lines.map((line) => line.replace(/^· | ·$/, ""));
+  }
+
+  // Each pair of axes that is drawn, as rows from the top, with each row's panels from the left.
+  function panelsOf({ data, layout }) {
+    const pairs = new Set(["x y", ...data.map((trace) => `${trace.xaxis ?? "x"} ${trace.yaxis ?? "y"}`)]);
+    for (const [name, axis] of Object.entries(layout)) if (name.startsWith("xaxis") && axis.anchor) pairs.add(`x${name.slice(5)} ${axis.anchor}`);
+    return [...pairs]
+      .map((pair) => pair.split(" ").map((id) => layout[`${id[0]}axis${id.slice(1)}`] ?? {}))
+      .map(([x, y]) => ({ x, y, left: x.domain?.[0] ?? 0, top: y.domain?.[1] ?? 1 }))
+      .filter(({ x, y }) => x.visible !== false || y.scaleanchor)
+      .sort((a, b) => b.top - a.top || a.left - b.left);
+  }
+
+  const longest = (axis) => LETTER * Math.max(0, ...(axis.ticktext ?? []).map((text) => text.length));
+
+  // Panels that stood side by side go one below another. Gives the height that they need.
+  function stack(panels) {
+    const HEIGHT = 190;
+    const below = ({ x }) => (x.showticklabels === false ? 16 : 76 + (x.tickangle ? longest(x) : 0));
+    const heights = panels.map(({ y }) => Math.max(HEIGHT, 20 * (y.ticktext?.length ?? 0)));
+    const total = panels.reduce((sum, panel, i) => sum + heights[i] + (i ? below(panels[i - 1]) : 0), 0);
+    let top = total;
+    panels.forEach((panel, i) => {
+      panel.x.domain = [0, 1];
+      panel.y.domain = [Math.max(0, top - heights[i]) / total, top / total];
+      top -= heights[i] + below(panel);
+    });
+    return total;
+  }
+
+  // Names along an axis stand upright where they would touch, and numbers in cells shrink to fit.
+  function fitNames(figure, { x }, width) {
+    if (!x.ticktext) return;
+    if (figure.data.some((trace) => trace.meta === "best first")) {
+      const most = Math.min(x.ticktext.length, Math.floor(width / 15));
+      Object.assign(x, { range: [-0.7, most - 0.4], tickvals: x.ticktext.slice(0, most).map((_, i) => i), ticktext: x.ticktext.slice(0, most) });
+    }
+    const each = width / x.ticktext.length;
+    x.tickangle = longest(x) + 6 > each ? -90 : 0;
+    for (const cells of figure.data.filter((trace) => trace.mode === "text")) {
+      const letters = Math.max(...cells.text.flatMap((text) => text.split("<br>")).map((line) => line.length));
+      cells.textfont.size = Math.min(12, (0.92 * each) / (0.53 * letters));
+    }
+  }
+
+  async function measured(figure) {
+    const trial = document.body.appendChild(Object.assign(document.createElement("div"), { style: "position:fixed;left:-9999px" }));
+    await Plotly.newPlot(trial, structuredClone(figure.data), structuredClone(figure.layout));
+    const boxes = [...trial.querySelectorAll(".nsewdrag")].map((area) => area.getBoundingClientRect());
+    const extent = (from, to) => Math.max(...boxes.map((box) => box[to])) - Math.min(...boxes.map((box) => box[from]));
+    const found = { left: Math.min(...boxes.map((box) => box.left)) - trial.getBoundingClientRect().left, width: extent("left", "right"), height: extent("top", "bottom") };
+    Plotly.purge(trial);
+    trial.remove();
+    return found;
+  }
+
+  // Laid out afresh for the width. A trial drawing tells how much room labels and legend take.
+  async function forPrint(plot, millimetres) {
+    let figure = JSON.parse(JSON.stringify({ data: plot.data, layout: plot.layout }));
+    if (figure.layout.scene) figure = flattened(figure, { up: { x: 0, y: 0, z: 1 }, ...figure.layout.scene.camera });
+    const { layout } = figure;
+    const width = Math.round(millimetres * PIXELS_PER_MM);
+    const named = (name) => (layout.annotations ?? []).filter((note) => note.name === name);
+    const head = [layout.title?.text, ...named("caption").map((note) => note.text)].filter(Boolean).map((text) => wrapped(text, width - 16));
+    const lines = head.map((part, i) => (layout.title?.text && !i ? `<span style="color:${layout.title.font.color}">${part.join("<br>")}</span>` : part.join("<br>")));
+    const headroom = LINE * head.flat().length + 10 + 2 * LINE * !!named("panel").length;
+    const barred = figure.data.some((trace) => trace.marker?.colorbar);
+    Object.assign(layout, {
+      width, height: TRIAL_HEIGHT, autosize: false, selections: [], title: {},
+      margin: { l: 62, r: barred ? 72 : 18, t: headroom, b: 48 },
+      legend: { ...layout.legend, orientation: "h", xref: "container", x: 0.02, xanchor: "left", yref: "container", y: 0, yanchor: "bottom", maxheight: TRIAL_HEIGHT },
+      annotations: (layout.annotations ?? []).filter((note) => note.name !== "caption"),
+    });
+    const panels = panelsOf(figure);
+    const stacked = width < NARROW && panels.some(({ left }) => left > 0);
+    const first = await measured(figure);
+    const across = ({ x }) => first.width * (stacked || !x.domain ? 1 : x.domain[1] - x.domain[0]);
+    panels.forEach((panel) => fitNames(figure, panel, across(panel)));
+    for (const note of named("panel")) Object.assign(note, { text: wrapped(note.text, across(panels[0])).join("<br>"), align: "left" });
+    const rows = Math.max(...panels.map(({ y }) => (20 * (y.ticktext?.length ?? 0)) / (y.domain ? y.domain[1] - y.domain[0] : 1)));
+    const usual = named("panel").length ? 270 * new Set(panels.map(({ top }) => top)).size : Math.max(300, (layout.meta ?? 0) - 140);
+    const wanted = stacked ? stack(panels) : Math.max(usual, rows);
+    const room = await measured(figure);
+    layout.height = Math.ceil(TRIAL_HEIGHT - room.height + wanted);
+    layout.annotations.push({
+      text: lines.join("<br>"), visible: !!lines.length, showarrow: false, align: "left", xref: "paper", x: 0, xanchor: "left",
+      xshift: 6 - room.left, yref: "paper", y: 1, yanchor: "top", yshift: headroom - 2,
+    });
+    return { figure, width, height: layout.height };
   }
 
   // Without a pHYs chunk, a word processor prints a PNG at 96 dpi.
@@ -53,7 +142,7 @@ window.fsviz = (() => {
 
   // The file's bytes, in base64.
   async function file(plot, format, millimetres) {
-    const { figure, width, height } = forPrint(plot, millimetres);
+    const { figure, width, height } = await forPrint(plot, millimetres);
     const scale = format === "png" ? DOTS_PER_MM / PIXELS_PER_MM : 1;
     const image = await Plotly.toImage(figure, { format, width, height, scale, imageDataOnly: true });
     if (format === "png") return btoa(withResolution(atob(image)));
@@ -63,12 +152,14 @@ window.fsviz = (() => {
   }
 
   document.addEventListener("click", async ({ target }) => {
-    const { figure, format } = target.dataset;
-    if (!figure) return;
-    const millimetres = +(document.querySelector("#figure-width :checked")?.value ?? 180);
-    const content = await file(document.querySelector(`#${figure} .js-plotly-plot`), format, millimetres);
+    const { figure, format, width } = target.dataset;
+    if (!figure || !document.querySelector(`#${figure} .js-plotly-plot`).data.length) return;
+    const millimetres = +(width ?? document.querySelector("#figure-width :checked").value);
+    const plot = document.querySelector(`#${figure} .js-plotly-plot`);
+    const content = await file(plot, format, millimetres);
     const bytes = Uint8Array.from(atob(content), (letter) => letter.charCodeAt(0));
-    const name = figure === "detail" ? document.querySelector("#tab :checked").value : figure;
+    const holds = plot.layout.annotations.find((note) => note.name === "holds")?.text ?? figure;
+    const name = `${document.querySelector("h1").textContent.slice(0, 80)} ${holds}, ${millimetres} mm`.replace(/[^\p{L}\p{N} ,=()-]+/gu, "_");
     Object.assign(document.createElement("a"), { href: URL.createObjectURL(new Blob([bytes])), download: `${name}.${format}` }).click();
   });
 
@@ -78,12 +169,12 @@ window.fsviz = (() => {
       if (location.hash === "#files") {
         for (const format of ["svg", "png"]) files[`${name}.${format}`] = await file({ data, layout }, format, 180);
       } else {
-        const size = { width: 700, height: layout.meta ?? 440 }; // fits A4 and Letter
+        const size = { width: 700, height: Math.max(layout.meta ?? 0, 400) }; // fits A4 and Letter
         await Plotly.newPlot(document.getElementById(name).firstChild, data, { ...layout, ...size }, config);
       }
     }
     if (location.hash === "#files") document.documentElement.innerHTML = `<output>${JSON.stringify(files)}</output>`;
   }
 
-  return { drawReport };
+  return { drawReport, forPrint };
 })();

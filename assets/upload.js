@@ -1,6 +1,6 @@
 // Sends files straight to the server: dcc.Upload would hold them in the page, and fails on large ones.
 (() => {
-  const base = () => JSON.parse(document.getElementById("_dash-config").textContent).requests_pathname_prefix;
+  const { base } = window.fsvizConnection;
 
   function say(words, kind) {
     window.dash_clientside.set_props("upload-status", { children: words, className: `message ${kind}` });

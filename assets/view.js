@@ -3,18 +3,17 @@
   const SETTLE_MS = 160;
   const dash = (window.dash_clientside ??= {});
   const trigger = () => dash.callback_context.triggered[0].prop_id;
-  let settling;
+  let settling, saving;
 
   // These buttons are in plain HTML, which Dash does not see.
   document.addEventListener("click", ({ target }) => {
-    if (target.matches("a.export")) target.search = location.search; // export what is shown
-    for (const menu of document.querySelectorAll(".menu[open]")) menu.open = menu.contains(target) && !target.matches("a");
-    const band = target.closest("[data-from]")?.dataset;
+    const band = target.closest("[data-at]")?.dataset;
     if (band || target.id === "whole") {
-      dash.set_props("zoom", { data: { span: band ? [+band.from, +band.to] : null, at: Date.now() } });
-      document.getElementById("spectrum").scrollIntoView({ behavior: "smooth", block: "center" });
+      dash.set_props("zoom", { data: band?.from ? [+band.from, +band.to] : [] });
+      dash.set_props("values-at", { data: band ? +band.at : null });
+      if (band) document.querySelector(".panel:has(#spectrum)").scrollIntoView({ behavior: "smooth" });
     }
-    if (target.dataset.press) document.getElementById(target.dataset.press).click();
+    if (target.id === "show-all") dash.set_props("selectors", { value: [...document.querySelectorAll("#selectors input")].map((box) => +box.value) });
     const setUp = document.getElementById("change-setup")?.href;
     const { addSteps, sample, omit } = target.dataset;
     if (addSteps) location.assign(`${setUp}&add=${encodeURIComponent(addSteps)}`);
@@ -23,27 +22,36 @@
     else if (omit) dash.set_props("omit-toggled", { data: { numbers: omit.split(",").map(Number), at: Date.now() } });
     if (target.dataset.selector) {
       dash.set_props("selectors", { value: [+target.dataset.selector] });
-      dash.set_props("k-box", { value: +target.dataset.k });
+      dash.set_props("k-box", { value: target.dataset.k });
     }
   });
+
+  addEventListener("focus", () => document.querySelector(".comparison table") && dash.set_props("returned", { data: Date.now() }));
+
+  // Browsers limit how often the history may be written.
+  function remember(state, address) {
+    const page = location.pathname;
+    clearTimeout(saving);
+    saving = setTimeout(() => location.pathname === page && history.replaceState(state, "", address), 100);
+  }
 
   dash.view = {
     toggleSamples: ({ numbers }, omitted) =>
       [...omitted.filter((n) => !numbers.includes(n)), ...numbers.filter((n) => !omitted.includes(n))].sort((a, b) => a - b),
 
-    moveK(stop, typed, onStability, onDetail, stops, current, tab) {
+    moveK(slid, typed, left, onStability, onDetail, stops, current, tab) {
       const wanted = {
-        "k-slider.value": stops[stop],
-        "k-box.value": typed,
+        "k-slider.value": slid,
+        "k-box.value": parseFloat(String(typed).replace(/,(?=\d{3}\b)/g, "").replace(",", ".")),
+        "k-box.n_blur": Number.isFinite(parseFloat(typed)) ? null : current,
         "stability.clickData": onStability?.points[0].x,
         "detail.clickData": tab === "error" && onDetail?.points[0].x,
       }[trigger()];
-      if (typeof wanted !== "number") throw dash.PreventUpdate;
+      if (!Number.isFinite(wanted)) throw dash.PreventUpdate;
       const k = Math.min(Math.max(1, Math.round(wanted)), stops.at(-1));
-      const nearest = stops.reduce((best, value, i) => (Math.abs(value - k) < Math.abs(stops[best] - k) ? i : best), 0);
       clearTimeout(settling);
       settling = setTimeout(() => document.getElementById("k-box") && dash.set_props("settled-k", { data: k }), SETTLE_MS);
-      return [k === current ? dash.no_update : k, nearest === stop ? dash.no_update : nearest, k === typed ? dash.no_update : k];
+      return [k === current ? dash.no_update : k, k === slid ? dash.no_update : k, `${k}` === typed ? dash.no_update : `${k}`];
     },
 
     pickRuns(click, lasso) {
@@ -56,6 +64,19 @@
       return runs.length ? runs : dash.no_update;
     },
 
+    pickSample(onDetail, onValues) {
+      const sample = (trigger() === "detail.clickData" ? onDetail : onValues)?.points[0].customdata;
+      if (sample === undefined) throw dash.PreventUpdate;
+      document.querySelector(".details").scrollIntoView({ behavior: "smooth", block: "nearest" });
+      return [sample, "samples"];
+    },
+
+    zoomSpectrum(change) {
+      const ends = [change["xaxis.range[0]"], change["xaxis.range[1]"]];
+      if (ends.every(Number.isFinite)) return ends.map((end) => +end.toPrecision(7)).sort((a, b) => a - b);
+      return change["xaxis.autorange"] || change["xaxis.range"] ? [] : dash.no_update;
+    },
+
     followMeasures(chosen, mapped, options) {
       const mappable = chosen.filter((name) => options.some((option) => option.value === name));
       return mappable.length && !mappable.includes(mapped) ? mappable[0] : dash.no_update;
@@ -63,12 +84,18 @@
 
     showTolerance: (chosen, mapped, users) => ![...chosen, mapped].some((name) => users.split(" ").includes(name)),
 
-    writeAddress(names, values) {
+    // `optional` names are left out when empty, which is their default.
+    writeAddress(names, optional, values) {
       const query = names.flatMap((name, i) => {
-        if (values[i] == null || (name === "focus" && !values[i].length)) return [];
+        if (values[i] == null || (optional.includes(name) && !values[i].length)) return [];
         return `${name}=${[values[i]].flat().map((part) => encodeURIComponent([part].flat().join("."))).join(",")}`;
-      });
-      history.replaceState(null, "", `?${query.join("&")}`);
+      }).join("&");
+      for (const link of document.querySelectorAll("a.export")) link.search = query + (link.dataset.also ?? "");
+      remember(null, `?${query}`);
     },
+
+    // The set-up is kept with its entry in the history, for a reload and for Back.
+    keepTyped: () => remember({ typed: dash.callback_context.inputs_list }),
+    typedBefore: () => history.state?.typed ?? null,
   };
 })();

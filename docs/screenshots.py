@@ -29,7 +29,7 @@ def walk(tab, folder):
 
     tab.upload(COFFEE)
     page.fill("#name", "Instant coffee")
-    tab.choose("label:has-text('The values are') .dash-dropdown", "absorbance")
+    tab.choose("label:has-text('The values are') select", "absorbance")
     save("setup", page, full_page=True)
 
     page.click("#run")

@@ -8,6 +8,14 @@ from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from fsviz.data import InputError
 
+# For pydantic's kinds of fault.
+WORDS = {
+    **dict.fromkeys(("int_type", "int_parsing", "int_from_float"), "should be a whole number"),
+    **dict.fromkeys(("float_type", "float_parsing", "finite_number"), "should be a number"),
+    "greater_than_equal": "should be at least {ge}",
+    "less_than_equal": "should be at most {le}",
+}
+
 
 def split_names(names: Any) -> Any:
     return [name.strip() for name in names.split(",")] if isinstance(names, str) else names
@@ -48,7 +56,10 @@ class Checked(BaseModel):
         name = str(fault["loc"][0]) if fault["loc"] else ""
         if name not in cls.model_fields:
             raise InputError(f"There is no setting “{name}”. Known: {', '.join(cls.model_fields)}.")
-        raise InputError(f"{cls.model_fields[name].title} {fault['msg'].removeprefix('Input ')}.")
+        words = WORDS.get(fault["type"], "").format_map(fault.get("ctx", {}))
+        raise InputError(
+            f"{cls.model_fields[name].title} {words or fault['msg'].removeprefix('Input ')}."
+        )
 
 
 class FromEnvironment(BaseSettings):

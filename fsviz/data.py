@@ -26,6 +26,7 @@ UNIT_SYMBOLS: dict[Unit, str] = {
 
 
 FEWEST_SPECIMENS = 6
+MOST_CLASSES = 14  # that are drawn one by one
 
 
 class InputError(ValueError):
@@ -79,6 +80,11 @@ class Features:
         """Whether the field draws this axis from high to low."""
         return self.unit in ("cm-1", "ppm")
 
+    @property
+    def region(self) -> str:
+        """What a stretch of chosen features is called."""
+        return "feature" if self.axis is None else "band"
+
     def take(self, columns: Ints) -> "Features":
         axis = None if self.axis is None else self.axis[columns]
         return Features(tuple(self.names[j] for j in columns), axis, self.unit)
@@ -93,7 +99,7 @@ class Features:
         return max(0, int(np.ceil(-np.log10(np.median(steps)) - 0.05))) if steps.size else 0
 
     def describe(self) -> str:
-        count = f"{len(self)} {self.noun}s"
+        count = counted(len(self), self.noun)
         if self.axis is None:
             return count
         ends = sorted((self.axis.min(), self.axis.max()), reverse=self.descending)
@@ -218,14 +224,18 @@ class Dataset:
             mean: Floats = values.sum(axis=0, where=present) / present.sum(axis=0)
         return mean
 
-    def describe(self) -> str:
+    def describe(self, studied: Features | None = None) -> str:
+        """`studied` are the features that preprocessing leaves."""
         one, many = ("sample", "samples") if self.features.axis is None else ("spectrum", "spectra")
         parts = [f"{len(self.samples)} {many if len(self.samples) > 1 else one}"]
-        parts.append(self.features.describe())
+        parts.append((studied or self.features).describe())
+        if studied and len(studied) != len(self.features):
+            parts[-1] += f" (from {len(self.features)} measured)"
         if self.classes:
             parts.append("classes " + listing([f"{c} ({n})" for c, n in self.classes.items()], 12))
         elif self.target is not None:
-            parts.append(f"{self.target_name} from {self.target.min():g} to {self.target.max():g}")
+            low, high = written(self.target.min()), written(self.target.max())
+            parts.append(f"{self.target_name} from {low} to {high}")
         return ", ".join(parts) + "."
 
 
@@ -262,6 +272,16 @@ class Rankings:
 
 def counted(number: int, noun: str) -> str:
     return f"{number} {noun}" + ("" if number == 1 else "s")
+
+
+def written(number: float, digits: int = 6) -> str:
+    """As people write it: 24,900 and 0.00002."""
+    rounded = float(f"{number:.{digits}g}")
+    if not 1e-9 < abs(rounded) < 1e15:
+        return f"{rounded:zg}"
+    if abs(rounded) >= 10_000:
+        return f"{rounded:,}".removesuffix(".0")
+    return np.format_float_positional(rounded, trim="-")
 
 
 def listing(items: list[str], most: int = 6) -> str:

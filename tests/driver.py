@@ -85,11 +85,15 @@ class Dashboard:
         self.page.fill("#k-box", str(k))
         self.until("stability", f"g.layout.shapes[0].x0 == {k}")
 
-    def choose(self, dropdown, label):
-        """`dropdown` is a selector for the control."""
-        self.page.click(dropdown)
-        self.page.locator(".dash-dropdown-content").get_by_text(label, exact=True).click()
-        self.page.keyboard.press("Escape")
+    def choose(self, menu, label):
+        """`menu` is a selector for a menu of one choice, or of several."""
+        control = self.page.locator(menu)
+        if control.evaluate("e => e.matches('select')"):
+            control.select_option(label=label)
+        else:
+            control.locator("summary").click()
+            control.get_by_text(label, exact=True).click()
+            self.page.keyboard.press("Escape")
 
     def says(self, text):
         expect(self.page.locator("body")).to_contain_text(text)

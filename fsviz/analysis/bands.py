@@ -108,7 +108,7 @@ def _hints(analysis: Analysis, peak: float, span: tuple[float, float]) -> tuple[
     return assignment(peak, unit, technique), air
 
 
-def _columns(analysis: Analysis, members: Ints, span: tuple[float, float] | None) -> Ints:
+def spectra_columns(analysis: Analysis, members: Ints, span: tuple[float, float] | None) -> Ints:
     """Spectra that came with uploaded rankings may have other features than those."""
     if analysis.results.has_samples:
         return members
@@ -136,7 +136,7 @@ def _direction(
     if np.ptp(spectra.y) == 0:
         return None, "unclear"
     sign = -1 if analysis.processed.ordinate in ("transmittance", "reflectance") else 1
-    effect = analysis.effect(tuple(_columns(analysis, members, span).tolist()), sign)
+    effect = analysis.effect(tuple(spectra_columns(analysis, members, span).tolist()), sign)
     if not (names := list(spectra.classes or ())):
         rising = "rises" if sign * effect.size.value > 0 else "falls"
         return effect, rising if effect.clear else "unclear"

@@ -1,6 +1,8 @@
 """Metric MDS of runs and of selectors."""
 
+from collections import Counter
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import combinations_with_replacement
 
 import numpy as np
@@ -10,7 +12,7 @@ from scipy.spatial.distance import pdist, squareform
 from fsviz.analysis.stability import Stability
 from fsviz.analysis.view import View
 from fsviz.caching import remembered
-from fsviz.data import Array, Floats, InputError
+from fsviz.data import Array, Floats, InputError, Ints
 from fsviz.measures.declaration import Measure
 from fsviz.measures.subsets import KUNCHEVA
 
@@ -27,6 +29,18 @@ class Map:
     coordinates: Floats
     stress: float
     thinned: bool = False
+
+    @cached_property
+    def coinciding(self) -> Ints:
+        """For each point, how many runs of its selector lie there."""
+        spots = [
+            (name, *place)
+            for (name, _), place in zip(
+                self.points, self.coordinates.round(4).tolist(), strict=True
+            )
+        ]
+        counts = Counter(spots)
+        return np.array([counts[spot] for spot in spots])
 
 
 class Maps:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from fsviz.caching import remembered
-from fsviz.data import Floats, InputError, Ints, Mask
+from fsviz.data import Floats, InputError, Ints, Mask, written
 from fsviz.design.streams import Stream, generator
 from fsviz.measures.catalogue import ADJUSTED, MEASURES
 from fsviz.measures.declaration import Measure
@@ -75,7 +75,11 @@ class Stability:
     @remembered(64)
     def _adjusted(self, name: str, delta: float) -> Measure:
         features, built = self.selections.features, ADJUSTED[name](self._similarity(delta))
-        alike = "|r| ≥ 0.9" if features.axis is None else f"± {delta:g} {features.symbol}".strip()
+        alike = (
+            "|r| ≥ 0.9"
+            if features.axis is None
+            else f"± {written(delta)} {features.symbol}".strip()
+        )
         return replace(
             built, label=f"Within {alike}" if name == "tolerance" else f"{built.label}, {alike}"
         )

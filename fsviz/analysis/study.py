@@ -12,7 +12,7 @@ from fsviz.analysis.stability import DECLARED, Stability, between_pairs, check_m
 from fsviz.analysis.suspicions import suspicions
 from fsviz.analysis.view import View
 from fsviz.caching import remembered
-from fsviz.data import Array, Dataset, Floats, InputError, Ints
+from fsviz.data import MOST_CLASSES, Array, Dataset, Floats, InputError, Ints
 from fsviz.design.design import Design
 from fsviz.design.specimens import design_of
 from fsviz.measures.catalogue import ADJUSTED
@@ -76,6 +76,17 @@ class Analysis:
     @remembered(8)
     def pooled(self, selectors: tuple[str, ...]) -> Consensus:
         return Consensus.of([self.selections.runs[name] for name in selectors])
+
+    @remembered(None)
+    def scaled_scores(self, selector: str) -> Floats:
+        """Each feature's median score, scaled from 0 to 1. For subsets, how often it is chosen."""
+        runs = self.selections.runs[selector]
+        if runs.unordered:
+            return np.asarray((runs.scores > 0).mean(axis=0))
+        known = np.isfinite(runs.scores)
+        lowest = runs.scores.min(where=known, initial=np.inf) if known.any() else 0
+        median = np.median(np.where(known, runs.scores, lowest), axis=0)
+        return np.asarray((median - median.min()) / (np.ptp(median) or 1))
 
     @remembered(None)
     def candidates(self, selector: str) -> list[Candidate]:
@@ -149,9 +160,8 @@ class Analysis:
         return between_pairs(measure, self._halves(selector), ks)
 
     @remembered(4096)
-    def separate_at(self, selector: str, k: int) -> float:
-        """Kuncheva's index."""
-        return float(between_pairs(KUNCHEVA, self._halves(selector), np.array([k]))[0])
+    def separate_at(self, selector: str, k: int, measure: Measure = KUNCHEVA) -> float:
+        return float(between_pairs(measure, self._halves(selector), np.array([k]))[0])
 
     def features_of(self, candidate: Candidate) -> Ints:
         return final_list(self.results, candidate.selector, int(self.errors.ks[candidate.place]))
@@ -241,9 +251,19 @@ class Analysis:
         curve = measure.curve(Runs.from_scores(scores, ties="order"), ks[ks <= lists.shape[1]])
         return np.pad(curve, (0, len(ks) - len(curve)), constant_values=np.nan)
 
-    def shuffled_at(self, selector: str, measure: str, k: int) -> float | None:
-        found = self.shuffled(selector, measure)
+    def shuffled_at(self, selector: str, measure: str, k: int, delta: float = 0) -> float | None:
+        found = self.shuffled(selector, measure, delta)
         return found and float(np.interp(k, found[0], found[1].mean(axis=0)))
+
+    @property
+    def profiles(self) -> tuple[str, ...]:
+        """What can be drawn along the axis."""
+        spectra = self._spectra
+        if self.selections.features.axis is None:
+            return ()
+        labelled = spectra and spectra.target is not None and np.ptp(spectra.y) > 0
+        few = spectra and len(spectra.classes or ()) <= MOST_CLASSES
+        return ("means", "difference", "scores") if labelled and few else ("means", "scores")
 
     @property
     def default_k(self) -> int:
@@ -280,5 +300,8 @@ class Analysis:
                 raise InputError(f"{DECLARED[name].label} {obstacle}.")
         shown = tuple(name for name in runs if name in view.selectors)
         focus = tuple((n, run) for n, run in view.focus if n in shown and 0 <= run < len(runs[n]))
-        measures = tuple(dict.fromkeys(view.measures))
-        return view.model_copy(update={"selectors": shown, "measures": measures, "focus": focus})
+        tidy = {"selectors": shown, "measures": tuple(dict.fromkeys(view.measures)), "focus": focus}
+        spectral = self.selections.features.axis is not None
+        zoom = tuple(sorted(view.zoom)) if spectral and len(set(view.zoom)) == 2 else ()
+        profile = view.profile if view.profile in self.profiles else "means"
+        return view.model_copy(update=tidy | {"zoom": zoom, "profile": profile})

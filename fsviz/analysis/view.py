@@ -15,8 +15,9 @@ from fsviz.metrics.errors import ErrorKind
 OVERLAYS = {
     "shuffled": "Shuffled labels",
     "separate": "Separate halves",
-    "precision": "Precision",
-    "ties": "Ties",
+    "each": "Those two for each selector",
+    "precision": "Resampling precision",
+    "ties": "Where k cuts a tie",
 }
 
 Tab = Literal["bands", "model", "pls", "samples", "error", "trade_off", "agreement", "tables"]
@@ -51,8 +52,13 @@ class View(Checked):
     tolerance: float = _field(
         None, "The tolerance δ", "For the tolerance measure, in axis units.", saved=True, ge=0
     )
-    overlays: Names = _field(tuple(OVERLAYS), "Overlays")
+    overlays: Names = _field(("shuffled", "separate"), "Overlays")
     spectrum: Literal["raw", "processed"] = _field("raw", "The spectrum", control="drawn-on.value")
+    profile: Literal["means", "difference", "scores"] = _field("means", "What is along the axis")
+    zoom: tuple[float, ...] = _field((), "The stretch shown", control="zoom.data", max_length=2)
+    # A place on the axis; without an axis, a feature's number from 0.
+    values_at: float | None = _field(None, "The picked feature", control="values-at.data")
+    compare: str | None = _field(None, "The study compared with", pattern="^[0-9a-f]+$")
     error: ErrorKind = _field("plain", "The error")
     tab: Tab = _field("bands", "The tab")
     map_measure: str = _field("kuncheva", "The map's measure")

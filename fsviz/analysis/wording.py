@@ -5,6 +5,7 @@ import numpy as np
 from fsviz.analysis.model import Candidate
 from fsviz.analysis.study import Analysis
 from fsviz.analysis.view import View
+from fsviz.data import Dataset
 from fsviz.metrics.intervals import Interval
 from fsviz.study.results import Results
 
@@ -14,7 +15,7 @@ def amount(value: float, like: float | None = None) -> str:
     size = abs(value if like is None else like)
     if not np.isfinite(value):
         return "–"
-    if not 1e-5 <= size < 1e9:
+    if not 1e-9 <= size < 1e15:
         return f"{value:z.3g}"
     return f"{value:z,.{max(0, 2 - int(np.floor(np.log10(size))))}f}"
 
@@ -51,6 +52,25 @@ def candidate_name(analysis: Analysis, candidate: Candidate) -> str:
     if not selections.runs[candidate.selector].unordered:
         return f"{label} at k = {candidate.k}"
     return f"{label}'s set of about {candidate.k}"
+
+
+def has_k(analysis: Analysis, view: View) -> bool:
+    """Whether k changes the list of any selector that is shown."""
+    runs = analysis.selections.runs
+    return any(runs[name].kind != "subset" for name in view.selectors or runs)
+
+
+def list_name(analysis: Analysis, view: View) -> str:
+    """Of the pooled list."""
+    return f"the top {view.k}" if has_k(analysis, view) else "the usual subset"
+
+
+def summary(results: Results) -> str:
+    """What was studied."""
+    data = results.data
+    return (
+        data.describe(results.selections.features) if isinstance(data, Dataset) else data.describe()
+    )
 
 
 def p_text(p: float) -> str:

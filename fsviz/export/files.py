@@ -8,13 +8,16 @@ from typing import IO
 import pandas as pd
 
 from fsviz.analysis.candidates import shown_model, without_model
+from fsviz.analysis.comparison import Comparison
 from fsviz.analysis.study import Analysis
 from fsviz.analysis.view import View
 from fsviz.analysis.wording import caution
 from fsviz.caching import remembered
+from fsviz.data import InputError
 from fsviz.export.report import report
 from fsviz.export.spreadsheets import write_csv, write_workbook
 from fsviz.export.tables import MODEL_TABLES, TABLES, table
+from fsviz.export.workbook import sheets, summary_rows
 from fsviz.storage.model_file import write_model
 from fsviz.storage.settings_file import SettingsFile
 from fsviz.storage.study_file import SUFFIX, write_study
@@ -22,6 +25,7 @@ from fsviz.views.predictor import shown_predictor
 
 STUDY_FILE = f"study{SUFFIX}"
 MODEL_FILE = "model.json"
+COMPARISON = "comparison.csv"  # from the dashboard alone
 LABELS = {
     "report.html": "Report, with methods",
     "tables.xlsx": "All tables, for Excel",
@@ -39,6 +43,7 @@ class Export:
     name: str
     analysis: Analysis
     view: View
+    compared: Comparison | None = None
 
     @property
     def files(self) -> list[str]:
@@ -55,13 +60,19 @@ class Export:
 
     def write(self, file: str, stream: IO[bytes]) -> None:
         if file == "report.html":
-            stream.write(report(self.name, self.analysis, self.view).encode())
+            stream.write(report(self.name, self.analysis, self.view, self.compared).encode())
         elif file == "tables.xlsx":
-            tables = {name: self.table(name) for name in TABLES if f"{name}.csv" in self.files}
-            filled = {name: each for name, each in tables.items() if each.size}
-            write_workbook(filled, stream, caution(self.analysis))
+            names = [name for name in TABLES if f"{name}.csv" in self.files]
+            made, left = sheets(self.analysis, self.view, names, self.table, self.compared)
+            summary = summary_rows(self.name, self.analysis, self.view)
+            write_workbook(summary + left, made, stream, caution(self.analysis))
+        elif file == COMPARISON:
+            if not self.compared:
+                raise InputError("There is no study to compare with.")
+            write_csv(self.compared.table.assign(Compared=self.compared.what), stream)
         elif file == STUDY_FILE:
-            write_study(self.name, self.analysis.results, stream)
+            view = self.view.model_dump(mode="json", exclude={"compare"})
+            write_study(self.name, self.analysis.results, stream, view)
         elif file == MODEL_FILE:
             write_model(shown_predictor(self.name, self.analysis, self.view), stream)
         elif file == "settings.json":

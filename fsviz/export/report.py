@@ -7,18 +7,25 @@ from markupsafe import Markup
 from plotly.io.json import to_json_plotly
 from plotly.offline import get_plotlyjs
 
+from fsviz.analysis.comparison import Comparison
 from fsviz.analysis.study import Analysis
 from fsviz.analysis.view import View
+from fsviz.analysis.wording import summary
 from fsviz.bundled import bundled
 from fsviz.figures import theme
 from fsviz.figures.maps import map_figure
+from fsviz.figures.sample_values import picked_feature, values_figure
 from fsviz.figures.spectrum import spectrum_figure
 from fsviz.figures.stability import stability_figure
 from fsviz.figures.theme import Figure
 from fsviz.storage.settings_file import SettingsFile
-from fsviz.views.markup import findings_list, render
+from fsviz.views.captions import CAPTIONS
+from fsviz.views.finding import on_a_page
+from fsviz.views.findings import findings
+from fsviz.views.markup import comparison_table, findings_list, render
 from fsviz.views.methods import methods
-from fsviz.views.sections import SECTIONS, main_views
+from fsviz.views.sections import SECTIONS
+from fsviz.views.settings import in_words
 
 MAIN: dict[str, Callable[[Analysis, View], Figure]] = {
     "stability": stability_figure, "map": map_figure, "spectrum": spectrum_figure,
@@ -26,12 +33,16 @@ MAIN: dict[str, Callable[[Analysis, View], Figure]] = {
 FIGURES = MAIN | {name: section.figure for name, section in SECTIONS.items() if section.figure}
 
 
-def report(name: str, analysis: Analysis, view: View) -> str:
+def report(name: str, analysis: Analysis, view: View, compared: Comparison | None = None) -> str:
     parts = [
         {"name": part, "title": title, "hint": hint, "tables": ""}
-        for part, (title, hint) in main_views(analysis, view).items()
+        for part, caption in CAPTIONS.items()
+        for title, hint in [caption(analysis, view)]
     ]
     figures = {part: draw(analysis, view) for part, draw in MAIN.items()}
+    if picked_feature(analysis, view) is not None:
+        figures["values"] = values_figure(analysis, view)
+        parts.append({"name": "values", "title": "The samples' values", "hint": "", "tables": ""})
     for part, section in SECTIONS.items():
         if not section.applies(analysis):
             continue
@@ -40,28 +51,32 @@ def report(name: str, analysis: Analysis, view: View) -> str:
         parts.append(
             {
                 "name": part,
-                "title": section.title,
+                "title": section.heading(analysis),
                 "hint": missing or section.words(analysis, view),
                 "tables": tables,
             }
         )
         if section.figure and not missing:
             figures[part] = section.figure(analysis, view)
+    if compared:
+        tables = comparison_table(compared)
+        parts.append({"name": "comparison", "title": "Comparison", "hint": "", "tables": tables})
     paragraph, works = methods(analysis, view)
     source = analysis.results.data.source
     return render(
         "report.html",
         name=name,
-        summary=analysis.results.data.describe(),
-        findings=findings_list(analysis, view, live=False),
-        warnings=(*source.warnings, *source.doubts),
-        notes=source.notes,
+        summary=summary(analysis.results),
+        findings=findings_list(findings(analysis, view)),
+        warnings=map(on_a_page, source.warnings),
+        notes=map(on_a_page, source.notes),
         checksums=source.checksums,
         parts=parts,
         figures=json.loads(to_json_plotly(figures)),
         config=theme.config(),
         methods=paragraph,
         works=works,
+        in_words=in_words(analysis.results.settings, dict(source.choices)),
         settings=json.dumps(
             SettingsFile.of(analysis.results, view.saved()).model_dump(mode="json"),
             ensure_ascii=False,

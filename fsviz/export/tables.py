@@ -13,7 +13,7 @@ from fsviz.analysis.stability import DECLARED
 from fsviz.analysis.study import Analysis
 from fsviz.analysis.view import View
 from fsviz.analysis.wording import caution
-from fsviz.data import Array, Rankings
+from fsviz.data import Array, Features, Rankings
 from fsviz.export import model_tables
 from fsviz.measures.catalogue import MEASURES
 from fsviz.reading.table import distinct
@@ -227,3 +227,7 @@ def table(name: str, analysis: Analysis, view: View) -> pd.DataFrame:
     made, warning = TABLES[name][1](analysis, view), caution(analysis)
     made.attrs["warning"] = warning
     return made.assign(warning=warning) if warning and name not in WIDE else made
+
+
+def label(name: str, features: Features) -> str:
+    return f"{features.region.capitalize()}s" if name == "bands" else TABLES[name][0]

@@ -25,8 +25,6 @@ def cautioned(draw: Drawer) -> Drawer:
                 "x": 0, "y": 1, "xanchor": "left", "yanchor": "top", "pad": {"t": 5, "l": 6},
             }  # fmt: skip
             layout["margin"]["t"] += ROOM
-            if "legend2" in layout:
-                layout["legend2"]["y"] = 1 - ROOM / layout["meta"]
         return figure
 
     return drawn

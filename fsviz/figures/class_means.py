@@ -1,13 +1,12 @@
-"""The mean spectrum of each class, and how a long spectrum is thinned for drawing."""
+"""Each class's mean spectrum, their differences, and how a long spectrum is thinned to draw."""
 
 import numpy as np
 
-from fsviz.data import Dataset, Floats, Ints, Mask, cut_edges
+from fsviz.data import MOST_CLASSES, Dataset, Floats, Ints, Mask, cut_edges
 from fsviz.figures import theme
 from fsviz.figures.theme import Figure, Trace
 
 MOST_POINTS = 4000
-MOST_CLASSES = 14
 
 
 def along(axis: Floats, *curves: Floats) -> Ints:
@@ -30,40 +29,61 @@ def cuts_between(data_axis: Floats, drawn: Floats) -> Mask:
     return np.diff(np.searchsorted(cut_edges(data_axis), drawn)) > 0
 
 
+def curve(x: Floats, values: Floats, label: str, colour: str, dash: str = "solid") -> Trace:
+    """Thinned, and broken at each cut in the axis."""
+    drawn = along(x, values)
+    gaps = np.flatnonzero(cuts_between(x, x[drawn])) + 1
+    x, values = (np.insert(each[drawn], gaps, np.nan) for each in (x, values))
+    line = theme.line(x, values, label, colour, dash)
+    return line | {"showlegend": True, "line": line["line"] | {"width": 1.2}}
+
+
+def class_look(place: int) -> tuple[str, str]:
+    """A colour and a dash."""
+    colours = theme.CLASS_COLOURS
+    return colours[place % len(colours)], "solid" if place < len(colours) else "4px,2px"
+
+
 def class_mean_traces(data: Dataset) -> list[Trace]:
     axis = data.features.axis
     x = np.arange(1.0, len(data.features) + 1) if axis is None else axis
-    traces = []
-    for i, (label, rows) in enumerate(_groups(data).items()):
-        mean = data.mean(rows)
-        drawn = along(x, mean)
-        gaps = np.flatnonzero(cuts_between(x, x[drawn])) + 1
-        colours = theme.CLASS_COLOURS
-        traces.append(
-            {
-                "type": "scatter",
-                "mode": "lines",
-                "name": theme.text(label),
-                "showlegend": True,
-                "x": np.insert(x[drawn], gaps, np.nan),
-                "y": np.insert(mean[drawn], gaps, np.nan),
-                "line": {
-                    "color": colours[i % len(colours)],
-                    "width": 1.2,
-                    "dash": "solid" if i < len(colours) else "4px,2px",
-                },
-            }
-        )
-    return traces
+    return [
+        curve(x, data.mean(rows), f"{theme.label(label)} ({rows.sum()})", *class_look(i))
+        for i, (label, rows) in enumerate(groups(data).items())
+    ]
 
 
-def _groups(data: Dataset) -> dict[str, Mask]:
+def difference_traces(data: Dataset) -> list[Trace]:
+    """Of two groups, or of each from their mean; on the standard deviation within them."""
+    x, parts = data.features.axis, groups(data)
+    assert x is not None
+    means = {theme.label(name, 18): data.mean(rows) for name, rows in parts.items()}
+    squares = sum(
+        np.nansum(np.square(data.values[r] - data.mean(r)), axis=0) for r in parts.values()
+    )
+    spread = np.sqrt(squares / np.maximum((~np.isnan(data.values)).sum(axis=0) - len(parts), 1))
+    differences = {name: mean - np.mean([*means.values()], axis=0) for name, mean in means.items()}
+    if len(means) == 2:
+        differences = {" − ".join(reversed(means)): np.diff([*means.values()], axis=0)[0]}
+    drawn = along(x, spread)
+    stretches = np.split(drawn, np.flatnonzero(cuts_between(x, x[drawn])) + 1)
+    return [
+        *(
+            theme.band(x[each], -spread[each], spread[each], theme.MUTED, 0.15)
+            for each in stretches
+        ),
+        *(curve(x, y, name, *class_look(i)) for i, (name, y) in enumerate(differences.items())),
+        theme.key("± SD within groups", color=theme.translucent(theme.MUTED, 0.2), width=10),
+    ]
+
+
+def groups(data: Dataset) -> dict[str, Mask]:
     if data.target is not None and data.task == "regression":
         middle = float(np.median(data.target))
         low = data.target <= middle if middle < data.target.max() else data.target < middle
         return {f"Low {data.target_name}": low, f"High {data.target_name}": ~low}
     if data.classes and len(data.classes) <= MOST_CLASSES:
-        return {f"{c} ({n})": data.y == code for code, (c, n) in enumerate(data.classes.items())}
+        return {name: data.y == code for code, name in enumerate(data.classes)}
     return {"All samples": np.ones(len(data.samples), bool)}
 
 

@@ -8,33 +8,34 @@ from fsviz.analysis.study import Analysis
 from fsviz.analysis.trade_off import trade_off
 from fsviz.analysis.view import View
 from fsviz.analysis.wording import caution, error_name, error_text
-from fsviz.data import counted
+from fsviz.data import Floats, counted
 from fsviz.figures import theme
 from fsviz.figures.caution import cautioned
-from fsviz.figures.theme import Figure
+from fsviz.figures.theme import Figure, Trace
+
+NEAR = 0.25  # of the curves' range: how far the axis stretches for a reference
 
 
-def _error_axis(analysis: Analysis, view: View) -> dict[str, Any]:
-    name, spectra = error_name(analysis.results, view), analysis.results.spectra
-    title = {"text": name[0].upper() + name[1:]}
-    if spectra and spectra.task == "regression":
-        return {
-            "title": {"text": f"{name} of {theme.text(str(spectra.target_name))}"},
-            "hoverformat": ".3g",
-        }
-    return {"title": title, "tickformat": "~%", "hoverformat": ".1%"}
+def _error_axis(analysis: Analysis, view: View, values: Floats) -> dict[str, Any]:
+    name, spectra = error_name(analysis.results, view), analysis.samples
+    fitted = {"range": theme.padded(values, 0.08)}
+    if spectra.task == "regression":
+        title = f"{name} of {theme.label(str(spectra.target_name))}"
+        return fitted | {"title": {"text": title}, "hoverformat": ",.3r"}
+    title = name[0].upper() + name[1:]
+    return fitted | {"title": {"text": title}, "tickformat": ".1~%", "hoverformat": ".1%"}
 
 
-def shows_shuffled_errors(analysis: Analysis, view: View) -> bool:
+def shuffled_errors(analysis: Analysis, view: View) -> list[float]:
     """They are balanced errors, which plain ones are near only for classes of like size."""
     same_scale = view.error == "balanced" or analysis.view().error == "plain"
-    return same_scale and bool(analysis.results.shuffles)
+    return [each.best_error for each in analysis.results.shuffles] * same_scale
 
 
 @cautioned
 def error_figure(analysis: Analysis, view: View) -> Figure:
-    errors, styles = analysis.results.errors, theme.styles(analysis.selections)
-    assert errors and analysis.results.spectra
+    """The axis fits the curves. A reference that is far above them is given in words."""
+    errors, styles = analysis.errors, theme.styles(analysis.selections)
     bands, lines = [], []
     for name in view.selectors:
         curve, spread = errors.curve(name, view.error), errors.standard_error(name, view.error)
@@ -44,38 +45,47 @@ def error_figure(analysis: Analysis, view: View) -> Figure:
             ks = np.array([candidate.k for candidate in analysis.candidates(name)])
             curve, spread = curve[places], spread[places]
         bands.append(
-            theme.band(ks, np.maximum(curve - spread, 0), curve + spread, style.colour, 0.1)
+            theme.band(ks, np.maximum(curve - spread, 0), curve + spread, style.colour, 0.08)
         )
+        marker = {"symbol": style.marker, "size": 5}
         lines.append(
             theme.line(ks, curve, style.label, style.colour, style.dash)
-            | {"mode": "lines+markers", "marker": {"symbol": style.marker, "size": 5}}
+            | {"mode": "lines+markers", "marker": marker, "cliponaxis": False}
         )
-    guess = (
-        "Guessing the majority class" if analysis.results.spectra.classes else "Guessing the mean"
-    )
-    levels = {
-        "All features": (errors.curve(next(iter(errors.losses)), view.error)[-1], theme.INK),
-        guess: (errors.trivial_level(view.error), theme.MUTED),
-    }
-    for i, (label, (level, colour)) in enumerate(levels.items()):
-        flat = theme.line(
-            errors.ks, np.full(len(errors.ks), level), label, colour, ("6px,4px", "1px,3px")[i]
-        )
-        lines.append(flat | {"line": flat["line"] | {"width": 1.2}})
-    if shows_shuffled_errors(analysis, view):
-        lowest, ends = [each.best_error for each in analysis.results.shuffles], errors.ks[[0, -1]]
+    ends = errors.ks[[0, -1]]
+
+    def level(value: float, label: str, colour: str, dash: str) -> Trace:
+        flat = theme.line(errors.ks, np.full(len(errors.ks), value), label, colour, dash)
+        return flat | {"line": flat["line"] | {"width": 1.2}}
+
+    whole = errors.curve(next(iter(errors.losses)), view.error)[-1]
+    lines.append(level(whole, "All features", theme.INK, "6px,4px"))
+    values = np.concatenate([trace["y"] for trace in (*bands, *lines)])
+    guess, lowest = errors.trivial_level(view.error), shuffled_errors(analysis, view)
+    near = np.nanmax(values) + NEAR * (np.nanmax(values) - np.nanmin(values))
+    words = f"Guessing: {error_text(analysis.results, guess)}"
+    if lowest:
+        span = dict.fromkeys(error_text(analysis.results, e) for e in (min(lowest), max(lowest)))
+        words += f" · lowest error of {counted(len(lowest), 'shuffle')}: {' to '.join(span)}"
+    if lowest and min(lowest) <= near:
         grey = theme.band(ends, np.full(2, min(lowest)), np.full(2, max(lowest)), theme.MUTED, 0.2)
-        label = f"Lowest error of {counted(len(lowest), 'shuffle')} (range)"
         edge = {"width": 1, "color": theme.RULE}
-        bands.insert(0, grey | {"name": label, "showlegend": True, "line": edge})
+        bands.insert(
+            0, grey | {"name": "Lowest error of shuffles", "showlegend": True, "line": edge}
+        )
+        values = np.r_[values, min(lowest), min(max(lowest), near)]
+    elif guess <= near:
+        lines.append(level(guess, "Guessing", theme.MUTED, "1px,3px"))
+        values = np.r_[values, guess]
     return theme.figure(
         [*bands, *lines],
         xaxis=theme.k_axis(int(errors.ks[-1])),
-        yaxis=_error_axis(analysis, view) | {"rangemode": "tozero"},
+        yaxis=_error_axis(analysis, view, values),
         shapes=[theme.k_line(view.k)],
+        annotations=[theme.caption(words), theme.holds("error against k")],
         hovermode="x unified",
         legend=theme.LEGEND_BELOW,
-        uirevision=f"error {view.error}",
+        uirevision=f"error {view.error} {view.selectors}",
     )
 
 
@@ -95,12 +105,15 @@ def trade_off_figure(analysis: Analysis, view: View) -> Figure:
             {"type": "scatter", "mode": "markers", "x": [choice.stability], "y": [choice.error]}
             | {"name": style.label + " (on the front)" * best, "text": [f"{style.label}: {about}"]}
             | {"marker": {"symbol": style.marker, "color": style.colour, "size": 14, "line": ring}}
-            | {"hoverinfo": "text"}
+            | {"hoverinfo": "text", "cliponaxis": False}
         )
+    x, y = np.array([(choice.stability, choice.error) for choice, _ in choices]).T
+    k = choices[0][0].k
     return theme.figure(
         traces,
-        xaxis={"title": {"text": f"Kuncheva stability at k = {choices[0][0].k}"}},
-        yaxis=_error_axis(analysis, view) | {"rangemode": "tozero"},
+        xaxis={"title": {"text": f"Kuncheva stability at k = {k}"}, "range": theme.padded(x, 0.08)},
+        yaxis=_error_axis(analysis, view, y),
+        annotations=[theme.holds(f"stability against error, k = {k}")],
         legend=theme.LEGEND_BELOW,
-        uirevision=f"trade-off {view.error}",
+        uirevision=f"trade-off {view.error} {view.selectors} {k}",
     )

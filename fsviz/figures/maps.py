@@ -7,10 +7,12 @@ import numpy as np
 from fsviz.analysis.maps import HIGH_STRESS, Map
 from fsviz.analysis.study import Analysis
 from fsviz.analysis.view import View
+from fsviz.analysis.wording import has_k
 from fsviz.data import InputError
 from fsviz.figures import theme
 from fsviz.figures.caution import cautioned
 from fsviz.figures.theme import Figure, Trace
+from fsviz.measures.catalogue import ADJUSTED
 
 _RANDOM = theme.Style("Random", theme.INK, "dot", "circle-x-open", "x", "")
 
@@ -27,16 +29,18 @@ def map_figure(analysis: Analysis, view: View) -> Figure:
         analysis.stability.measure(view.map_measure, view.tolerance),
         theme.styles(analysis.selections),
     )
-    traces = []
+    traces, values = [], []
     for name in dict.fromkeys(name for name, _ in drawn.points):
         trace = _points(drawn, name, _RANDOM if name is None else styles[name], view)
         if name is not None:
-            value = analysis.stability.value(name, view.map_measure, view.k, view.tolerance)
-            trace["name"] += f"  {value:.2f}"
+            values.append(analysis.stability.value(name, view.map_measure, view.k, view.tolerance))
+            trace["name"] += "  –" if np.isnan(values[-1]) else f"  {values[-1]:z.2f}"
             # Users' names stay out of the figure's data: a point carries two numbers.
             index = list(analysis.selections.runs).index(name)
             trace["customdata"] = [[index, run] for owner, run in drawn.points if owner == name]
         traces.append(trace)
+    if view.map_measure in ADJUSTED and np.isnan(values).all():
+        return theme.notice("No map: here even random lists match in full.")
     picked = [point in view.focus for point in drawn.points]
     if any(picked) and view.map_dimensions == 2:
         x, y = drawn.coordinates[picked].T
@@ -45,42 +49,50 @@ def map_figure(analysis: Analysis, view: View) -> Figure:
         traces.append(
             {"type": "scatter", "mode": "markers", "x": x, "y": y, "marker": ring} | quiet
         )
-    at = "" if measure.needs == "full" else f", k = {view.k}"
-    stress = f"{measure.label}{at} · stress {drawn.stress:.2f}"
-    if drawn.stress > HIGH_STRESS:
-        stress += " (high: distances are distorted)"
-    if drawn.thinned:
-        stress += " · the first runs only"
-    caption = {"text": stress, "xref": "paper", "yref": "paper", "x": 0, "y": 1}
+    at = "" if measure.needs == "full" or not has_k(analysis, view) else f", k = {view.k}"
+    words = f"{measure.label}{at} · stress {drawn.stress:.2f}"
+    words += " (distorted)" * (drawn.stress > HIGH_STRESS) + " · first runs only" * drawn.thinned
+    if (most := drawn.coinciding.max()) > 1:
+        words += f" · up to {most} runs in a point"
     return theme.figure(
         traces,
-        annotations=[caption | {"xanchor": "left", "yanchor": "bottom"}],
-        legend={"title": {"text": "Distance" if measure.distance else "Stability"}, "y": 1},
+        annotations=[theme.caption(words), theme.holds(f"map of {view.map_points}{at}")],
+        legend={
+            "title": {"text": "Distance" if measure.distance else "Stability", "side": "top"},
+            "y": 1, "itemsizing": "constant",
+        },
+        meta=max(250, 70 + 19 * len(values)),
         dragmode="lasso" if view.map_dimensions == 2 else "turntable",
         hovermode="closest",
         uirevision=f"{view.map_points} {view.map_dimensions}",
         selectionrevision=str((view.focus, view.k, view.selectors, view.map_measure)),
         **_axes(drawn),
-    )
+    )  # fmt: skip
 
 
 def _points(drawn: Map, name: str | None, style: theme.Style, view: View) -> Trace:
     rows = [i for i, (owner, _) in enumerate(drawn.points) if owner == name]
     runs = [drawn.points[i][1] for i in rows]
     single, flat = runs == [None], view.map_dimensions == 2
-    size = (13 if single else 7) if flat else (6 if single else 3.5)
+    size = (13 if single else 6) if flat else (6 if single else 3.5)
+    counts = drawn.coinciding[rows]
+    names = [style.label if run is None else f"{style.label}, run {run + 1}" for run in runs]
     trace = {
         "type": "scatter" if flat else "scatter3d",
         "mode": "markers+text" if name is None else "markers",
         "name": style.label,
-        "text": [style.label if run is None else f"{style.label}, run {run + 1}" for run in runs],
+        "text": [
+            n + f", one of {c} at this point" * (c > 1)
+            for n, c in zip(names, counts.tolist(), strict=True)
+        ],
         "textposition": "top center",
         "hoverinfo": "text",
         "showlegend": name is not None,
         "marker": {
             "symbol": style.marker if flat else style.marker_3d,
             "color": style.colour,
-            "size": size,
+            "size": (size * counts**0.3).round(1).tolist(),
+            "line": {"width": 0 if name else 1},
             "opacity": 0.85,
         },
         **dict(zip("xyz", drawn.coordinates[rows].round(5).T, strict=False)),
@@ -93,7 +105,12 @@ def _points(drawn: Map, name: str | None, style: theme.Style, view: View) -> Tra
 def _axes(drawn: Map) -> dict[str, Any]:
     titles = [{"title": {"text": f"MDS {i + 1}"}} for i in range(drawn.coordinates.shape[1])]
     if len(titles) == 2:
-        room = {"l": 68, "r": 148, "b": 52}  # if labels need more, plotly draws everything twice
+        room = {
+            "l": 62,
+            "r": 148,
+            "b": 46,
+            "t": 22,
+        }  # if labels need more, plotly draws everything twice
         return {"xaxis": titles[0], "yaxis": titles[1] | {"scaleanchor": "x"}, "margin": room}
     reach = float(np.abs(drawn.coordinates).max()) * 1.05
     cube = {"range": [-reach, reach], "gridcolor": theme.UNSCORED, "showticklabels": False}

@@ -9,7 +9,7 @@ from fsviz.analysis.candidates import shown_model
 from fsviz.analysis.study import Analysis
 from fsviz.analysis.view import View
 from fsviz.analysis.wording import amount, candidate_name
-from fsviz.data import Dataset, listing
+from fsviz.data import Dataset, listing, written
 from fsviz.figures import theme
 from fsviz.figures.caution import cautioned
 from fsviz.figures.theme import Figure, Trace
@@ -35,16 +35,16 @@ def model_figure(analysis: Analysis, view: View) -> Figure:
             for t in own
         ]
         traces[1]["showlegend"] = traces[-1]["showlegend"] = True
-    title = f"Held-out predictions from {candidate_name(analysis, shown.candidate)}"
+    name = theme.text(candidate_name(analysis, shown.candidate))
+    title = f"Held-out predictions from {name}"
     if (times := len(shown.cases.row) / len(data.samples)) != 1:
-        title += f" (each sample {times:.2g} times)"
-    caption = {"text": theme.text(title), "xref": "paper", "yref": "paper", "x": 0, "y": 1}
+        title += f" (each sample {written(times, 2)} times)"
     layout["xaxis"] |= {"domain": LEFT}
     layout["xaxis2"] |= {"domain": RIGHT, "anchor": "y2"}
     layout["yaxis2"] |= {"anchor": "x2"}
     return theme.figure(
         traces,
-        annotations=[caption | {"xanchor": "left", "yanchor": "bottom", "yshift": 4}],
+        annotations=[theme.caption(title), theme.holds(f"predictions from {name}")],
         hovermode="closest",
         legend=theme.LEGEND_BELOW,
         uirevision=repr(shown.candidate),
@@ -53,7 +53,7 @@ def model_figure(analysis: Analysis, view: View) -> Figure:
 
 
 def _titled(text: str, **more: Any) -> dict[str, Any]:
-    return {"title": {"text": theme.text(text)}, **more}
+    return {"title": {"text": text}, **more}
 
 
 def _quantity(cases: Outcomes, data: Dataset) -> tuple[list[Trace], dict[str, Any]]:
@@ -67,7 +67,8 @@ def _quantity(cases: Outcomes, data: Dataset) -> tuple[list[Trace], dict[str, An
     ]
     dots = {
         "type": "scatter", "mode": "markers", "name": "Cross-validated", "showlegend": False,
-        "x": measured, "text": words, "hoverinfo": "text",
+        "x": measured, "text": words, "hoverinfo": "text", "cliponaxis": False,
+        "customdata": data.row_numbers[rows].tolist(),
         "marker": {"color": theme.COLOURS[0], "size": 6, "opacity": 0.75},
     }  # fmt: skip
     ends = np.array([measured.min(), measured.max()])
@@ -78,10 +79,11 @@ def _quantity(cases: Outcomes, data: Dataset) -> tuple[list[Trace], dict[str, An
         theme.line(ends, ends * 0, "", theme.RULE, "solid") | quiet | second,
         dots | {"y": residuals} | second,
     ]
+    target = theme.label(str(data.target_name), 22)
     return traces, {
-        "xaxis": _titled(f"Measured {data.target_name}"),
-        "yaxis": _titled(f"Predicted {data.target_name}"),
-        "xaxis2": _titled(f"Measured {data.target_name}"),
+        "xaxis": _titled(f"Measured {target}"),
+        "yaxis": _titled(f"Predicted {target}"),
+        "xaxis2": _titled(f"Measured {target}"),
         "yaxis2": _titled("Predicted − measured"),
     }
 
@@ -95,9 +97,9 @@ def _classes(cases: Outcomes, data: Dataset) -> tuple[list[Trace], dict[str, Any
     ]
     diagonal = theme.line(np.arange(2.0), np.arange(2.0), "Guessing", theme.MUTED, "1px,3px")
     second = {"xaxis": "x2", "yaxis": "y2"}
-    short = [n if len(n) <= LONGEST_CLASS else f"{n[: LONGEST_CLASS - 1]}…" for n in names]
+    short = [theme.label(name, LONGEST_CLASS) for name in names]
     side = {
-        "tickvals": np.arange(len(names)), "ticktext": list(map(theme.text, short)), "ticks": "",
+        "tickvals": np.arange(len(names)), "ticktext": short, "ticks": "",
         "showgrid": False, "showline": False, "fixedrange": True,
     }  # fmt: skip
     share = {"range": [-0.02, 1.02], "tickformat": ".0%"}
@@ -140,6 +142,10 @@ def _roc(cases: Outcomes, label: int, name: str, data: Dataset) -> Trace:
     dash = "solid" if label < len(colours) else "4px,2px"
     words = ["", *(f"Down to {theme.text(data.samples[row])}" for row in reached[turns[1:]])]
     curve = theme.line(
-        false[turns], true[turns], f"ROC of {theme.text(name)}", colours[label % len(colours)], dash
+        false[turns],
+        true[turns],
+        f"ROC of {theme.label(name, LONGEST_CLASS)}",
+        colours[label % len(colours)],
+        dash,
     )
     return curve | {"text": words, "hoverinfo": "x+y+text"}

@@ -1,11 +1,12 @@
 """What is drawn behind the stability curves, to tell how far they can be trusted."""
 
-from typing import Any
+from dataclasses import dataclass
 
 import numpy as np
 from scipy.special import stdtrit
 
 from fsviz.analysis.study import Analysis
+from fsviz.analysis.view import View
 from fsviz.data import Floats
 from fsviz.figures import theme
 from fsviz.figures.theme import Trace
@@ -13,9 +14,15 @@ from fsviz.figures.theme import Trace
 DOTS = "1px,2px"
 
 
-def _key(label: str, **look: Any) -> Trace:
-    nowhere = np.full(2, np.nan)
-    return theme.line(nowhere, nowhere, label, "", "") | {"line": look, "legend": "legend2"}
+@dataclass(frozen=True)
+class Panel:
+    """One measure's curves."""
+
+    analysis: Analysis
+    measure: str
+    delta: float
+    selectors: tuple[str, ...]
+    each: bool  # a reference for each selector, and not one for all
 
 
 def _range_of_another(curves: Floats) -> tuple[Floats, Floats]:
@@ -27,25 +34,39 @@ def _range_of_another(curves: Floats) -> tuple[Floats, Floats]:
     return mean - half, mean + half
 
 
-def _separate(
-    analysis: Analysis, measure: str, delta: float, selectors: tuple[str, ...]
-) -> list[Trace]:
-    styles, traces = theme.styles(analysis.selections), []
-    for name in selectors if measure == "kuncheva" else ():
-        if (values := analysis.separate(name, measure)) is not None:
-            style, ks = styles[name], analysis.stability.curve(name, measure).ks
-            dots = theme.line(ks, values, f"{style.label}, separate halves", style.colour, DOTS)
-            marker = {"symbol": f"{style.marker}-open", "color": style.colour, "size": 9}
-            thin = dots["line"] | {"width": 1.2}
-            traces.append(dots | {"line": thin, "marker": marker, "showlegend": False})
-    return traces and [*traces, _key("Separate halves", color=theme.INK, width=1.2, dash=DOTS)]
+def _separate(panel: Panel) -> list[Trace]:
+    analysis, styles = panel.analysis, theme.styles(panel.analysis.selections)
+    curves = {
+        name: (analysis.stability.curve(name, panel.measure).ks, values)
+        for name in panel.selectors
+        if panel.measure == "kuncheva"
+        and (values := analysis.separate(name, panel.measure)) is not None
+    }
+    if not curves:
+        return []
+    look = {"color": theme.INK, "width": 1.3, "dash": DOTS}
+    if not panel.each:  # subsets by size have their own values of k, so they have no part in it
+        ks = max((ks for ks, _ in curves.values()), key=len)
+        alike = [values for own, values in curves.values() if np.array_equal(own, ks)]
+        label = "Separate halves" + " (mean)" * (len(alike) > 1)
+        if len(alike) < len(curves):
+            label = f"Separate halves (mean of {len(alike)})"
+        mean = theme.line(ks, np.mean(alike, axis=0), label, "", "")
+        return [mean | {"line": look, "marker": {"symbol": "circle-open", "color": theme.INK}}]
+    traces = []
+    for name, (ks, values) in curves.items():
+        style = styles[name]
+        dots = theme.line(ks, values, f"{style.label}, separate halves", "", "")
+        marker = {"symbol": f"{style.marker}-open", "color": style.colour, "size": 9}
+        own = {"line": look | {"color": style.colour}, "marker": marker, "showlegend": False}
+        traces.append(dots | own)
+    return [*traces, theme.key("Separate halves", **look)]
 
 
-def _shuffled(
-    analysis: Analysis, measure: str, delta: float, selectors: tuple[str, ...]
-) -> list[Trace]:
-    """Each selector's mean with shuffled labels, in the range that noise would mostly keep to."""
-    found = {name: each for name in selectors if (each := analysis.shuffled(name, measure, delta))}
+def _shuffled(panel: Panel) -> list[Trace]:
+    """The range that any selector would mostly keep to on noise."""
+    analysis, measure, delta = panel.analysis, panel.measure, panel.delta
+    found = {n: each for n in panel.selectors if (each := analysis.shuffled(n, measure, delta))}
     if not found:
         return []
     styles, traces = theme.styles(analysis.selections), []
@@ -54,49 +75,70 @@ def _shuffled(
         alike = [(ks, curves) for ks, curves in found.values() if ks.tobytes() == grid]
         ends = np.clip([end for _, curves in alike for end in _range_of_another(curves)], *limits)
         low = np.maximum(ends.min(axis=0), min(0, *(curves.min() for _, curves in alike)))
-        traces.append(theme.band(alike[0][0], low, ends.max(axis=0), theme.MUTED, 0.11))
-    for name, (ks, curves) in found.items():
+        area = theme.band(alike[0][0], low, ends.max(axis=0), theme.MUTED, 0.13)
+        bar = {"line": {"color": area["fillcolor"], "width": 10}}  # at one k there is no area
+        traces.append(area | bar if len(low) == 1 else area)
+    for name, (ks, curves) in found.items() if panel.each else ():
         faint = {"color": theme.translucent(styles[name].colour, 0.45), "width": 0.8}
         quiet = {"line": faint, "marker": {"color": faint["color"]}, "showlegend": False}
         traces.append(
             theme.line(ks, curves.mean(axis=0), "", "", "") | quiet | {"hoverinfo": "skip"}
         )
-    label = "Shuffled labels (means and spread)"
-    return [*traces, _key(label, color=theme.translucent(theme.MUTED, 0.15), width=10)]
+    grey = theme.translucent(theme.MUTED, 0.17)
+    return [*traces, theme.key("Shuffled labels", color=grey, width=10)]
 
 
-def _precision(
-    analysis: Analysis, measure: str, delta: float, selectors: tuple[str, ...]
-) -> list[Trace]:
-    styles, traces = theme.styles(analysis.selections), []
-    for name in selectors if measure == "kuncheva" else ():
-        curve, margin = analysis.stability.curve(name, measure), analysis.stability.margins(name)
+def _precision(panel: Panel) -> list[Trace]:
+    stability, styles, traces = (
+        panel.analysis.stability,
+        theme.styles(panel.analysis.selections),
+        [],
+    )
+    for name in panel.selectors if panel.measure == "kuncheva" else ():
+        curve, margin = stability.curve(name, panel.measure), stability.margins(name)
         low, high = curve.values - margin, np.minimum(curve.values + margin, 1)
         if len(curve.ks) > 1:
             traces.append(theme.band(curve.ks, low, high, styles[name].colour, 0.13))
     tint = theme.translucent(theme.COLOURS[0], 0.2)
-    return traces and [*traces, _key("95% resampling precision", color=tint, width=7)]
+    return traces and [*traces, theme.key("95% precision", color=tint, width=7)]
 
 
-def _ties(
-    analysis: Analysis, measure: str, delta: float, selectors: tuple[str, ...]
-) -> list[Trace]:
+def _ties(panel: Panel) -> list[Trace]:
     """Bars under the axis, where most runs have to cut between equal scores."""
-    if analysis.stability.measure(measure, delta).needs == "full":
+    stability, styles, traces = (
+        panel.analysis.stability,
+        theme.styles(panel.analysis.selections),
+        [],
+    )
+    if stability.measure(panel.measure, panel.delta).needs == "full":
         return []
-    styles, traces = theme.styles(analysis.selections), []
-    for row, name in enumerate(selectors):
-        tied, ks = (
-            analysis.stability.cut_in_tie(name),
-            analysis.stability.curve(name, measure, delta).ks,
-        )
+    for row, name in enumerate(panel.selectors):
+        tied, ks = stability.cut_in_tie(name), stability.curve(name, panel.measure, panel.delta).ks
         if not tied.any() or len(tied) != len(ks):
             continue
         starts, ends = np.flatnonzero(np.diff(np.r_[False, tied, False])).reshape(-1, 2).T
         x = np.column_stack([ks[starts] - 0.3, ks[ends - 1] + 0.3, starts * np.nan]).ravel()
         bar = theme.line(x, np.full(len(x), -0.035 - 0.014 * row), "", styles[name].colour, "solid")
         traces.append(bar | {"showlegend": False, "hoverinfo": "skip"})
-    return traces and [*traces, _key("Below 0: k cuts a tie", color=theme.RULE, width=2)]
+    return traces and [*traces, theme.key("Below 0: k cuts a tie", color=theme.RULE, width=2)]
 
 
-OVERLAYS = {"shuffled": _shuffled, "separate": _separate, "precision": _precision, "ties": _ties}
+def _random(panel: Panel) -> list[Trace]:
+    stability, traces = panel.analysis.stability, []
+    for twin in dict.fromkeys(stability.twin[name] for name in panel.selectors):
+        curve = stability.random_curve(twin, panel.measure, panel.delta)
+        traces.append(theme.line(curve.ks, curve.values, "Random", theme.MUTED, "1px,4px"))
+    return traces
+
+
+_OVERLAYS = {"shuffled": _shuffled, "separate": _separate, "precision": _precision, "ties": _ties}
+
+
+def overlays(analysis: Analysis, view: View, measure: str) -> dict[str, list[Trace]]:
+    """Those that are drawn. A random selector is shown unless two other references are."""
+    selectors = analysis.stability.supporting(measure, view.selectors)
+    panel = Panel(analysis, measure, view.tolerance, selectors, "each" in view.overlays)
+    drawn = {name: draw(panel) for name, draw in _OVERLAYS.items() if name in view.overlays}
+    if not (drawn.get("shuffled") and drawn.get("separate")):
+        drawn["random"] = _random(panel)
+    return {name: traces for name, traces in drawn.items() if traces}

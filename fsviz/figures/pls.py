@@ -14,7 +14,7 @@ from fsviz.figures.caution import cautioned
 from fsviz.figures.theme import Figure, Trace
 from fsviz.study.final import FinalModel
 
-MOST_NAMES = 40
+MOST_NAMES = 20
 ZERO = {"zeroline": True, "zerolinecolor": theme.RULE}
 
 
@@ -34,11 +34,11 @@ def pls_figure(analysis: Analysis, view: View) -> Figure:
     if features.axis is not None:
         along = theme.spectral_axis(analysis.selections.features)
     elif len(features) <= MOST_NAMES:
-        names = [theme.text(name[:20]) for name in features.names]
-        along = {"tickvals": np.arange(1, len(names) + 1), "ticktext": names, "tickangle": -60}
+        names = [theme.label(name, 20) for name in features.names]
+        along = {"tickvals": np.arange(1, len(names) + 1), "ticktext": names}
     along["domain"] = [0 if rmse is None else 0.43, 1]
-    title = f"PLS with {counted(kept, 'component')} on {candidate_name(analysis, candidate)}"
-    caption = {"text": theme.text(title), "xref": "paper", "yref": "paper", "x": 0, "y": 1}
+    used = theme.text(candidate_name(analysis, candidate))
+    title = f"PLS with {counted(kept, 'component')} on {used}"
     if rmse is not None:
         counts = np.arange(1, len(rmse) + 1)
         curve = theme.line(counts, rmse, "Inner RMSE", theme.INK, "solid")
@@ -50,10 +50,7 @@ def pls_figure(analysis: Analysis, view: View) -> Figure:
             "domain": [0, 0.28], "title": {"text": "Components"}, "visible": rmse is not None,
             "dtick": 1 + (0 if rmse is None else len(rmse) // 6),
         },
-        yaxis={
-            "title": {"text": "Inner cross-validated RMSE"}, "visible": rmse is not None,
-            "rangemode": "tozero",
-        },
+        yaxis={"title": {"text": "Inner cross-validated RMSE"}, "visible": rmse is not None},
         xaxis2=along | {"anchor": "y2", "matches": "x3", "showticklabels": False, "title": None},
         yaxis2={"anchor": "x2", "domain": [0.54, 1], "title": {"text": "Coefficient"}} | ZERO,
         xaxis3=along | {"anchor": "y3"},
@@ -64,7 +61,7 @@ def pls_figure(analysis: Analysis, view: View) -> Figure:
                 "y1": 1, "line": {"color": theme.MUTED, "width": 1, "dash": "2px,3px"},
             }
         ],
-        annotations=[caption | {"xanchor": "left", "yanchor": "bottom", "yshift": 4}],
+        annotations=[theme.caption(title), theme.holds(f"PLS on {used}")],
         hovermode="closest",
         legend=theme.LEGEND_BELOW,
         uirevision=repr(candidate),
@@ -76,7 +73,7 @@ def _stems(final: FinalModel, values: Floats, name: str, colour: str, panel: str
     features = final.features
     x = np.arange(1.0, len(features) + 1) if features.axis is None else features.axis
     y = np.column_stack([0 * values, values, np.nan * values]).ravel()
-    stems = theme.line(np.repeat(x, 3), y, theme.text(name), colour, "solid")
+    stems = theme.line(np.repeat(x, 3), y, theme.label(name), colour, "solid")
     words = np.repeat([theme.text(each) for each in features.names], 3).tolist()
     return stems | {
         "xaxis": f"x{panel}", "yaxis": f"y{panel}", "showlegend": bool(name), "text": words,

@@ -4,7 +4,7 @@ import numpy as np
 from plotly.colors import sample_colorscale
 
 from fsviz.analysis.strips import Strip
-from fsviz.data import Array, Floats
+from fsviz.data import Array, Floats, written
 from fsviz.figures import theme
 from fsviz.figures.theme import Trace
 
@@ -41,24 +41,24 @@ def standing(strip: Strip, features: Array) -> list[str]:
     if strip.subsets:
         return [f"chosen in {share:.0%} of runs" for share in consensus.share[features]]
     full, beyond = strip.pooled[0].kind == "full", f"&gt; {strip.longest}"
-    medians = [f"{m:g}" if m < np.inf else beyond for m in consensus.median[features].tolist()]
+    medians = [written(m) if m < np.inf else beyond for m in consensus.median[features].tolist()]
     return [
         f"median rank {median}" if scored or not full else "not scored"
         for median, scored in zip(medians, consensus.scored[features], strict=True)
     ]
 
 
-def _round_ranks(longest: int) -> list[int]:
+def _round_ranks(longest: int, length: int) -> list[int]:
     """As many as have room on the colour bar."""
     ranks = [1]
     for rank in (step * 10**power for power in range(6) for step in (1, 2, 5)):
-        if rank <= longest and np.ptp(_shade(np.array([ranks[-1], rank]), longest)) >= 0.09:
+        if rank <= longest and np.ptp(_shade(np.array([ranks[-1], rank]), longest)) >= 16 / length:
             ranks.append(rank)
     return ranks
 
 
 def colour_bar(subsets: bool, longest: int, length: int) -> Trace:
-    ranks = _round_ranks(longest)
+    ranks = _round_ranks(longest, length)
     ticks = np.linspace(0, 1, 6) if subsets else _shade(np.array(ranks), longest)
     scale = [[1 - (i + end) / STEPS, COLOURS[i]] for i in range(STEPS) for end in (0, 1)][::-1]
     bar = {

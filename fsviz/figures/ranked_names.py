@@ -1,16 +1,19 @@
 """Features without an axis, such as genes: the leading ones by name, against the selectors."""
 
+from itertools import chain, zip_longest
+
 import numpy as np
 
 from fsviz.analysis.strips import strips
 from fsviz.analysis.study import Analysis
 from fsviz.analysis.view import View
+from fsviz.analysis.wording import list_name
 from fsviz.figures import rank_colours, theme
 from fsviz.figures.theme import Figure
 from fsviz.study.verdict import LEVEL
 
 MOST_NAMES = 40  # more would overlap on a tablet
-LONGEST_NAME = 28
+LONGEST_NAME = 20
 
 
 def ranked_names_figure(analysis: Analysis, view: View) -> Figure:
@@ -18,8 +21,10 @@ def ranked_names_figure(analysis: Analysis, view: View) -> Figure:
     longest = max(strip.longest for strip in rows)
     leaders = rows[:1] if view.focus else rows
     # Taking turns down every list shows each selector's best, and not just the common ground.
-    turns = np.column_stack([strip.consensus.order[:MOST_NAMES] for strip in leaders]).ravel()
-    shown = np.array(list(dict.fromkeys(turns))[:MOST_NAMES])
+    turns = chain(*zip_longest(*(strip.consensus.top(MOST_NAMES) for strip in leaders)))
+    shown = np.array([j for j in dict.fromkeys(turns) if j is not None][:MOST_NAMES])
+    if not shown.size:
+        return theme.notice("No feature was scored in most runs.")
     shades = np.mean([rank_colours.shade(strip, longest)[shown] for strip in leaders], axis=0)
     shown = shown[np.argsort(shades, kind="stable")]
     p, traces = analysis.p_adjusted, []
@@ -27,7 +32,7 @@ def ranked_names_figure(analysis: Analysis, view: View) -> Figure:
     for place, strip in enumerate(rows):
         inside = np.isin(shown, strip.top(view.k))
         steps = rank_colours.step(strip, longest)[shown]
-        words = rank_colours.standing(strip, shown)
+        standing = rank_colours.standing(strip, shown)
         traces.append(
             {
                 "type": "scatter",
@@ -36,8 +41,10 @@ def ranked_names_figure(analysis: Analysis, view: View) -> Figure:
                 "x": np.arange(len(shown)),
                 "y": np.full(len(shown), place),
                 "text": [
-                    f"{theme.text(names[j])}<br>{w}" for j, w in zip(shown, words, strict=True)
+                    f"{theme.text(names[j])}<br>{w}" for j, w in zip(shown, standing, strict=True)
                 ],
+                "customdata": shown.tolist(),
+                "meta": "best first",  # so a narrow print may end early
                 "hoverinfo": "text",
                 "showlegend": False,
                 "marker": {
@@ -48,27 +55,29 @@ def ranked_names_figure(analysis: Analysis, view: View) -> Figure:
                 },
             }
         )
+    words = f"Squares: {list_name(analysis, view)}"
     return theme.figure(
-        [*traces, rank_colours.colour_bar(all(strip.subsets for strip in rows), longest, 170)],
-        meta=max(300, 34 * len(rows) + 190),
+        [*traces, rank_colours.colour_bar(all(strip.subsets for strip in rows), longest, 130)],
+        annotations=[
+            theme.caption(words + ". ✓ is confirmed" * bool(sure[shown].any())),
+            theme.holds(f"leading features, {list_name(analysis, view)}"),
+        ],
+        meta=max(280, 22 * len(rows) + 150),
+        margin={"t": 22},
         hovermode="closest",
         xaxis={
             "tickvals": np.arange(len(shown)),
-            "ticktext": [theme.text(_short(names[j])) + " ✓" * bool(sure[j]) for j in shown],
-            "title": {"text": "✓ confirmed" * bool(sure[shown].any())},
-            "tickangle": -60,
+            "ticktext": [theme.label(names[j], LONGEST_NAME) + " ✓" * bool(sure[j]) for j in shown],
+            "fixedrange": True,
+            "tickangle": -50,
             "tickfont": {"size": 11},
             "range": [-0.8, len(shown) - 0.2],
         },
         yaxis={
             "tickvals": np.arange(len(rows)),
-            "ticktext": [theme.text(strip.label) for strip in rows],
+            "ticktext": [theme.label(strip.label) for strip in rows],
             "range": [len(rows) - 0.4, -0.6],
             "fixedrange": True,
             "uirevision": len(rows),
         },
     )
-
-
-def _short(name: str) -> str:
-    return name if len(name) <= LONGEST_NAME else name[: LONGEST_NAME - 1] + "…"

@@ -15,7 +15,7 @@ from fsviz.study.screening import Screening
 
 MOST_POINTS, FEWEST_EACH, MOST_EACH = 200_000, 50, 600
 MOST_LEVELS, RANGES, MOST_MARKED = 12, 5, 30
-LEVEL_COLOURS = theme.CLASS_COLOURS[2:6] + theme.COLOURS[5:]
+LEVEL_COLOURS = theme.CLASS_COLOURS[:1] + theme.CLASS_COLOURS[2:] + theme.COLOURS[8:]
 ODD = "#c2410c"
 
 
@@ -51,7 +51,7 @@ def samples_figure(
     if data.features.axis is not None:
         spectral = theme.spectral_axis(data.features)
     dashed = {"type": "line", "line": {"color": ODD, "width": 1, "dash": "4px,3px"}}
-    log = {"type": "log", "dtick": 1, "exponentformat": "power"}
+    log = {"type": "log", "dtick": 1, "minexponent": 3}
     return theme.figure(
         traces,
         xaxis=spectral,
@@ -80,8 +80,9 @@ def samples_figure(
                 "y1": limits[1],
             },
         ],
-        legend=theme.LEGEND_BELOW | {"title": {"text": theme.text(title)}},
+        legend=theme.LEGEND_BELOW | {"title": {"text": theme.label(title), "side": "top"}},
         hovermode="closest",
+        annotations=[theme.holds(f"samples, {'preprocessed' if processed else 'raw'}")],
         margin={"t": 12},
         meta=580,
         uirevision=repr((processed, data.features.describe(), limits.tolist())),
@@ -133,7 +134,7 @@ def _points(screening: Screening, rows: Ints, name: str, marker: dict[str, Any])
     data, scores = screening.data, np.pad(screening.scores[rows], ((0, 0), (0, 1)))
     sets = [f" ({each})" * (each != "training") for each in screening.sets[rows].tolist()]
     points = {
-        "type": "scatter", "mode": "markers", "name": theme.text(name), "marker": marker,
+        "type": "scatter", "mode": "markers", "name": theme.label(name), "marker": marker,
         "text": [theme.text(data.samples[row]) + s for row, s in zip(rows, sets, strict=True)],
         "hoverinfo": "text", "customdata": data.row_numbers[rows].tolist(),
     }  # fmt: skip

@@ -1,4 +1,4 @@
-"""The mean spectrum coloured by median rank: a strip for each selector on one shared axis.
+"""The mean spectrum coloured by median rank, above a strip for each selector on the same axis.
 
 All strips share one subplot, and each colour is one path shape: as a trace, plotly would make an
 element of every short stretch. The top-k marks are the first shapes, and alone move with k.
@@ -11,79 +11,141 @@ import numpy as np
 from fsviz.analysis.strips import Strip, strips
 from fsviz.analysis.study import Analysis
 from fsviz.analysis.view import View
-from fsviz.analysis.wording import caution
+from fsviz.analysis.wording import caution, list_name
 from fsviz.data import Array, Dataset, Features, Floats, Ints
 from fsviz.figures import rank_colours, theme
 from fsviz.figures.caution import cautioned
-from fsviz.figures.class_means import along, class_mean_traces, cuts_between, ordinate_title
+from fsviz.figures.class_means import (
+    along,
+    class_mean_traces,
+    curve,
+    cuts_between,
+    difference_traces,
+    ordinate_title,
+)
 from fsviz.figures.ranked_names import ranked_names_figure
+from fsviz.figures.sample_values import picked_feature
 from fsviz.figures.theme import Figure, Trace
 from fsviz.study.verdict import LEVEL
 
-STRIP_HEIGHT, MEANS_HEIGHT, MARGINS = 82, 150, 76
-FLOOR, CEILING = 0.2, 0.92  # of a strip, which leaves room below for the top-k marks
+STRIP_HEIGHT, TOP_HEIGHT, MARGINS = 19, 116, 68
+Shape = dict[str, Any]
 
 
 @cautioned
 def spectrum_figure(analysis: Analysis, view: View) -> Figure:
     if not view.selectors:
         return theme.notice("Choose a selector above.")
-    features, spectra = analysis.selections.features, analysis.results.spectra
-    if spectra and view.spectrum == "processed":
-        spectra = analysis.processed
-    if features.axis is None:
+    features = analysis.selections.features
+    if (axis := features.axis) is None:
         return ranked_names_figure(analysis, view)
     rows = strips(analysis.selections, view)
     longest = max(strip.longest for strip in rows)
-    mean = None if spectra is None else _mean_on(spectra, features.axis)
     paths, readouts = [""] * len(rank_colours.COLOURS), []
-    for floor, strip in zip(range(len(rows) - 1, -1, -1), rows, strict=True):
-        shade = rank_colours.shade(strip, longest)
-        height = 1 - shade if mean is None else mean
-        drawn = along(features.axis, height, shade)
-        y = floor + FLOOR + (CEILING - FLOOR) * height[drawn]
-        readouts.append(_readout(strip, features, drawn, y))
-        steps = rank_colours.step(strip, longest)[drawn]
-        for step in np.unique(steps):
-            paths[step] += _stretches(features.axis, drawn, y, steps == step)
-    lines = [_coloured(step, path) for step, path in enumerate(paths) if path]
-    means = [] if spectra is None else [t | {"yaxis": "y2"} for t in class_mean_traces(spectra)]
+    for floor, strip in enumerate(rows[::-1]):
+        level = np.full(len(axis), floor + 0.62)
+        readouts.append(_add_line(paths, strip, features, level, longest))
+    flat = [_coloured(step, path, 7, "y") for step, path in enumerate(paths) if path]
+    top, line, title = _profile(analysis, view, rows, longest)
     confirmed = _confirmed(analysis)
     if confirmed:
-        key = {"line": {"color": theme.translucent(theme.CONFIRMED, 0.3), "width": 10}}
-        nowhere = np.full(2, np.nan)
-        means.append(theme.line(nowhere, nowhere, "Confirmed", "", "") | key | {"yaxis": "y2"})
-    strips_height = STRIP_HEIGHT * len(rows)
-    total = strips_height + MEANS_HEIGHT * bool(means)
-    bar = rank_colours.colour_bar(all(s.subsets for s in rows), longest, min(240, total))
-    layout: dict[str, Any] = {
-        "xaxis": theme.spectral_axis(features),
-        "yaxis": {
-            "domain": [0, strips_height / total], "range": [0, len(rows)], "fixedrange": True,
-            "tickvals": np.arange(len(rows))[::-1] + 0.5, "ticks": "", "showline": False,
-            "ticktext": [_label(strip) for strip in rows], "showgrid": False,
-            "ticklabelstandoff": 8, "uirevision": len(rows),
-        },
-    }  # fmt: skip
-    if spectra is not None:
-        values = np.concatenate([trace["y"] for trace in means])
-        low, high = np.nanmin(values), np.nanmax(values)
-        layout["yaxis2"] = {
-            "domain": [(strips_height + 14) / total, 1], "fixedrange": True, "nticks": 4,
-            "title": {"text": ordinate_title(spectra)},
-            "range": [low - 0.05 * (high - low), high + 0.05 * (high - low)],
-        }  # fmt: skip
+        top.append(theme.key("Confirmed", color=theme.translucent(theme.CONFIRMED, 0.3), width=10))
+    entries = sum(trace.get("showlegend", True) for trace in top)
+    height = STRIP_HEIGHT * len(rows)
+    total = height + max(TOP_HEIGHT, 19 * entries - 10)
+    bar = rank_colours.colour_bar(all(s.subsets for s in rows), longest, max(110, height))
+    xaxis = theme.spectral_axis(features) | {"uirevision": repr(view.zoom)}
+    if view.zoom:
+        xaxis["range"] = sorted(view.zoom, reverse=features.descending)
     return theme.figure(
-        [*readouts, bar, *means],
-        shapes=[*top_k_marks(analysis, view), *confirmed, *lines[::-1]],
-        meta=total + MARGINS,
+        [*readouts[::-1], bar, *(trace | {"yaxis": "y2"} for trace in top)],
+        shapes=[*top_k_marks(analysis, view), *confirmed, *flat, *line, *_picked(analysis, view)],
+        meta=max(total, 110 + 19 * entries) + MARGINS,
         # With room enough for the labels, plotly need not draw everything twice.
-        margin={"l": min(220, max(104, 24 + 7 * max(len(s.label) for s in rows))), "b": 50},
-        annotations=top_k_caption(view),
+        margin={
+            "l": min(190, max(84, 20 + 7 * max(len(s.label) for s in rows))), "t": 22, "r": 150,
+        },
+        annotations=top_k_notes(analysis, view),
         hovermode="closest",
-        legend={"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"},
-        **layout,
-    )
+        legend={"y": 1, "x": 1.005, "traceorder": "normal"},
+        xaxis=xaxis,
+        yaxis={
+            "domain": [0, height / total], "range": [0, len(rows)], "fixedrange": True,
+            "tickvals": np.arange(len(rows))[::-1] + 0.55, "ticks": "", "showline": False,
+            "ticktext": [theme.label(strip.label) for strip in rows], "showgrid": False,
+            "ticklabelstandoff": 6, "uirevision": len(rows), "tickfont": {"size": 11},
+        },
+        yaxis2={
+            "domain": [(height + 8) / total, 1], "fixedrange": True, "nticks": 4,
+            "title": {"text": title}, "range": _fitted(top, view), "uirevision": repr(view),
+        },
+    )  # fmt: skip
+
+
+def _profile(
+    analysis: Analysis, view: View, rows: list[Strip], longest: int
+) -> tuple[list[Trace], list[Shape], str]:
+    """What is above the strips: its traces, the shapes of its coloured line, and its title."""
+    features, spectra = analysis.selections.features, analysis.results.spectra
+    assert features.axis is not None
+    if spectra and view.spectrum == "processed":
+        spectra = analysis.processed
+    if view.profile == "scores":
+        styles = theme.styles(analysis.selections)
+        return [
+            curve(features.axis, analysis.scaled_scores(name), s.label, s.colour, s.dash)
+            for name, s in styles.items()
+            if name in view.selectors
+        ], [], "Scaled score"  # fmt: skip
+    if spectra and view.profile == "difference":
+        return difference_traces(spectra), [], "Difference"
+    runs = [analysis.selections.runs[name] for name in view.selectors]
+    pooled = rows[0] if view.focus else Strip(None, "", runs, analysis.pooled(view.selectors))
+    if spectra:
+        height, title = _mean_on(spectra, features.axis), ordinate_title(spectra)
+    else:
+        height, title = 1 - rank_colours.shade(pooled, longest), "Best at 1"
+    paths = [""] * len(rank_colours.COLOURS)
+    readout = _add_line(paths, pooled, features, height, longest)
+    means = class_mean_traces(spectra) if spectra and spectra.target is not None else []
+    line = [
+        _coloured(step, path, 1.6 if step == rank_colours.STEPS else 4.2 - 0.24 * step, "y2")
+        for step, path in enumerate(paths)
+        if path
+    ]
+    thin = [trace | {"line": trace["line"] | {"width": 0.8}} for trace in means]
+    return [readout, *thin], line[::-1], title
+
+
+def _fitted(traces: list[Trace], view: View) -> list[float]:
+    """The range of what lies in the stretch shown."""
+    x, y = (np.concatenate([trace[name] for trace in traces]) for name in "xy")
+    inside = (x >= view.zoom[0]) & (x <= view.zoom[1]) if view.zoom else np.isfinite(x)
+    return theme.padded(y[inside] if inside.any() else y)
+
+
+def _add_line(
+    paths: list[str], strip: Strip, features: Features, height: Floats, longest: int
+) -> Trace:
+    """Adds to each colour's path. Shapes do not answer the pointer, so an unseen line does."""
+    axis = features.axis
+    assert axis is not None
+    drawn = along(axis, height, rank_colours.shade(strip, longest))
+    steps = rank_colours.step(strip, longest)[drawn]
+    for step in np.unique(steps):
+        paths[step] += _stretches(axis, drawn, height[drawn], steps == step)
+    return theme.line(axis[drawn], height[drawn], theme.text(strip.label), "", "") | {
+        "line": {"width": 0}, "showlegend": False, "text": rank_colours.standing(strip, drawn),
+        "hovertemplate": "%{x:.6~g} " + features.symbol + "<br>%{text}<extra></extra>",
+    }  # fmt: skip
+
+
+def _picked(analysis: Analysis, view: View) -> list[Shape]:
+    axis, feature = analysis.selections.features.axis, picked_feature(analysis, view)
+    if axis is None or feature is None:
+        return []
+    ends = {"x0": axis[feature], "x1": axis[feature], "y0": 0, "y1": 1, "yref": "paper"}
+    return [ends | {"type": "line", "line": {"color": theme.INK, "width": 1, "dash": "3px,3px"}}]
 
 
 def _spans(axis: Floats, features: Ints) -> list[tuple[float, float]]:
@@ -113,57 +175,42 @@ def _confirmed(analysis: Analysis) -> list[dict[str, Any]]:
     ]  # fmt: skip
 
 
-def top_k_marks(analysis: Analysis, view: View) -> list[dict[str, Any]]:
-    """Each strip's consensus top k, as a shaded band with a solid foot."""
+def top_k_marks(analysis: Analysis, view: View) -> list[Shape]:
+    """Each strip's consensus top k, as a bar under it."""
     axis, styles = analysis.selections.features.axis, theme.styles(analysis.selections)
     assert axis is not None
     shapes, doubtful = [], caution(analysis)
     for floor, strip in enumerate(strips(analysis.selections, view)[::-1]):
-        spans = _spans(axis, strip.top(view.k))
         colour = styles[strip.selector].colour if strip.selector else theme.INK
         colour = theme.RULE if doubtful else colour
-        for top, opacity in ((0.97, 0 if doubtful else 0.16), (0.12, 1)):
-            path = "".join(
-                f"M{start:.5f},{floor + 0.04:g}V{floor + top:g}H{end:.5f}V{floor + 0.04:g}Z"
-                for start, end in spans
-            )
-            shapes.append(
-                {
-                    "type": "path",
-                    "name": theme.text(strip.label),
-                    "path": path,
-                    "visible": bool(path),
-                    "layer": "below",
-                    "fillcolor": theme.translucent(colour, opacity),
-                    "line": {"color": colour, "width": int(opacity)},
-                }
-            )
+        path = "".join(
+            f"M{start:.5f},{floor + 0.16:g}V{floor + 0.36:g}H{end:.5f}V{floor + 0.16:g}Z"
+            for start, end in _spans(axis, strip.top(view.k))
+        )
+        shapes.append(
+            {"type": "path", "name": theme.text(strip.label), "path": path, "visible": bool(path)}
+            | {"layer": "below", "fillcolor": colour, "line": {"color": colour, "width": 1}}
+        )
     return shapes
 
 
-def top_k_caption(view: View) -> list[dict[str, Any]]:
-    corner = {"xref": "paper", "yref": "paper", "x": 1, "y": 0, "yshift": -24, "showarrow": False}
+def top_k_notes(analysis: Analysis, view: View) -> list[dict[str, Any]]:
+    marked = list_name(analysis, view)
+    what = {"means": "spectrum", "difference": "difference spectrum", "scores": "scores"}
+    what["means"] = "spectrum" if analysis.results.spectra else "rank profile"
     return [
-        corner | {"text": f"Strips mark the top {view.k}", "xanchor": "right", "yanchor": "top"}
+        theme.caption(f"The bar under a strip marks {marked}"),
+        theme.holds(f"{what[view.profile]}, {marked}"),
     ]
 
 
-def zoomed(features: Features, span: list[float] | None) -> dict[str, Any]:
-    """The axis around a band, with enough on each side to see its shape."""
-    if span is None or features.axis is None:
-        return {}
-    margin = max(span[1] - span[0], np.ptp(features.axis) / 30)
-    return {"range": sorted([span[0] - margin, span[1] + margin], reverse=features.descending)}
-
-
 def _mean_on(spectra: Dataset, axis: Floats) -> Floats:
-    """The mean spectrum at the ranked features, scaled to run from 0 to 1."""
+    """The mean spectrum at the ranked features."""
     assert spectra.features.axis is not None
     mean = spectra.mean()
     known = np.flatnonzero(~np.isnan(mean))
     known = known[np.argsort(spectra.features.axis[known])]
-    mean = np.interp(axis, spectra.features.axis[known], mean[known])
-    return np.asarray((mean - mean.min()) / (np.ptp(mean) or 1))
+    return np.asarray(np.interp(axis, spectra.features.axis[known], mean[known]))
 
 
 def _stretches(axis: Floats, drawn: Array, y: Floats, mine: Array) -> str:
@@ -177,31 +224,13 @@ def _stretches(axis: Floats, drawn: Array, y: Floats, mine: Array) -> str:
         around = [values - np.r_[0, half], values, values + np.r_[half, 0]]
         return list(np.column_stack(around)[wanted].tolist())
 
+    if not np.ptp(y):  # a flat line needs only its ends
+        wanted[:, 1] = False
     points = zip(np.nonzero(wanted)[1].tolist(), spread(axis[drawn]), spread(y), strict=True)
-    return "".join(f"{'L' if part else 'M'}{x:.5f},{height:.3f}" for part, x, height in points)
+    digits = max(0, 4 - int(np.log10(np.ptp(y) or 10)))
+    return "".join(f"{'L' if part else 'M'}{x:.5f},{at:.{digits}f}" for part, x, at in points)
 
 
-def _coloured(step: int, path: str) -> dict[str, Any]:
-    width = 1.0 if step == rank_colours.STEPS else 2.6 - 0.14 * step
+def _coloured(step: int, path: str, width: float, axis: str) -> Shape:
     line = {"color": rank_colours.COLOURS[step], "width": width}
-    return {"type": "path", "path": path, "line": line, "layer": "below"}
-
-
-def _readout(strip: Strip, features: Features, drawn: Array, y: Floats) -> Trace:
-    """An unseen line, since shapes do not answer the pointer."""
-    assert features.axis is not None
-    return {
-        "type": "scatter", "mode": "lines", "name": theme.text(strip.label), "showlegend": False,
-        "x": features.axis[drawn], "y": y.round(3), "line": {"width": 0},
-        "text": rank_colours.standing(strip, drawn),
-        "hovertemplate": "%{x:.6~g} " + features.symbol + "<br>%{text}<extra></extra>",
-    }  # fmt: skip
-
-
-def _label(strip: Strip) -> str:
-    scored = int(strip.consensus.scored.sum())
-    if scored == len(strip.consensus.scored) or strip.pooled[0].kind != "full":
-        return theme.text(strip.label)
-    only = "only " * (2 * scored < len(strip.consensus.scored))
-    note = f"{only}{scored} scored" if scored else "none scored"
-    return f"{theme.text(strip.label)}<br><span style='font-size:10px'>{note}</span>"
+    return {"type": "path", "path": path, "line": line, "yref": axis}

@@ -4,12 +4,15 @@ from typing import Any
 
 import numpy as np
 
+from fsviz.analysis.stability import DECLARED
 from fsviz.analysis.study import Analysis
 from fsviz.analysis.view import View
+from fsviz.analysis.wording import has_k
 from fsviz.figures import theme
 from fsviz.figures.caution import cautioned
-from fsviz.figures.overlays import OVERLAYS
+from fsviz.figures.overlays import overlays
 from fsviz.figures.theme import Figure, Trace
+from fsviz.measures.catalogue import ADJUSTED
 
 
 @cautioned
@@ -29,70 +32,68 @@ def stability_figure(analysis: Analysis, view: View) -> Figure:
         low, high = max(-1, np.nanmin(values)), np.nanmax(values)
         layout[f"xaxis{axis}"] = theme.k_axis(analysis.stability.largest_k) | {
             "anchor": f"y{axis}",
-            "domain": _domain(column, columns, 0.09),
+            "domain": _domain(column, columns, 0.12),
             "range": [-0.02, np.log10(analysis.stability.largest_k) + 0.03],
             **({"matches": "x"} if index else {}),
-            **({"title": None} if index + columns < len(view.measures) else {}),
+            **({} if has_k(analysis, view) else {"title": {"text": "Mean size of the subsets"}}),
         }
         layout[f"yaxis{axis}"] = {
             "anchor": f"x{axis}",
-            "domain": _domain(rows - 1 - row, rows, 0.32 / rows),
+            "domain": _domain(rows - 1 - row, rows, 0.36 / rows),
             "range": [low - 0.03 * high, high * 1.03],
             "hoverformat": ".3f",
             "uirevision": name,
-            "title": {"text": "Distance" if measure.distance else "" if column else "Stability"},
+            "title": {"text": "Distance" if measure.distance else "Stability"},
         }
-        title = f"<b>{measure.label}</b>" + (" (distance: low is stable)" * measure.distance)
-        if not panel:
-            title += f"<br>{measure.obstacle(analysis.selections.runs[view.selectors[0]])}"
+        title = f"<b>{measure.label}</b>" + (" (low is stable)" * measure.distance)
+        inside = {"xref": f"x{axis} domain", "yref": f"y{axis} domain", "x": 0, "xanchor": "left"}
         layout["annotations"].append(
-            {"text": title, "xref": f"x{axis} domain", "yref": f"y{axis} domain", "x": 0, "y": 1}
-            | {"xanchor": "left", "yanchor": "bottom" if panel else "top"}
+            inside | {"name": "panel", "text": title, "y": 1, "yanchor": "bottom"}
         )
+        if lack := _lack(analysis, view, name):
+            layout["annotations"].append(inside | {"name": "panel", "text": lack, "y": 0.5})
     seen = set()
     for trace in traces:
         trace["showlegend"] = trace.get("showlegend", True) and trace["name"] not in seen
         seen.add(trace["name"])
+    layout["annotations"].append(theme.holds("stability against k"))
+    entries = sum(trace["showlegend"] for trace in traces)
     return theme.figure(
         traces,
-        shapes=k_lines(view),
+        shapes=k_lines(analysis, view),
         hovermode="x unified",
-        legend=theme.LEGEND_BELOW,
-        legend2=theme.LEGEND_BELOW
-        | {"y": 1, "yanchor": "top", "font": {"size": 11}, "itemclick": False},
-        margin={"t": 50, "b": 80},
-        meta=130 + 290 * rows if rows > 1 else 390,
+        legend={"y": 1, "traceorder": "normal"},
+        margin={"t": 22, "r": 172},
+        meta=max(250 * rows, 50 + 19 * entries),
         **layout,
     )
 
 
-def k_lines(view: View) -> list[dict[str, Any]]:
+def _lack(analysis: Analysis, view: View, measure: str) -> str:
+    """Why a panel is empty, if it is."""
+    stability = analysis.stability
+    if not (able := stability.supporting(measure, view.selectors)):
+        return f"It {DECLARED[measure].obstacle(stability.runs[view.selectors[0]])}."
+    if all(np.isnan(stability.curve(n, measure, view.tolerance).values).all() for n in able):
+        return "No value: even random lists match in full." if measure in ADJUSTED else "No value."
+    return ""
+
+
+def k_lines(analysis: Analysis, view: View) -> list[dict[str, Any]]:
     """All that moves with k."""
-    return [theme.k_line(view.k, _suffix(index)) for index in range(len(view.measures))]
+    panels = range(len(view.measures) * has_k(analysis, view))
+    return [theme.k_line(view.k, _suffix(index)) for index in panels]
 
 
 def _panel(analysis: Analysis, view: View, measure: str) -> list[Trace]:
     stability, styles = analysis.stability, theme.styles(analysis.selections)
-    selectors = stability.supporting(measure, view.selectors)
-    traces = []
-    for name in selectors:
+    traces = [trace for drawn in overlays(analysis, view, measure).values() for trace in drawn]
+    for name in stability.supporting(measure, view.selectors):
         style, curve = styles[name], stability.curve(name, measure, view.tolerance)
-        marker = {"marker": {"symbol": style.marker, "size": 9}}
-        traces.append(
-            theme.line(curve.ks, curve.values, style.label, style.colour, style.dash) | marker
-        )
-    twins = dict.fromkeys(stability.twin[name] for name in selectors)
-    for twin in twins:
-        label = "Random" if len(twins) == 1 else f"Random, {len(stability.runs[twin])} runs"
-        curve = stability.random_curve(twin, measure, view.tolerance)
-        traces.append(theme.line(curve.ks, curve.values, label, theme.MUTED, "1px,3px"))
-    behind = [
-        trace
-        for name, draw in OVERLAYS.items()
-        if name in view.overlays and selectors
-        for trace in draw(analysis, measure, view.tolerance, selectors)
-    ]
-    return behind + traces
+        first = {"marker": {"symbol": style.marker, "size": 9}, "legendrank": 1}
+        line = theme.line(curve.ks, curve.values, style.label, style.colour, style.dash)
+        traces.append(line | first | {"cliponaxis": False})
+    return traces
 
 
 def _suffix(index: int) -> str:

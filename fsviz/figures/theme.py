@@ -1,5 +1,7 @@
 """One look for every figure, and each selector's place in it."""
 
+import colorsys
+import hashlib
 import html
 from copy import deepcopy
 from dataclasses import dataclass
@@ -8,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from fsviz.data import Array, Features
+from fsviz.selectors.catalogue import SELECTORS
 from fsviz.study.evidence import Selections
 from fsviz.study.settings import PAPER_SELECTORS
 
@@ -18,12 +21,17 @@ INK, MUTED, RULE, GRID, UNSCORED = "#1d2733", "#566270", "#aab2bc", "#edf0f3", "
 ACCENT, WARNING, CONFIRMED = "#14557f", "#9a4407", "#2e9e6b"
 FONT = "Helvetica, Arial, 'Liberation Sans', sans-serif"
 
-# Okabe and Ito's colours, then Paul Tol's: they stay apart in colour blindness.
+# One for each selector, in the catalogue's order. Okabe and Ito's, then mostly Paul Tol's.
 COLOURS = (
-    "#0072b2", "#56b4e9", "#009e73", "#d55e00", "#cc79a7", "#e69f00",
-    "#332288", "#882255", "#999933", "#117733", "#aa4499", "#661100", "#44aa99",
+    "#0072b2", "#56b4e9", "#009e73", "#d55e00", "#cc79a7", "#e69f00", "#332288", "#aa4499",
+    "#999933", "#117733", "#882255", "#0099cc", "#ee6677", "#8866cc", "#44aa99", "#661100",
+    "#6699cc", "#b8860b",
 )  # fmt: skip
-CLASS_COLOURS = ("#1d2733", "#c2410c", "#2a7f9e", "#7a9a01", "#8e5ea2", "#b8860b", "#7b8794")
+LONGEST_LABEL = 26
+CLASS_COLOURS = (
+    "#2a7f9e", "#c2410c", "#7a9a01", "#8e5ea2", "#b8860b", "#1d2733", "#7b8794", "#d1568c",
+    "#2f4bb5", "#0f9b8e",
+)  # fmt: skip
 DASHES = ("solid", "7px,3px", "2px,2px", "solid", "9px,3px,2px,3px", "13px,4px", "4px,4px")
 MARKERS = (
     ("circle", "circle", "●"), ("square", "square", "■"), ("diamond", "diamond", "◆"),
@@ -36,7 +44,7 @@ MARKERS = (
 _AXIS = {
     "type": "linear", "showline": True, "linecolor": RULE, "gridcolor": GRID, "zeroline": False,
     "ticks": "outside", "ticklen": 4, "tickcolor": RULE, "automargin": True,
-    "title": {"standoff": 8, "font": {"size": 12}},
+    "title": {"standoff": 8, "font": {"size": 12}}, "exponentformat": "power", "minexponent": 7,
 }  # fmt: skip
 _LAYOUT = {
     "font": {"family": FONT, "size": 12, "color": INK},
@@ -61,16 +69,14 @@ class Style:
 
 
 def styles(selections: Selections) -> dict[str, Style]:
-    """The paper's selectors look the same in every study; the rest take the places left."""
-    taken = {
-        name: PAPER_SELECTORS.index(name) for name in selections.runs if name in PAPER_SELECTORS
-    }
-    free = (i for i in range(len(selections.runs) + len(taken)) if i not in taken.values())
-    places = {name: taken[name] if name in taken else next(free) for name in selections.runs}
+    """A colour follows from the name alone. Dashes and markers keep a study's selectors apart."""
+    paper = {name: i for i, name in enumerate(PAPER_SELECTORS) if name in selections.runs}
+    free = (i for i in range(len(selections.runs) + len(paper)) if i not in paper.values())
+    places = {name: paper[name] if name in paper else next(free) for name in selections.runs}
     return {
         name: Style(
-            text(selections.labels[name]),
-            COLOURS[i % len(COLOURS)],
+            label(selections.labels[name]),
+            _colour(name),
             DASHES[i % len(DASHES)],
             *MARKERS[i % len(MARKERS)],
         )
@@ -78,9 +84,36 @@ def styles(selections: Selections) -> dict[str, Style]:
     }
 
 
+def _colour(name: str) -> str:
+    for selector, colour in zip(SELECTORS.values(), COLOURS, strict=True):
+        if name.casefold() in (selector.name, selector.label.casefold()):
+            return colour
+    hue, depth = hashlib.sha256(name.encode()).digest()[:2]
+    parts = colorsys.hls_to_rgb(hue / 256, (0.27, 0.37, 0.47)[depth % 3], 0.7)
+    return "#" + bytes(round(255 * part) for part in parts).hex()
+
+
 def text(users_text: str) -> str:
     """plotly reads markup in every string."""
     return html.escape(users_text, quote=False)
+
+
+def label(name: str, longest: int = LONGEST_LABEL) -> str:
+    """Cut in the middle, since long names often differ only at an end."""
+    if len(name) > longest:
+        name = f"{name[: longest // 2]}…{name[longest // 2 + 1 - longest :]}"
+    return text(name)
+
+
+def caption(words: str) -> dict[str, Any]:
+    """A line above the plot. figures.js knows it by its name, and wraps it for print."""
+    corner = {"xref": "paper", "yref": "paper", "x": 0, "y": 1, "xanchor": "left"}
+    return corner | {"name": "caption", "text": words, "yanchor": "bottom", "showarrow": False}
+
+
+def holds(words: str) -> dict[str, Any]:
+    """An unseen note, which figures.js makes the name of the figure's file."""
+    return {"name": "holds", "text": words, "visible": False}
 
 
 def translucent(colour: str, opacity: float) -> str:
@@ -123,7 +156,7 @@ def spectral_axis(features: Features) -> dict[str, Any]:
         "title": {"text": title},
         "range": ends,
         "showgrid": False,
-        "exponentformat": "none",
+        "tickformat": "~f",
     }
 
 
@@ -159,6 +192,20 @@ def line(x: Array, y: Array, label: str, colour: str, dash: str) -> Trace:
     }  # fmt: skip
 
 
+def key(label: str, **look: Any) -> Trace:
+    """An entry in the legend, for something that is no line."""
+    nowhere = np.full(2, np.nan)
+    return line(nowhere, nowhere, label, "", "") | {"line": look}
+
+
+def padded(values: Array, share: float = 0.06) -> list[float]:
+    """An axis range around these values."""
+    known = values[np.isfinite(values)]
+    low, high = (float(known.min()), float(known.max())) if known.size else (0.0, 1.0)
+    room = share * (high - low or abs(high) or 1)
+    return [low - room, high + room]
+
+
 def band(x: Array, low: Array, high: Array, colour: str, opacity: float) -> Trace:
     return {
         "type": "scatter", "mode": "lines", "name": "", "showlegend": False, "hoverinfo": "skip",
@@ -167,12 +214,16 @@ def band(x: Array, low: Array, high: Array, colour: str, opacity: float) -> Trac
     }  # fmt: skip
 
 
-def config(lasso: bool = False) -> dict[str, Any]:
+FLAT = ("zoom2d", "pan2d", "resetScale2d")
+TOOLS = {2: ("lasso2d", *FLAT), 3: ("tableRotation", "zoom3d", "resetCameraDefault3d")}  # a map's
+
+
+def config(buttons: tuple[str, ...] = FLAT) -> dict[str, Any]:
     """For every graph. One of plotly's own buttons would upload the figure to a third party."""
-    buttons = ["lasso2d"] * lasso + ["zoom2d", "pan2d", "resetScale2d"]
     return {
         "showSendToCloud": False,
         "displaylogo": False,
         "showTips": False,
-        "modeBarButtons": [buttons],
+        "scrollZoom": False,
+        "modeBarButtons": [list(buttons)] if buttons else [],
     }

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.optimize import brentq
 from scipy.special import chdtri
 
-from fsviz.data import Floats, Ints
+from fsviz.data import Floats, Ints, written
 
 EXPLAINED, FEWEST, MOST = 0.99, 2, 10  # of the variance, by so many components
 LEVEL = 0.99  # that no ordinary sample of the whole set is flagged
@@ -55,12 +55,14 @@ class Domain:
 
     def reasons(self, distances: Floats) -> list[str]:
         words = (
-            "far from the others in their usual ways of varying (T² is {:.3g} times its limit)",
-            "of a shape unlike the others' (Q is {:.3g} times its limit)",
+            "far from the others in their usual ways of varying (T² is {} times its limit)",
+            "of a shape unlike the others' (Q is {} times its limit)",
         )
         return [
             "; ".join(
-                text.format(ratio) for text, ratio in zip(words, row, strict=True) if ratio > 1
+                text.format(written(ratio, 3))
+                for text, ratio in zip(words, row, strict=True)
+                if ratio > 1
             )
             for row in (distances / self.limits).tolist()
         ]

@@ -6,7 +6,18 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from fsviz.caching import shared
-from fsviz.data import Array, Dataset, Features, Floats, InputError, Ints, Mask, Ordinate, cut_edges
+from fsviz.data import (
+    Array,
+    Dataset,
+    Features,
+    Floats,
+    InputError,
+    Ints,
+    Mask,
+    Ordinate,
+    cut_edges,
+    written,
+)
 from fsviz.preprocessing.steps import STEPS, Spectra, Step, Transform
 
 
@@ -39,9 +50,7 @@ def parsed(text: str, place: int = 0) -> tuple[Step, tuple[float, ...]]:
 
 
 def wording(steps: Sequence[str]) -> list[str]:
-    return [
-        step.wording.format(*(f"{n:g}" for n in numbers)) for step, numbers in map(parsed, steps)
-    ]
+    return [step.wording.format(*map(written, numbers)) for step, numbers in map(parsed, steps)]
 
 
 @dataclass(frozen=True, eq=False)

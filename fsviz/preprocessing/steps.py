@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from fsviz.data import Features, Floats, InputError, Ints, Mask, Ordinate
+from fsviz.data import Features, Floats, InputError, Ints, Mask, Ordinate, written
 from fsviz.preprocessing import sources as sources_of
 from fsviz.preprocessing.savitzky_golay import savitzky_golay
 from fsviz.preprocessing.sources import Sources
@@ -71,10 +71,9 @@ class Transform:
 
 
 def _only(spectra: Spectra, kept: Mask) -> Spectra:
-    if kept.all() or kept.sum() < 2:
+    if kept.sum() < 2:
         span = f"{spectra.axis.min():g} to {spectra.axis.max():g}"
-        fault = "removes nothing" if kept.all() else "leaves fewer than two points"
-        raise InputError(f"it {fault}; here the axis runs from {span}")
+        raise InputError(f"it leaves fewer than two points; here the axis runs from {span}")
     columns = np.flatnonzero(kept)
     stretch = (np.cumsum(np.r_[0, np.diff(spectra.stretch) != 0] + ~kept))[columns]
     values, features = spectra.values[:, columns], spectra.features.take(columns)
@@ -104,7 +103,7 @@ def _log(spectra: Spectra, offset: float) -> Spectra:
 def _check_positive(values: Floats, advice: str) -> None:
     if values.min() <= 0:
         raise InputError(
-            f"a logarithm needs values above 0, and the lowest is {values.min():g}{advice}"
+            f"a logarithm needs values above 0, and the lowest is {written(values.min())}{advice}"
         )
 
 

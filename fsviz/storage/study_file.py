@@ -23,9 +23,12 @@ DOCUMENT = "study.json"
 class SavedStudy:
     name: str
     results: Results
+    view: dict[str, Any]  # what was on screen
 
 
-def write_study(name: str, results: Results, stream: IO[bytes]) -> None:
+def write_study(
+    name: str, results: Results, stream: IO[bytes], view: dict[str, Any] | None = None
+) -> None:
     with zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         encode = codec(archive).encode
         document = {
@@ -33,6 +36,7 @@ def write_study(name: str, results: Results, stream: IO[bytes]) -> None:
             "version": VERSION,
             "name": name,
             "settings": results.settings.model_dump(mode="json"),
+            "view": view or {},
             "data": encode(results.data),
             "parts": {part: encode(value) for part, value in results.parts.items()},
         }
@@ -79,4 +83,4 @@ def _opened(document: dict[str, Any], archive: zipfile.ZipFile) -> SavedStudy:
         results = replace(results, selections=own)
     if not consistent(results):
         raise InputError("Its parts do not fit together.")
-    return SavedStudy(str(document["name"]), results)
+    return SavedStudy(str(document["name"]), results, dict(document.get("view", {})))

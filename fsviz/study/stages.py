@@ -18,12 +18,12 @@ from fsviz.study.workers import Progress, Workers, unwatched
 HALVES = "Selecting on separate halves"
 
 
-def check(data: Dataset | Rankings, settings: Settings) -> None:
-    """Raises at once what would otherwise stop the study after it has begun."""
-    if isinstance(data, Rankings):
-        check_rankings(data)
-    else:
-        Plan.of(data, settings)
+def check(data: Dataset | Rankings, settings: Settings) -> str:
+    """Says what will be studied, or raises at once what would stop the study after it has begun."""
+    if isinstance(data, Dataset):
+        return data.describe(Plan.of(data, settings).features)
+    check_rankings(data)
+    return data.describe()
 
 
 def stages(

@@ -8,7 +8,7 @@ from fsviz.analysis.bands import Band, bands, higher_title
 from fsviz.analysis.confirmed import is_offset, offset_correction, span_name, stretches
 from fsviz.analysis.study import Analysis
 from fsviz.analysis.view import View
-from fsviz.analysis.wording import p_text
+from fsviz.analysis.wording import list_name, p_text
 from fsviz.data import counted, listing
 from fsviz.views.finding import Action, Finding
 
@@ -43,7 +43,11 @@ def band_findings(analysis: Analysis, view: View) -> Iterator[Finding]:
 
 
 def _noun(analysis: Analysis) -> str:
-    return "feature" if analysis.selections.features.axis is None else "band"
+    return analysis.selections.features.region
+
+
+def _heading(analysis: Analysis) -> str:
+    return f"Confirmed {_noun(analysis)}s"
 
 
 def _placed(analysis: Analysis, name: str) -> str:
@@ -55,16 +59,21 @@ def _untested(analysis: Analysis, view: View) -> Finding:
     named = listing([f"{_placed(analysis, b.name)} ({b.share:.0%} of runs)" for b in steady])
     noun = _noun(analysis)
     chosen = f"Most often chosen: {named}." if steady else f"No {noun} is in half of the runs."
-    return Finding(f"{chosen} Confirming a {noun} needs a study of the labelled samples.")
+    return Finding(
+        f"{chosen} Confirming a {noun} needs a study of the labelled samples.",
+        brief=("Most often chosen, unconfirmed", named or chosen.rstrip(".")),
+    )
 
 
 def _too_weak(analysis: Analysis) -> Finding:
     features = analysis.selections.features
     if not (sure := stretches(analysis, STRICT)):
-        return Finding(f"No {_noun(analysis)} is named: the selectors' choices may be pure chance.")
+        text = f"No {_noun(analysis)} is named: the selectors' choices may be pure chance."
+        return Finding(text, brief=(_heading(analysis), "None is named"))
     named = [f"{_placed(analysis, span_name(features, s.members))} ({p_text(s.p)})" for s in sure]
     return Finding(
-        f"The samples do differ at {listing(named, MOST_NAMED)}, but too weakly to predict with."
+        f"The samples do differ at {listing(named, MOST_NAMED)}, but too weakly to predict with.",
+        brief=(_heading(analysis), f"Too weak to predict with: {listing(named, 2)}"),
     )
 
 
@@ -73,24 +82,29 @@ def _confirmed(analysis: Analysis, view: View) -> Finding:
     if not sure:
         return Finding(
             f"No {noun} is confirmed: no single {features.noun} differs by more than luck would "
-            "give somewhere. Several together may still predict."
+            "give somewhere. Several together may still predict.",
+            brief=(_heading(analysis), "None"),
         )
-    found = bands(analysis, view)
+    found, top = bands(analysis, view), list_name(analysis, view)
     listed = np.zeros(len(features), bool)
     for band in found:
         listed[band.members] = True
     confirmed = [band for band in found if band.confirmed]
     named = [_described(analysis, band) for band in confirmed[:MOST_NAMED]]
     named += [f"{len(confirmed) - len(named)} more"] * (len(confirmed) > len(named))
-    text = f"No {noun} in the top {view.k} is confirmed."
+    text, brief = f"No {noun} in {top} is confirmed.", f"None in {top}, but some outside it"
     if confirmed:
         verb = "is" if len(confirmed) == 1 else "are"
         text = f"{counted(len(confirmed), noun)} {verb} confirmed: {listing(named)}."
+        places = _placed(analysis, listing([band.name for band in confirmed[:MOST_NAMED]]))
+        brief = (
+            f"{len(confirmed)} in {top}{', among them' if confirmed[MOST_NAMED:] else ':'} {places}"
+        )
     if outside := [each for each in sure if not listed[each.members].any()]:
         names = [_placed(analysis, span_name(features, each.members)) for each in outside]
         also = " also" * bool(confirmed)
-        text += f" The samples{also} differ outside the top {view.k}, at {listing(names, 3)}."
-    return Finding(text)
+        text += f" The samples{also} differ outside {top}, at {listing(names, 3)}."
+    return Finding(text, brief=(_heading(analysis), brief))
 
 
 def _described(analysis: Analysis, band: Band) -> str:

@@ -1,5 +1,6 @@
 """One finding: a claim in plain words, and perhaps something to do about it."""
 
+import re
 from dataclasses import dataclass
 from typing import Literal
 
@@ -17,3 +18,9 @@ class Finding:
     text: str
     tone: Literal["plain", "good", "warning"] = "plain"
     action: Action | None = None
+    brief: tuple[str, str] | None = None  # a heading and a few words, for the strip of findings
+
+
+def on_a_page(text: str) -> str:
+    """Without the command line's names for what the page has a control for."""
+    return re.sub(r" \(--[\w-]+\)", "", text)

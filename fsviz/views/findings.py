@@ -7,6 +7,7 @@ from fsviz.analysis.study import Analysis
 from fsviz.analysis.view import View
 from fsviz.analysis.wording import caution
 from fsviz.data import Dataset, counted, listing
+from fsviz.measures.declaration import Measure
 from fsviz.study.partition import offered_test_set
 from fsviz.views.band_findings import band_findings
 from fsviz.views.finding import Finding
@@ -49,62 +50,102 @@ def _warnings(analysis: Analysis) -> list[str]:
     return texts
 
 
-def _stability(analysis: Analysis, view: View) -> Finding:
-    selections, able = analysis.selections, comparable(analysis, view)
+def _ranked_by(analysis: Analysis, view: View) -> Measure | None:
+    """Kuncheva if it is shown, and otherwise the first measure that is."""
+    names = sorted(view.measures, key=lambda name: name != "kuncheva")
+    usable = (name for name in names if analysis.stability.supporting(name, view.selectors))
+    return next((analysis.stability.measure(name, view.tolerance) for name in usable), None)
+
+
+def _unstable(analysis: Analysis, short: list[str]) -> str:
     counts: dict[int, list[str]] = {}
-    for name in analysis.stability.supporting("kuncheva", view.selectors):
-        if name not in able:
-            counts.setdefault(int(selections.runs[name].usually_scored), []).append(
-                selections.labels[name]
-            )
+    for name in short:
+        scored = int(analysis.selections.runs[name].usually_scored)
+        counts.setdefault(scored, []).append(analysis.selections.labels[name])
     few = [
         f"{listing(labels)} usually scored "
         + ("only " + counted(n, "feature") if n else "no features")
         for n, labels in counts.items()
     ]
-    unstable = f"{listing(few)}, so at this k their lists are filled by chance and are unstable"
-    values = {name: analysis.stability.value(name, "kuncheva", view.k) for name in able}
-    if not (able := tuple(name for name in able if not np.isnan(values[name]))):
-        needs = "Stability needs two runs or more in which a selector chose some of the features."
-        return Finding(f"{unstable}." if few else needs)
-    best, worst = max(able, key=values.__getitem__), min(able, key=values.__getitem__)
-    leaders = [name for name in able if round(values[name], 2) == round(values[best], 2)]
-    score = f"Kuncheva {values[best]:.2f}{_against_shuffles(analysis, leaders, view.k)}"
-    named = listing([selections.labels[name] for name in leaders])
-    text = f"{named} {'are' if len(leaders) > 1 else 'is'} the most stable ({score})"
-    if len(able) == 1:
-        text = f"{named} has {score}"
-    elif len(leaders) < len(able):
-        text += f" and {selections.labels[worst]} the least ({values[worst]:.2f})"
-    at = "As given" if selections.runs[best].kind == "subset" else f"At k = {view.k}"
-    text = f"{at}, {text}{f'; {unstable}' if few else ''}."
-    return Finding(text + _on_halves(analysis, leaders, view.k))
-
-
-def _on_halves(analysis: Analysis, selectors: list[str], k: int) -> str:
-    if not analysis.results.refits:
-        return ""
-    levels = [analysis.separate_at(name, k) for name in selectors]
-    if np.isnan(levels).any():
-        return ""
-    who = analysis.selections.labels[selectors[0]] if len(selectors) == 1 else "the most stable"
-    return (
-        f" Those runs share most of their samples; on separate halves {who} "
-        f"{'reaches' if len(selectors) == 1 else 'reach'} {_span(levels)}, which is nearer to what "
-        "new samples would give, and errs low."
+    return f"{listing(few)}, so at this k their lists are filled by chance and are unstable" * bool(
+        few
     )
 
 
-def _span(levels: list[float]) -> str:
-    return " to ".join(dict.fromkeys(f"{level:z.2f}" for level in (min(levels), max(levels))))
+def _stability(analysis: Analysis, view: View) -> Finding:
+    labels, heading = analysis.selections.labels, "Steadiest selector"
+    if not view.measures:
+        return Finding("No measure of stability is shown.", brief=(heading, "Choose a measure"))
+    measure, values, unstable = _ranked_by(analysis, view), {}, ""
+    if measure:
+        shown, able = (
+            analysis.stability.supporting(measure.name, view.selectors),
+            comparable(analysis, view),
+        )
+        short = [name for name in shown if name not in able and measure.needs != "full"]
+        unstable = _unstable(analysis, short)
+        values = {
+            name: value
+            for name in shown
+            if name not in short
+            and not np.isnan(
+                value := analysis.stability.value(name, measure.name, view.k, view.tolerance)
+            )
+        }
+    if not (measure and values):
+        needs = "Stability needs two runs or more in which a selector chose some of the features"
+        if (
+            len(analysis.stability.supporting("kuncheva", view.selectors))
+            and "kuncheva" not in view.measures
+        ):
+            needs = "The measures shown have no value here"
+        return Finding(f"{unstable or needs}.", brief=(heading, "None can be named"))
+    best, *_ = order = sorted(values, key=values.__getitem__, reverse=not measure.distance)
+    leaders = [name for name in values if round(values[name], 2) == round(values[best], 2)]
+    level = f"{measure.label} {values[best]:z.2f}{', where low is stable' * measure.distance}"
+    noise = [analysis.shuffled_at(name, measure.name, view.k, view.tolerance) for name in leaders]
+    # Selectors that are equally stable can differ widely on noise.
+    shuffled, halves = _span(noise), _span(_on_halves(analysis, view, measure, leaders))
+    score = level + f", against {shuffled} with shuffled labels" * bool(shuffled)
+    named, several = listing([labels[name] for name in leaders]), len(leaders) > 1
+    text = f"{named} {'are' if several else 'is'} the most stable ({score})"
+    if len(values) == 1:
+        text = f"{named} has {score}"
+    elif len(leaders) < len(values):
+        text += f" and {labels[order[-1]]} the least ({values[order[-1]]:z.2f})"
+    at = "As given" if analysis.selections.runs[best].kind == "subset" else f"At k = {view.k}"
+    at = "Over whole rankings" if measure.needs == "full" else at
+    text = f"{at}, {text}{f'; {unstable}' if unstable else ''}."
+    if halves:
+        text += (
+            " Those runs share most of their samples; on separate halves "
+            f"{'the most stable reach' if several else f'{named} reaches'} {halves}, which is "
+            "nearer to what new samples would give, and errs "
+            f"{'high' if measure.distance else 'low'}."
+        )
+    also = f"; {halves} on separate halves" * bool(halves) + f"; {shuffled} shuffled" * bool(
+        shuffled
+    )
+    few = listing([labels[name] for name in leaders], 2)
+    return Finding(text, brief=(f"Steadiest {at[0].lower()}{at[1:]}: {few}", level + also))
 
 
-def _against_shuffles(analysis: Analysis, selectors: list[str], k: int) -> str:
-    """Selectors that are equally stable can differ widely on noise."""
-    found = [analysis.shuffled_at(name, "kuncheva", k) for name in selectors]
-    if not (levels := [level for level in found if level is not None]):
+def _on_halves(
+    analysis: Analysis, view: View, measure: Measure, selectors: list[str]
+) -> list[float | None]:
+    halves = [analysis.halves(name) for name in selectors]
+    if not measure.pairwise or any(not runs or measure.obstacle(runs) for runs in halves):
+        return []
+    k = len(analysis.selections.features) if measure.needs == "full" else view.k
+    return [analysis.separate_at(name, k, measure) for name in selectors]
+
+
+def _span(levels: list[float | None]) -> str:
+    """Empty unless all are known."""
+    known = np.array(levels, float)
+    if not known.size or np.isnan(known).any():
         return ""
-    return f", against {_span(levels)} with shuffled labels"
+    return " to ".join(dict.fromkeys(f"{level:z.2f}" for level in (known.min(), known.max())))
 
 
 def _likeness(analysis: Analysis, view: View) -> Finding | None:

@@ -30,20 +30,22 @@ def headline(analysis: Analysis, view: View) -> Finding | None:
         error = f"expect {a} {name} of {level} on new samples, corrected for the choosing"
         error = f"its corrected {name} is {level}" if nothing else error
     else:
-        error = (
-            f"its cross-validated {name} is {error_text(results, error_of(analysis, chosen, view))}"
-        )
-    text = (
-        f"The chosen model uses {candidate_name(analysis, chosen)}: {error}, against "
-        f"{error_text(results, error_of(analysis, whole, view))} "
+        level = error_text(results, error_of(analysis, chosen, view))
+        error = f"its cross-validated {name} is {level}"
+    against = (
+        f"against {error_text(results, error_of(analysis, whole, view))} "
         f"{'uncorrected' if chosen == whole else f'for {candidate_name(analysis, whole)}'} and "
-        f"{error_text(results, analysis.errors.trivial_level('balanced'))} for guessing."
+        f"{error_text(results, analysis.errors.trivial_level('balanced'))} for guessing"
     )
+    text = f"The chosen model uses {candidate_name(analysis, chosen)}: {error}, {against}."
+    kind = "Corrected" if corrected else "Uncorrected"
+    brief = f"Model: {candidate_name(analysis, chosen)}", f"{kind} {name} {level}, {against}"
     text += _on_test_set(analysis, chosen)
     if nothing:
-        return Finding(f"{text} Luck can do as well, so do not count on better than guessing.")
+        text += " Luck can do as well, so do not count on better than guessing."
+        return Finding(text, brief=(brief[0], f"Luck can do as well. {brief[1]}"))
     after = _use_of_selection(chosen, corrected) if corrected else without_correction(analysis)
-    return Finding(f"{text} {after}", action=_show(analysis, chosen))
+    return Finding(f"{text} {after}", action=_show(analysis, chosen), brief=brief)
 
 
 def _on_test_set(analysis: Analysis, chosen: Candidate) -> str:
@@ -99,4 +101,5 @@ def _from_losses(analysis: Analysis, view: View) -> Finding | None:
         f"{text}. The best of many errors is too low, and has no correction here. Run again to "
         "get this.",
         action=_show(analysis, suggested),
+        brief=(f"Model: {candidate_name(analysis, best)}", f"Lowest error {lowest}, uncorrected"),
     )

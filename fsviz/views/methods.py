@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from fsviz.analysis.candidates import RULES, chosen_model, corrected_error, shown_model
 from fsviz.analysis.study import Analysis
 from fsviz.analysis.view import View
-from fsviz.analysis.wording import candidate_name
+from fsviz.analysis.wording import candidate_name, has_k
 from fsviz.data import counted, listing
 from fsviz.design.specimens import copies_note
 from fsviz.design.splits import HALVINGS
@@ -98,10 +98,12 @@ def _stability(analysis: Analysis, view: View, cite: Cite) -> Iterator[str]:
         else "Tied scores were broken at random at the top-k cut, and otherwise kept as mid-ranks."
     )
     measures = [analysis.stability.measure(name, view.tolerance) for name in view.measures]
-    named = listing([measure.label + cite(measure.citation) for measure in measures], 99) or "none"
+    named = listing([measure.label + cite(measure.citation) for measure in measures], 99)
+    if measures:
+        yield f"Stability was measured by {named}."
     yield (
-        f"Stability was measured by {named}; intervals on the Kuncheva index give resampling "
-        f"precision only{cite(references.PRECISION)}."
+        "Intervals and tests on the Kuncheva index give resampling precision "
+        f"only{cite(references.PRECISION)}."
     )
     if analysis.results.refits:
         yield (
@@ -110,10 +112,14 @@ def _stability(analysis: Analysis, view: View, cite: Cite) -> Iterator[str]:
         )
     mapped = analysis.stability.measure(view.map_measure, view.tolerance)
     yield (
-        f"Runs were mapped by metric multidimensional scaling of their {mapped.label}"
-        f"{cite(mapped.citation)} dissimilarities{cite(references.MAPS)}. The consensus ranking "
-        f"orders features by median rank, and is reported at k = {view.k}."
+        f"{view.map_points.capitalize()} were mapped in {view.map_dimensions} dimensions by metric "
+        f"multidimensional scaling of their {mapped.label}{cite(mapped.citation)} "
+        f"dissimilarities{cite(references.MAPS)}."
     )
+    if pooled := listing([analysis.selections.labels[name] for name in view.selectors], 99):
+        by = f"median rank, and is reported at k = {view.k}"
+        by = by if has_k(analysis, view) else "how often they were chosen"
+        yield f"The consensus of the runs of {pooled} orders features by {by}."
 
 
 def _band_test(analysis: Analysis, view: View, cite: Cite) -> Iterator[str]:
@@ -125,11 +131,13 @@ def _band_test(analysis: Analysis, view: View, cite: Cite) -> Iterator[str]:
         statistic = f"Welch's F{cite(references.WELCH)}"
     unit = " and condition, centred within specimens" * contrasts.design.paired
     unit += ", centred within batches" * (contrasts.blocked and not contrasts.design.paired)
+    confirmed = "a band counts as confirmed if any of its points has"
+    if analysis.selections.features.axis is None:
+        confirmed = "a feature counts as confirmed if it has"
     yield (
         f"Each feature was tested by {statistic} on one preprocessed mean per specimen{unit}, with "
         "the family-wise error rate controlled by the max-T permutation procedure"
-        f"{cite(references.MAX_T)} ({SHUFFLES} permutations); a band counts as confirmed if any of "
-        "its points has an adjusted p ≤ 0.05."
+        f"{cite(references.MAX_T)} ({SHUFFLES} permutations); {confirmed} an adjusted p ≤ 0.05."
     )
 
 

@@ -4,16 +4,18 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
+import numpy as np
 from markupsafe import Markup
 
-from fsviz.analysis.bands import bands
+from fsviz.analysis.bands import Band, bands
 from fsviz.analysis.candidates import shown_model, without_model
+from fsviz.analysis.stability import DECLARED
 from fsviz.analysis.study import Analysis
 from fsviz.analysis.view import View
-from fsviz.analysis.wording import caution, error_name, error_text
+from fsviz.analysis.wording import caution, error_name, error_text, has_k, list_name
 from fsviz.data import Dataset
 from fsviz.figures.agreement import agreement_figure
-from fsviz.figures.error import error_figure, shows_shuffled_errors, trade_off_figure
+from fsviz.figures.error import error_figure, shuffled_errors, trade_off_figure
 from fsviz.figures.model import model_figure
 from fsviz.figures.pls import pls_figure
 from fsviz.figures.theme import Figure
@@ -29,7 +31,7 @@ NORMALISING = {"snv", "msc", "emsc", "normalise"}
 
 @dataclass(frozen=True)
 class Section:
-    title: str
+    title: str | Callable[[Analysis], str]
     hint: str | Callable[[Analysis, View], str]
     content: Callable[[Analysis, View, bool], Markup]  # the last says whether the page is live
     figure: Callable[[Analysis, View], Figure] | None = None
@@ -43,6 +45,9 @@ class Section:
     def tables(self, analysis: Analysis, view: View, live: bool) -> Markup:
         content, warning = self.content(analysis, view, live), caution(analysis)
         return render("chance.html", text=warning) + content if content and warning else content
+
+    def heading(self, analysis: Analysis) -> str:
+        return self.title if isinstance(self.title, str) else self.title(analysis)
 
     def words(self, analysis: Analysis, view: View) -> str:
         return self.hint if isinstance(self.hint, str) else self.hint(analysis, view)
@@ -67,79 +72,57 @@ class Section:
         return None
 
 
-def main_views(analysis: Analysis, view: View) -> dict[str, tuple[str, str]]:
-    """The title of each main view, and how to read it."""
-    subsets = all(runs.kind == "subset" for runs in analysis.selections.runs.values())
-    by = "how often chosen" if subsets else "median rank"
-    marks = "Dark is best and grey is unscored. Shading marks the selector's top k."
-    spectrum = f"Mean spectrum, coloured by {by}", marks
-    if analysis.selections.features.axis is None:
-        spectrum = (
-            f"Leading features, by {by}",
-            "Dark is best and grey is unscored. Squares are in the selector's top k.",
-        )
-    elif analysis.results.spectra is None:
-        spectrum = "Rank profile", f"High and {marks[0].lower()}{marks[1:]}"
-    if analysis.results.has_samples and analysis.selections.features.axis is not None:
-        spectrum = (
-            spectrum[0],
-            f"{marks} Behind the class means, any confirmed stretch is green.",
-        )
-    noise = " Grey shows how stable noise looks." * analysis.has_shuffles
-    if analysis.results.has_samples and not analysis.results.lacks_evidence:
-        noise += (
-            " Thin dotted curves compare separate halves, nearer to what new samples would give."
-        )
-    maps = {
-        "runs": "A tight cloud is a stable selector. Random only sets the scale: nearness to it "
-        "means nothing.",
-        "selectors": "Selectors that lie close together choose the same features.",
-    }
-    return {
-        "stability": (
-            "Stability against k",
-            f"1 means that every run picks the same features.{noise}",
-        ),
-        "map": ("Map", maps[view.map_points]),
-        "spectrum": spectrum,
-    }
+def _place(analysis: Analysis, band: Band) -> dict[str, float] | None:
+    """What view.js shows for a click: the band, with enough on each side to see its shape."""
+    axis = analysis.selections.features.axis
+    if band.span is None or axis is None:
+        return {"data-at": band.peak} if analysis.results.spectra else None
+    (low, high), at = band.span, float(axis[band.peak])
+    margin = max(high - low, float(np.ptp(axis)) / 30)
+    return {"data-at": at, "data-from": round(low - margin, 4), "data-to": round(high + margin, 4)}
 
 
 def _bands(analysis: Analysis, view: View, live: bool) -> Markup:
-    found = bands(analysis, view, MOST_BANDS + 1)
-    noun = "Features" if analysis.selections.features.axis is None else "Bands"
-    caption = f"{noun} in the top {view.k} of all the selectors shown, taken together"
+    found, top = bands(analysis, view, MOST_BANDS + 1), list_name(analysis, view)
+    caption = f"{_regions(analysis)} in {top}"
+    caption += " of all the selectors shown, taken together" * (len(view.selectors) > 1)
     if len(found) > MOST_BANDS:
         caption += f" (the first {MOST_BANDS}; the export has them all)"
     if not found:
-        return Markup("<p>No feature was scored in most runs, so there are no bands.</p>")
+        return Markup("<p>No feature was scored in most runs, so there is nothing to list.</p>")
     table = tables.readable_bands(analysis, view, found[:MOST_BANDS])
-    spans = [band.span if live else None for band in found]
-    listed = render("bands.html", table=table, spans=spans, caption=caption)
+    places = [_place(analysis, band) for band in found if live]
+    listed = render("bands.html", table=table, places=places, caption=caption)
     if live and caution(analysis):
-        return render("folded.html", title=f"Show the top {view.k} all the same", inside=listed)
+        return render("folded.html", title=f"Show {top} all the same", inside=listed)
     return listed
 
 
+def _regions(analysis: Analysis) -> str:
+    return f"{analysis.selections.features.region.capitalize()}s"
+
+
 def _bands_hint(analysis: Analysis, view: View) -> str:
-    share = "Share of runs: how many runs have it, or a part of it, in their top k."
+    part = ", or a part of it," * (analysis.selections.features.axis is not None)
+    lists = "top k" if has_k(analysis, view) else "subset"
+    share = f"Share of runs: how many runs have it{part} in their {lists}."
     if not analysis.results.has_samples:
         return f"{share} Confirming it, and finding it again, need the labelled samples."
     again = (
-        "Found again: the same for runs on half of the samples; it errs high, as the band was "
+        "Found again: the same for runs on half of the samples; it errs high, as the list was "
         "drawn from all of them."
         if analysis.results.refits
         else "Found again: Run again to get this." * analysis.results.lacks_evidence
     )
     steps = {step.split()[0] for step in analysis.results.settings.preprocessing}
-    scaled = " After a normalisation, a true band pushes the others the opposite way." * bool(
+    scaled = " Direction and size are those of the preprocessed values." * bool(steps)
+    scaled += " After a normalisation, a true difference pushes the rest the opposite way." * bool(
         steps & NORMALISING
     )
     return (
         "Confirmed: it differs by more than luck would give anywhere in the data (adjusted p ≤ "
         "0.05). The test looks at one feature at a time, so one that helps only beside another "
-        f"can matter to the model and not be confirmed. {share} {again} Direction and size are "
-        f"those of the preprocessed values.{scaled}"
+        f"can matter to the model and not be confirmed. {share} {again}{scaled}"
     )
 
 
@@ -166,9 +149,9 @@ def _error_hint(analysis: Analysis, view: View) -> str:
     )
     if not analysis.results.shuffles:
         return f"{text}."
-    if not shows_shuffled_errors(analysis, view):
+    if not shuffled_errors(analysis, view):
         return f"{text}. Choose Balanced error to see how low shuffled labels get."
-    return f"{text}: grey shows how low it gets with shuffled labels, by luck alone."
+    return f"{text}. With shuffled labels, luck alone gets as low as the line above the plot says."
 
 
 def _trade_off_hint(analysis: Analysis, view: View) -> str:
@@ -189,7 +172,8 @@ def _error(analysis: Analysis, view: View, live: bool) -> Markup:
 
 def _agreement(analysis: Analysis, view: View, live: bool) -> Markup:
     table = tables.differences_table(analysis, view)
-    caption = f"Differences in Kuncheva stability at k = {view.k} (resampling precision)"
+    at = f" at k = {view.k}" * has_k(analysis, view)
+    caption = f"Differences in Kuncheva stability{at} (resampling precision)"
     return (
         number_table(table, caption, lambda v: "< 0.001" if 0 < v < 5e-4 else f"{v:z.3f}")
         if len(table)
@@ -198,22 +182,17 @@ def _agreement(analysis: Analysis, view: View, live: bool) -> Markup:
 
 
 def _stability(analysis: Analysis, view: View, live: bool) -> Markup:
-    whole = tables.whole_ranking_table(analysis, view)
-    shown = [number_table(whole, "Stability of whole rankings")] if whole.size else []
-    for name in view.measures:
-        measure = analysis.stability.measure(name, view.tolerance)
-        if measure.needs != "full":
-            caption = f"{measure.label} by k" + " (a distance: low is stable)" * measure.distance
-            shown.append(number_table(tables.by_k_table(analysis, view, name), caption))
-    return Markup().join(shown)
+    shown = tables.stability_tables(analysis, view)
+    return Markup().join(number_table(table, caption) for caption, table in shown.items())
+
+
+def _tables_hint(analysis: Analysis, view: View) -> str:
+    by_k = has_k(analysis, view) and any(DECLARED[name].needs != "full" for name in view.measures)
+    return "The average is over the table's own rows of k." * by_k
 
 
 SECTIONS = {
-    "bands": Section(
-        "Bands",
-        _bands_hint,
-        _bands,
-    ),
+    "bands": Section(_regions, _bands_hint, _bands),
     "model": Section("Model", model_hint, model_tables, model_figure, needs="predictions"),
     "pls": Section(
         "PLS",
@@ -240,11 +219,11 @@ SECTIONS = {
     ),
     "agreement": Section(
         "Agreement",
-        "The diagonal is each selector's own stability; ≈ marks equivalent pairs, and – a selector "
-        "that scored fewer than k features. The p-values speak of these resamples only: they "
+        "The diagonal is each selector's own stability; an outline marks equivalent pairs, and – a "
+        "selector that scored too few features. The p-values speak of these resamples only: they "
         "shrink with more repeats, and say nothing of fresh samples.",
         _agreement,
         agreement_figure,
     ),
-    "tables": Section("Tables", "The average is over the table's own rows of k.", _stability),
+    "tables": Section("Tables", _tables_hint, _stability),
 }

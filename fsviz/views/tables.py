@@ -8,6 +8,7 @@ from fsviz.analysis.bands import Band, higher_title, size_of
 from fsviz.analysis.stability import DECLARED
 from fsviz.analysis.study import Analysis
 from fsviz.analysis.view import View
+from fsviz.analysis.wording import has_k
 from fsviz.measures.catalogue import MEASURES
 from fsviz.measures.sizes import STABILITY_TABLE, up_to
 
@@ -26,9 +27,9 @@ def whole_ranking_table(analysis: Analysis, view: View) -> pd.DataFrame:
 
 def by_k_table(analysis: Analysis, view: View, measure: str) -> pd.DataFrame:
     """The paper's Table II: k × selectors, the average of those rows, and the current k."""
-    if all(analysis.selections.runs[name].kind == "subset" for name in view.selectors):
+    if not has_k(analysis, view):
         rows = {"As given": _row(analysis, view, measure, 0)}
-        return _by_selector(analysis, view, rows).rename_axis("k")
+        return _by_selector(analysis, view, rows).rename_axis("Subsets")
     shown = [analysis.selections.runs[name] for name in view.selectors]
     sizes = DECLARED[measure].sizes  # a costly measure's curve stops early
     reach = max(int(sizes(runs)[-1]) for runs in shown if runs.kind != "subset")
@@ -38,6 +39,19 @@ def by_k_table(analysis: Analysis, view: View, measure: str) -> pd.DataFrame:
     rows["Average"] = np.mean(list(rows.values()), axis=0).tolist()
     rows = {f"{view.k} (current)": _row(analysis, view, measure, view.k)} | rows
     return _by_selector(analysis, view, rows).rename_axis("k")
+
+
+def stability_tables(analysis: Analysis, view: View) -> dict[str, pd.DataFrame]:
+    """By their captions."""
+    whole = whole_ranking_table(analysis, view)
+    shown = {"Stability of whole rankings": whole} if whole.size else {}
+    for name in view.measures:
+        measure = analysis.stability.measure(name, view.tolerance)
+        if measure.needs != "full":
+            caption = measure.label + " by k" * has_k(analysis, view)
+            caption += " (a distance: low is stable)" * measure.distance
+            shown[caption] = by_k_table(analysis, view, name)
+    return shown
 
 
 def error_by_k_table(analysis: Analysis, view: View) -> pd.DataFrame:
@@ -65,7 +79,7 @@ def readable_bands(analysis: Analysis, view: View, found: list[Band]) -> pd.Data
     axis, unit = features.axis, f" ({features.symbol})" * bool(features.symbol)
     columns = {"Feature" if axis is None else f"Band{unit}": [band.name for band in found]}
     if axis is not None:
-        columns["Peak"] = [features.position(axis[band.peak]) for band in found]
+        columns[f"Peak{unit}"] = [features.position(axis[band.peak]) for band in found]
     if analysis.p_adjusted is not None:
         columns["Confirmed"] = ["✓ yes" if band.confirmed else "no" for band in found]
         columns["Adjusted p"] = [f"{band.p_adjusted:.3f}" for band in found]

@@ -1,12 +1,33 @@
 """The verdict, in words."""
 
+from dataclasses import replace
+
 from fsviz.analysis.study import Analysis
 from fsviz.data import counted
 from fsviz.study.verdict import LEVEL, Tally
 from fsviz.views.finding import Action, Finding
 
+WITHHELD = {
+    "reliable": "None until the question on replicates is answered",
+    "untestable": "None: too few specimens",
+    "none": "Nothing reliable: what is shown may be pure chance",
+}
+
 
 def verdict_finding(analysis: Analysis) -> Finding:
+    found, tally = _verdict(analysis), analysis.verdict
+    if not analysis.results.has_samples:
+        brief = "None: it needs the labelled samples"
+    elif tally and found.tone == "good":
+        brief = f"A reliable signal (p = {tally.p:.2g})"
+    elif tally and found.tone == "warning":
+        brief = WITHHELD[tally.signal]
+    else:
+        brief = "None yet: this may be chance"
+    return replace(found, brief=("Verdict", brief))
+
+
+def _verdict(analysis: Analysis) -> Finding:
     if not analysis.results.has_samples:
         return Finding(
             "Rankings alone cannot show whether the signal is real, since even noise can look "

@@ -4,23 +4,24 @@ import logging
 from typing import Any
 from urllib.parse import parse_qsl
 
-from dash import Dash, Input, Output, State, dcc, html, set_props
+from dash import ClientsideFunction, Dash, Input, Output, State, dcc, html, set_props
 from flask import Response, request
 
 from fsviz.bundled import bundled
 from fsviz.data import InputError
 from fsviz.storage.model_file import is_model_file
-from fsviz.web import access, guide, predict, routes, start, widgets
+from fsviz.web import access, guide, predict, routes, start
 from fsviz.web.config import Config
 from fsviz.web.setup import page as setup
 from fsviz.web.site import Site
 from fsviz.web.study import page as study
-from fsviz.web.widgets import message
+from fsviz.web.widgets import data_zone, message
 
 INDEX = """<!DOCTYPE html>
 <html lang="en">
 <head>{%metas%}<title>{%title%}</title><link rel="icon" href="data:,">{%css%}</head>
-<body>{%app_entry%}<footer>{%config%}{%scripts%}{%renderer%}</footer></body>
+<body>{%app_entry%}<div id="lost" role="alert"></div>
+<footer>{%config%}{%scripts%}{%renderer%}</footer></body>
 </html>"""
 
 
@@ -37,32 +38,38 @@ def create_app(config: Config | None = None) -> Dash:
         enable_mcp=False,
         on_error=_report,
     )
+    app.renderer = "new DashRenderer({callback_resolved: fsvizConnection.afterUpdate});"
     app.layout = html.Div(
         [
             dcc.Location(id="url", refresh="callback-nav"),
             dcc.Store("launch"),
+            dcc.Store("typed"),
             html.Header(dcc.Link("fsviz", href=site.url(), className="brand")),
             html.Div(id="trouble"),
             html.Main(id="page"),
         ]
     )
 
+    typed_before = ClientsideFunction("view", "typedBefore")
+    app.clientside_callback(typed_before, Output("typed", "data"), Input("url", "pathname"))
+
     @app.callback(
         Output("page", "children"),
         Output("trouble", "children"),
         Input("url", "pathname"),
+        Input("typed", "data"),
         State("url", "search"),
     )
-    def show(path: str, search: str | None) -> tuple[Any, None]:
+    def show(path: str, typed: Any, search: str | None) -> tuple[Any, None]:
         try:
-            return _page(site, path, dict(parse_qsl((search or "")[1:], True))), None
+            return _page(site, path, dict(parse_qsl((search or "")[1:], True)), typed), None
         except InputError as error:
             back = dcc.Link("Back to the start", href=site.url(), className="button")
-            return html.Div([message(str(error), "error"), back], className="start"), None
+            parts = [message(str(error), "error"), *data_zone("Drop another file here"), back]
+            return html.Div(parts, className="start failed"), None
 
     for page in (start, setup, study, guide):
         page.register(app, site)
-    widgets.register(app)
     site.jobs.register(app)
     access.guard(app.server, site.config)
     routes.register(app.server, site)
@@ -72,7 +79,7 @@ def create_app(config: Config | None = None) -> Dash:
     return app
 
 
-def _page(site: Site, path: str, query: dict[str, str]) -> Any:
+def _page(site: Site, path: str, query: dict[str, str], typed: Any) -> Any:
     match path.removeprefix(site.url().rstrip("/")).strip("/").split("/"):
         case [""]:
             return start.layout(site)
@@ -85,7 +92,7 @@ def _page(site: Site, path: str, query: dict[str, str]) -> Any:
         case ["setup", upload] if is_model_file(site.store.files(upload)):
             return predict.layout(site, "model", upload, None, {})
         case ["setup", upload]:
-            return setup.layout(site, upload, query)
+            return setup.layout(site, upload, query, typed)
         case ["study", id]:
             return study.layout(site, id, query)
     raise InputError("There is no such page.")
@@ -95,6 +102,7 @@ def _without_polyfills(response: Response) -> Response:
     """Of Babel's polyfill, Dash needs only module 305, the generators' runtime.
 
     The rest, for old browsers, slows every regular expression: plotly then draws half as fast.
+    Dash has no hook for this, so pyproject.toml bounds its version and a browser test watches it.
     """
     if "/dash/deps/polyfill@7." in request.path:
         response.data = response.data.replace(b",{},[306]);", b",{},[305]);")

@@ -1,52 +1,49 @@
-"""The page "How to read the measures"."""
+"""The guide: the words of a study on a real example, and then experiments with the measures."""
 
+from functools import cache
 from typing import Any
 
-from dash import Dash, Input, Output, dcc, html
+from dash import Dash, Input, Output, html, no_update
 
 from fsviz.analysis.experiments import Sizes, experiments
-from fsviz.analysis.stability import DECLARED
+from fsviz.analysis.study import Analysis
+from fsviz.api import read
+from fsviz.bundled import bundled
 from fsviz.data import InputError
 from fsviz.figures.experiments import experiment_figure
+from fsviz.figures.stability import stability_figure
+from fsviz.study.settings import Settings
+from fsviz.study.stages import run_to_end
+from fsviz.study.workers import Threads
+from fsviz.views.guide import K, guide_parts
 from fsviz.web.site import Site
-from fsviz.web.widgets import field, graph, message
+from fsviz.web.typed import Empty, typed_number
+from fsviz.web.widgets import field, graph, markup, message, number
 
 LABELS = {"runs": "N, runs", "features": "p, features", "k": "k, list size"}
 
 
+@cache
+def _example() -> Analysis:
+    rankings = read(bundled("sample_data") / "coffee_rankings.csv", unit="cm-1")
+    return Analysis(run_to_end(rankings, Settings.checked({}), Threads()))
+
+
 def layout() -> html.Div:
+    example = _example()
+    before, after = guide_parts(example)
+    curves = stability_figure(example, example.view(k=K, measures="kuncheva"))
     controls = [
-        field(
-            label,
-            dcc.Input(
-                id=f"guide-{name}",
-                type="number",
-                value=Sizes.model_fields[name].default,
-                debounce=0.5,
-            ),
-        )
+        field(label, number(f"guide-{name}", Sizes.model_fields[name].default, 0.5))
         for name, label in LABELS.items()
-    ]
-    entries = [
-        part
-        for measure in DECLARED.values()
-        for part in (
-            html.Dt(measure.label + " (a distance: low is stable)" * measure.distance),
-            html.Dd(measure.explanation),
-        )
     ]
     return html.Div(
         [
-            html.H1("How to read the measures"),
-            html.P(
-                "These rankings are artificial, so their stability is known. Change their sizes, "
-                "and see how each measure responds.",
-                className="lead",
-            ),
+            markup("guide", before),
+            html.Div(graph("example", curves), className="card"),
+            markup("guide-rest", after, "guide"),
             html.Div(controls, className="fields"),
             html.Div(id="experiments", className="experiments"),
-            html.H2("Every measure"),
-            html.Dl(entries, className="card glossary"),
         ],
         className="start",
     )
@@ -58,13 +55,16 @@ def register(app: Dash, site: Site) -> None:
     )
     def run(*values: Any) -> Any:
         try:
-            found = experiments(Sizes.checked(dict(zip(LABELS, values, strict=True))))
+            sizes = {n: typed_number(v, LABELS[n]) for n, v in zip(LABELS, values, strict=True)}
+            found = experiments(Sizes.checked(sizes))
+        except Empty:
+            return no_update
         except InputError as error:
             return message(str(error), "error")
         return [
             html.Section(
                 [
-                    html.H2(each.title),
+                    html.H3(each.title),
                     graph(f"experiment-{i}", experiment_figure(each)),
                     html.P(each.lesson, className="hint"),
                 ],

@@ -14,7 +14,7 @@ from fsviz.study.predictor import Predicted, Predictor
 from fsviz.views.markup import render, text_table
 from fsviz.views.predictor import merit_lines, predictions_table, shown_predictor
 from fsviz.web.site import Site
-from fsviz.web.study.controls import view_in
+from fsviz.web.study.address import view_in
 from fsviz.web.widgets import drop_zone, markup, message
 
 MOST_SHOWN = 200
@@ -55,7 +55,7 @@ def layout(site: Site, kind: str, id: str, upload: str | None, query: dict[str, 
     if upload:
         try:
             new = new_samples(site.store.files(upload), {})
-            link = site.url(f"{here}{upload}/predictions.csv{search}")
+            link = site.url(f"{here}{upload}/predictions.csv?{urlencode(query | {'for': 'excel'})}")
             parts += _results(predictor, new, predictor.predict(new), link)
         except InputError as error:
             parts.append(message(str(error), "error"))
@@ -72,9 +72,7 @@ def _results(predictor: Predictor, new: Dataset, found: Predicted, link: str) ->
             table[column] = table[column].map(lambda value: amount(value, size))
     table = table[[*table.columns.drop("warning"), "warning"]].rename(columns=str.capitalize)
     caption = f"The first {MOST_SHOWN}; the download has them all" * (len(table) > MOST_SHOWN)
-    shown = render(
-        "bands.html", table=table[:MOST_SHOWN], spans=[None] * MOST_SHOWN, caption=caption
-    )
+    shown = render("bands.html", table=table[:MOST_SHOWN], places=None, caption=caption)
     if merits := merit_lines(found.merits, predictor.model.classes):
         figures = pd.DataFrame({"Value (95% interval)": merits}).rename_axis("Figure")
         shown = text_table(figures, "Figures of merit on these samples") + shown

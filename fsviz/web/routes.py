@@ -1,21 +1,23 @@
-"""What the server answers besides Dash: uploads and the health check."""
+"""What the server answers besides Dash: uploads, downloads and the health check."""
 
 import io
+from contextlib import suppress
 
 from flask import Flask, request, send_file, send_from_directory
 from flask.typing import ResponseReturnValue
 
 from fsviz.bundled import bundled
 from fsviz.data import InputError
-from fsviz.export.files import LABELS, Export
-from fsviz.export.spreadsheets import write_csv
+from fsviz.export.files import COMPARISON, LABELS, Export
+from fsviz.export.spreadsheets import for_excel, write_csv
 from fsviz.limits import limits
 from fsviz.reading.interpret import new_samples
+from fsviz.views.markup import render
 from fsviz.views.predictor import predictions_table
 from fsviz.web.access import current_user
 from fsviz.web.predict import predictor_of
 from fsviz.web.site import Site
-from fsviz.web.study.controls import view_in
+from fsviz.web.study.address import view_in
 
 
 def register(server: Flask, site: Site) -> None:
@@ -23,6 +25,11 @@ def register(server: Flask, site: Site) -> None:
     @server.get(site.url("healthz"))
     def health() -> ResponseReturnValue:
         return {"status": "ok"}
+
+    @server.get(site.url("signed-in"))
+    def signed_in() -> ResponseReturnValue:
+        """For connection.js. Unlike the health check, it is behind the sign-in."""
+        return "", 204
 
     @server.post(site.url("uploads"))
     def begin_upload() -> ResponseReturnValue:
@@ -43,14 +50,21 @@ def register(server: Flask, site: Site) -> None:
     @server.get(site.url("study/<study>/<file>"))
     def download(study: str, file: str) -> ResponseReturnValue:
         record = site.store.record(study)
-        if file not in LABELS or not site.store.status(study).parts:
-            raise InputError("There is nothing of that name to export yet.")
+        if file not in (*LABELS, COMPARISON):
+            raise InputError("There is nothing of that name to export.")
+        if not site.store.status(study).parts:
+            raise InputError(
+                "There is nothing to export yet. Try again when the study shows its views."
+            )
         analysis = site.library.analysis(study)
-        export = Export(record.name, analysis, view_in(analysis, request.args.to_dict()))
+        view = view_in(analysis, request.args.to_dict())
+        export = Export(record.name, analysis, view)
+        if view.compare and file in (COMPARISON, "report.html", "tables.xlsx"):
+            with suppress(InputError):  # the page says that the other study is gone
+                export.compared = site.comparison(study, view)
         stream = io.BytesIO()
         export.write(file, stream)
-        stream.seek(0)
-        return send_file(stream, as_attachment=True, download_name=export.download_name(file))
+        return _attachment(stream, export.download_name(file))
 
     @server.get(site.url("predict/<any(study, model):kind>/<id>/<upload>/predictions.csv"))
     def predictions(kind: str, id: str, upload: str) -> ResponseReturnValue:
@@ -58,9 +72,18 @@ def register(server: Flask, site: Site) -> None:
         stream = io.BytesIO()
         found = predictor.predict(new_samples(site.store.files(upload), {}))
         write_csv(predictions_table(found), stream)
-        stream.seek(0)
-        return send_file(stream, as_attachment=True, download_name="predictions.csv")
+        return _attachment(stream, "predictions.csv")
 
     @server.errorhandler(InputError)
     def refuse(error: InputError) -> ResponseReturnValue:
+        if request.accept_mimetypes.best_match(["application/json", "text/html"]) == "text/html":
+            return render("refusal.html", text=str(error), assets=site.url("assets")), 400
         return {"error": str(error)}, 400
+
+
+def _attachment(stream: io.BytesIO, name: str) -> ResponseReturnValue:
+    """The page's links ask for Excel. A script gets plain UTF-8."""
+    if request.args.get("for") == "excel":
+        stream = io.BytesIO(for_excel(stream.getvalue()))
+    stream.seek(0)
+    return send_file(stream, as_attachment=True, download_name=name)

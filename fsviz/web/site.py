@@ -1,13 +1,16 @@
 """What every page of one running dashboard shares."""
 
-from collections.abc import Iterator
 from contextlib import suppress
+from datetime import datetime
 from functools import lru_cache
 from typing import Any
 
 from dash import set_props
 from filelock import Timeout
 
+from fsviz.analysis.comparison import Comparison, compared_bands
+from fsviz.analysis.view import View
+from fsviz.analysis.wording import summary
 from fsviz.data import Dataset, InputError, Rankings, listing
 from fsviz.reading.choices import Choices
 from fsviz.reading.interpret import Reading, interpret
@@ -18,10 +21,12 @@ from fsviz.study.results import Results
 from fsviz.study.settings import Settings
 from fsviz.study.stages import check
 from fsviz.study.verdict import is_finished
+from fsviz.views.settings import differences, in_words
 from fsviz.web.access import current_user
 from fsviz.web.config import Config
 from fsviz.web.jobs import Jobs
 from fsviz.web.library import Library
+from fsviz.web.study.address import address_of
 
 LONGEST_NAME = 200
 DOUBLE_CLICK = 5  # seconds, on a busy server
@@ -31,16 +36,42 @@ def _essence(record: Record) -> dict[str, Any]:
     return record.model_dump(mode="json", exclude={"id", "created"})
 
 
-def _traits(record: Record, beside: Record) -> Iterator[str]:
-    """A study's preprocessing, and whatever else tells it from another."""
-    yield from record.settings.preprocessing or ["no preprocessing"]
-    others = dict(beside.settings)
-    for name, value in record.settings:
-        if name != "preprocessing" and value != others[name] and None not in (value, others[name]):
-            title = str(Settings.model_fields[name].title).lower()
-            yield f"{title} {value}" if isinstance(value, str | int | float) else f"other {title}"
-    if record.choices != beside.choices:
-        yield "read differently"
+def _traits(record: Record) -> dict[str, Any]:
+    return _essence(record) | {"upload": None}
+
+
+def _record(
+    name: str, data: Dataset | Rankings, summary: str, settings: Settings, upload: str,
+    choices: dict[str, Any],
+) -> Record:  # fmt: skip
+    return Record(
+        owner=current_user(), name=name[:LONGEST_NAME], summary=summary, upload=upload,
+        checksums=tuple(sorted(sha for _, sha in data.source.checksums)), choices=choices,
+        settings=settings,
+    )  # fmt: skip
+
+
+def _label(record: Record, beside: Record) -> str:
+    apart = told_apart([record, beside])[record.id]
+    return f"“{record.name}” ({apart or made_at(record)})"
+
+
+def made_at(record: Record) -> str:
+    return datetime.fromtimestamp(record.created).strftime("%d %b %Y, %H:%M")
+
+
+def told_apart(records: list[Record]) -> dict[str, str]:
+    """By id: the settings in which each differs from other studies of the same files."""
+    alike: dict[Any, list[Record]] = {}
+    for record in records:
+        alike.setdefault(record.checksums or record.id, []).append(record)
+    return {
+        record.id: words
+        for group in alike.values()
+        for record, words in zip(
+            group, differences([in_words(r.settings, r.choices) for r in group]), strict=True
+        )
+    }
 
 
 def _check_runnable(results: Results) -> None:
@@ -88,12 +119,53 @@ class Site:
 
     def siblings(self, study: str) -> dict[str, str]:
         """Other studies of the same files, each with a label."""
-        record, labels = self.store.record(study), {}
-        for other in self.own_studies():
-            same_files = other.id != study and other.checksums == record.checksums != ()
-            if same_files and self.jobs.status(other.id).parts:
-                labels[other.id] = f"{other.name}: {', '.join(_traits(other, record))}"
-        return labels
+        record = self.store.record(study)
+        return {
+            other.id: _label(other, record)
+            for other in self.own_studies()
+            if other.id != study
+            and other.checksums == record.checksums != ()
+            and self.jobs.status(other.id).parts
+        }
+
+    def comparison(self, study: str, view: View) -> Comparison:
+        assert view.compare
+        try:
+            label = _label(self.store.record(view.compare), self.store.record(study))
+            other = self.library.analysis(view.compare)
+        except InputError:
+            raise InputError(
+                "The study compared with has been deleted, or cannot be opened."
+            ) from None
+        return compared_bands(self.library.analysis(study), view, other, label)
+
+    def adopt(self, upload: str) -> list[tuple[Record, str]]:
+        """Saves an upload's study files as studies. Gives each with the query of its saved view."""
+        files, found = self.store.files(upload), []
+        for file, saved in [(file, read_study(file)) for file in files]:
+            results, since = saved.results, self.store.upload(upload).created
+            record = _record(
+                saved.name, results.data, summary(results), results.settings, upload, {}
+            )
+            same = (r for r in self.own_studies() if r.created >= since)
+            # Back leads here again, and must add nothing.
+            if known := next(
+                (r for r in same if r.upload == upload or _traits(r) == _traits(record)), None
+            ):
+                record = known
+            else:
+                if len(files) > 1:  # each needs an upload of its own, for Change set-up
+                    record.upload = self.store.new_upload(current_user())
+                    with file.open() as stream:
+                        self.store.add_file(record.upload, file.name, stream, owner=current_user())
+                state: State = "finished" if is_finished(results) else "unfinished"
+                self.store.add_study(record, results.data, results.parts, state)
+            analysis = self.library.analysis(record.id)
+            try:
+                found.append((record, address_of(analysis, analysis.view(**saved.view))))
+            except InputError:  # a later release's view is no reason to refuse the study
+                found.append((record, ""))
+        return found
 
     def submit(
         self,
@@ -102,22 +174,11 @@ class Site:
         settings: Settings,
         upload: str,
         choices: dict[str, Any],
-        results: Results | None = None,
     ) -> None:
-        """From a callback: saves a study, starts its job unless it has results, and opens it."""
-        if not results:
-            settings = resolved(data, settings)
-            check(data, settings)
-        checksums = tuple(sorted(sha for _, sha in data.source.checksums))
-        record = Record(
-            owner=current_user(), name=name[:LONGEST_NAME], summary=data.describe(), upload=upload,
-            checksums=checksums, choices=choices, settings=settings,
-        )  # fmt: skip
-        if results:
-            state: State = "finished" if is_finished(results) else "unfinished"
-            self.store.add_study(record, data, results.parts, state)
-        else:
-            record = self._started(record, data)
+        """From a callback: saves a study, starts its job, and opens it."""
+        settings = resolved(data, settings)
+        record = _record(name, data, check(data, settings), settings, upload, choices)
+        record = self._started(record, data)
         for forget in self.on_submit:
             forget()
         self.go_to(f"study/{record.id}")

@@ -1,7 +1,5 @@
 """The start page: a drop zone, the samples and the saved studies."""
 
-from datetime import datetime
-
 from dash import ALL, Dash, Input, ctx, dcc, html
 from dash.exceptions import PreventUpdate
 
@@ -10,8 +8,8 @@ from fsviz.storage.store import Record
 from fsviz.study.settings import Settings
 from fsviz.web.access import current_user
 from fsviz.web.samples import LAYOUTS, SAMPLES
-from fsviz.web.site import Site
-from fsviz.web.widgets import drop_zone, message
+from fsviz.web.site import Site, made_at, told_apart
+from fsviz.web.widgets import data_zone, message
 
 
 def layout(site: Site) -> html.Div:
@@ -24,7 +22,8 @@ def layout(site: Site) -> html.Div:
         for index, sample in enumerate(SAMPLES)
     ]
     examples = [html.A(label, href=site.url(f"layouts/{name}")) for name, label in LAYOUTS.items()]
-    saved = [_saved(site, record) for record in site.own_studies()]
+    apart = told_apart(records := site.own_studies())
+    saved = [_saved(site, record, apart[record.id]) for record in records]
     damaged = site.store.count_studies() - len(site.store.records())
     trouble = (
         f"{damaged} of the saved studies cannot be listed: the record is damaged. A backup "
@@ -38,19 +37,13 @@ def layout(site: Site) -> html.Div:
                 "and shows which wavenumbers are chosen again and again.",
                 className="lead",
             ),
-            *drop_zone(
-                "Drop spectra or rankings here, or click to choose files",
-                "CSV, text, Excel, ARFF, MATLAB or instrument files; one file, many, a folder or a "
-                "zip. Add a table of classes if they are not in the data. Study files and model "
-                "files open here too.",
-                "setup/",
-            ),
+            *data_zone("Drop spectra or rankings here, or click to choose files"),
             html.P(["Example layouts:", *examples], className="hint examples"),
             html.H2("Or try a sample"),
             html.Div(cards, className="samples"),
             html.P(
                 [
-                    dcc.Link("How to read the measures", href=site.url("measures")),
+                    dcc.Link("Guide: how to read a study", href=site.url("measures")),
                     dcc.Link("Predict with a saved model", href=site.url("predict")),
                 ],
                 className="examples",
@@ -63,17 +56,12 @@ def layout(site: Site) -> html.Div:
     )
 
 
-def _saved(site: Site, record: Record) -> html.Li:
-    state = site.jobs.status(record.id).state
-    when = datetime.fromtimestamp(record.created).strftime("%d %b %Y, %H:%M")
+def _saved(site: Site, record: Record, apart: str) -> html.Li:
+    state, when = site.jobs.status(record.id).state, made_at(record)
+    link = dcc.Link(record.name, href=site.url(f"study/{record.id}"))
     return html.Li(
         [
-            html.Div(
-                [
-                    dcc.Link(record.name, href=site.url(f"study/{record.id}")),
-                    html.Small(record.summary),
-                ]
-            ),
+            html.Div([link, html.Small(f"{record.summary} {apart}".rstrip())]),
             html.Small(when if state == "finished" else f"{when} · {state}"),
         ]
     )

@@ -2,16 +2,16 @@
 
 from typing import Any
 
-from dash import MATCH, ClientsideFunction, Dash, Input, Output, State, dcc, html
+from dash import dcc, html
 
 from fsviz.figures import theme
 from fsviz.figures.theme import Figure
+from fsviz.views.finding import on_a_page
+from fsviz.web.elements import Choices, Html, Select, Several
 
 
-def graph(
-    id: str, figure: Figure | None = None, style: Any = None, lasso: bool = False
-) -> dcc.Graph:
-    config: Any = theme.config(lasso)
+def graph(id: str, figure: Figure | None = None, style: Any = None) -> dcc.Graph:
+    config: Any = theme.config()
     return dcc.Graph(
         id=id, figure=figure or theme.notice(""), style=style or {}, config=config, responsive=True
     )
@@ -29,19 +29,25 @@ def downloads(id: str) -> html.Span:
     return html.Span([button("svg"), button("png")], className="downloads")
 
 
-def message(text: Any, kind: str = "note") -> html.Div:
+def message(text: str, kind: str = "note") -> html.Div:
     """`kind` is note, warning or error."""
-    return html.Div(text, className=f"message {kind}", role="alert" if kind == "error" else "note")
+    role = "alert" if kind == "error" else "note"
+    return html.Div(on_a_page(text), className=f"message {kind}", role=role)
 
 
-def field(label: str, control: Any, hint: str = "", **more: Any) -> html.Label:
+def field(label: str, control: Any, hint: str = "", **more: Any) -> Any:
     parts = [html.Span(label, className="label"), control]
-    return html.Label([*parts, html.Small(hint)] if hint else parts, className="field", **more)
+    around = html.Div if isinstance(control, Several) else html.Label  # it holds labels itself
+    return around([*parts, html.Small(hint)] if hint else parts, className="field", **more)
 
 
-def number(id: Any, value: float | None) -> dcc.Input:
-    # Not debounced: Run, clicked straight after typing, must see the new value.
-    return dcc.Input(id=id, value=value, type="number", step="any")
+def number(id: Any, value: Any, debounce: float = False) -> dcc.Input:
+    """For `typed_number`: a browser's own number box drops a decimal comma.
+
+    By default not debounced, since Run, clicked straight after typing, must see the new value.
+    """
+    text = f"{value:.12g}" if isinstance(value, int | float) else value or ""
+    return dcc.Input(id=id, value=text, debounce=debounce)
 
 
 def fold(title: str, *children: Any, open: bool = False, **more: Any) -> html.Details:
@@ -54,28 +60,13 @@ def duration(seconds: float) -> str:
     return f"about {seconds / 60:.0f} min" if seconds < 5400 else f"about {seconds / 3600:.1f} h"
 
 
-def switch(id: str, options: dict[Any, str], value: Any) -> dcc.RadioItems:
-    choices: Any = [{"label": label, "value": key} for key, label in options.items()]
-    return dcc.RadioItems(choices, value, id=id, inline=True, className="switch")
+def switch(id: str, label: str, options: dict[Any, str], value: Any) -> Choices:
+    return Choices(id, label, options, value, "switch")
 
 
-def markup(name: str, text: str | None = None) -> html.Div:
-    """A place for HTML that `export.markup` has escaped, written to {"markup": name}.data.
-
-    Dash visits every component at every update, so a table made of components slows the slider.
-    """
-    return html.Div(
-        [html.Div(id=f"{name}-markup", className=name), dcc.Store({"markup": name}, data=text)]
-    )
-
-
-def register(app: Dash) -> None:
-    app.clientside_callback(
-        ClientsideFunction("markup", "write"),
-        Output({"markup": MATCH}, "clear_data"),  # with no output, it would not run on a new page
-        Input({"markup": MATCH}, "data"),
-        State({"markup": MATCH}, "id"),
-    )
+def markup(name: str, text: str | None = None, look: str = "") -> Html:
+    """A place for escaped HTML, which callbacks write to {"markup": name}.data."""
+    return Html({"markup": name}, text, look or name)
 
 
 def drop_zone(title: str, hint: str, next: str, search: str = "") -> list[Any]:
@@ -87,11 +78,19 @@ def drop_zone(title: str, hint: str, next: str, search: str = "") -> list[Any]:
     return [zone, html.Div(id="upload-status", role="status")]
 
 
-def sample_controls(columns: list[str], colour_by: str | None, spectra: str) -> html.Div:
-    menu = dcc.Dropdown(
-        columns, colour_by, id="colour-by", placeholder="The target", searchable=False
+def data_zone(title: str) -> list[Any]:
+    hint = (
+        "Tables, workbooks or instrument files; one file, many, a folder or a zip. Add a table of "
+        "classes if they are not in the data. Study files and model files open here too."
     )
-    drawn = switch("sample-spectra", {"raw": "Raw", "processed": "Preprocessed"}, spectra)
+    return drop_zone(title, hint, "setup/")
+
+
+def sample_controls(columns: list[str], colour_by: str | None, spectra: str) -> html.Div:
+    menu = Select("colour-by", "Colour by", {c: c for c in columns}, colour_by, "The target", True)
+    drawn = switch(
+        "sample-spectra", "Spectra", {"raw": "Raw", "processed": "Preprocessed"}, spectra
+    )
     return html.Div(
         [drawn, html.Label([html.Span("Colour by"), menu])], className="sample-controls"
     )

@@ -1,25 +1,25 @@
 """The controls for batches and the test set."""
 
-from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
-from dash import ALL, Dash, Input, ctx, dcc, html, set_props
+from dash import ALL, Dash, Input, ctx, html, set_props
 
 from fsviz.data import Dataset, Rankings
 from fsviz.reading.alignment import FROM_TEST_FILE
 from fsviz.study.partition import offered_test_set
-from fsviz.study.settings import Settings
-from fsviz.web.widgets import field, fold, number
+from fsviz.web.setup.draft import Draft, usual
+from fsviz.web.setup.form import control
+from fsviz.web.widgets import fold
 
-TEST_SPLITS = {"random": "At random", "kennard_stone": "By Kennard-Stone"}
 MOST_MARKS = 6
 
 
-def layout(values: Mapping[str, Any], data: Dataset | Rankings | None, closed: bool) -> Any:
+def layout(draft: Draft, data: Dataset | Rankings | None, closed: bool) -> Any:
     """The menus depend on the columns, so they follow the reading."""
     if not isinstance(data, Dataset):
         return None
+    values = dict(usual(data)) | draft.settings
     named = {**data.columns, **({data.groups_name: data.groups} if data.groups_name else {})}
     levels = {
         name: list(dict.fromkeys(filter(None, np.asarray(column).tolist())))
@@ -35,22 +35,19 @@ def layout(values: Mapping[str, Any], data: Dataset | Rankings | None, closed: b
     if (given := values.get("test_where")) and given.rpartition("=")[0] in levels:
         tests[given] = given.replace("=", " = ")
 
-    def menu(name: str, options: dict[str, str], hint: str = "") -> Any:
-        offered: Any = [{"label": label, "value": key} for key, label in options.items()]
-        value = values.get(name) if values.get(name) in options else None
-        usual = Settings.model_fields[name].default
-        control = dcc.Dropdown(
-            offered, value or usual, id={"setting": name}, placeholder="None", searchable=False,
-            clearable=usual is None,
-        )  # fmt: skip
-        return field(Settings.model_fields[name].title or name, control, hint)
-
-    share = number({"setting": "test_share"}, values.get("test_share"))
     controls = [
-        menu("batch", batches, "A day, plate or supplier. Resampling can then leave each one out."),
-        menu("test_where", tests, "They take part in nothing but the last test."),
-        field("Or a share held out", share, "Such as 0.25."),
-        menu("test_split", TEST_SPLITS),
+        control(
+            values,
+            "batch",
+            "A day, plate or supplier. Resampling can then leave each one out.",
+            batches,
+            "None",
+        ),
+        control(
+            values, "test_where", "They take part in nothing but the last test.", tests, "None"
+        ),
+        control(values, "test_share", "In place of test rows, such as 0.25."),
+        control(values, "test_split"),
     ]
     noticed = offer and html.Div(
         [f"{tests[offer]} seems to mark test rows. ", html.Button("Use them", id={"offer": offer})],
@@ -77,5 +74,5 @@ def register(app: Dash) -> None:
     def use_offer(clicks: list[int | None]) -> None:
         if any(clicks):
             set_props({"setting": "test_where"}, {"value": ctx.triggered_id["offer"]})
-            set_props({"setting": "test_share"}, {"value": None})
+            set_props({"setting": "test_share"}, {"value": ""})
             set_props("test-offer", {"hidden": True})

@@ -2,18 +2,22 @@
 
 from typing import Any
 
-from dash import dcc, html
+from dash import html
 
 from fsviz.data import Dataset
 from fsviz.figures.rankings_preview import rankings_preview
 from fsviz.reading.choices import Choices, Guess
 from fsviz.reading.interpret import Reading
+from fsviz.views.finding import on_a_page
 from fsviz.views.markup import cells_table
-from fsviz.web.widgets import field, fold, graph, markup, message
+from fsviz.web.elements import Select, Several
+from fsviz.web.typed import typed_number
+from fsviz.web.widgets import data_zone, field, fold, graph, markup, message, number
 
 ABOUT_THE_FILE = ("encoding", "separator", "decimal", "kind", "header_rows")
 # A change to one of these changes which columns there are, so later choices start afresh.
 STRUCTURAL = ("sheet", "encoding", "separator", "kind", "samples_in", "header_rows", "runs_in")
+OF_THE_MEASURING = ("unit", "ordinate", "technique")  # true whatever the layout
 MOST_OPTIONS = 10_000
 
 
@@ -39,37 +43,43 @@ def account(reading: Reading) -> tuple[list[Any], list[Any]]:
             )
         if not isinstance(data, Dataset):
             parts.append(graph("rankings-preview", rankings_preview(data)))
-        below.append(html.Ul([html.Li(note) for note in data.source.notes], className="notes"))
+        below.append(
+            html.Ul([html.Li(on_a_page(note)) for note in data.source.notes], className="notes")
+        )
     settled = [guess for guess in reading.guesses if not guess.doubt]
     plain = [_control(guess) for guess in settled if guess.choice not in ABOUT_THE_FILE]
     technical = [_control(guess) for guess in settled if guess.choice in ABOUT_THE_FILE]
     below.append(html.Div(plain, className="fields"))
     if technical:
         below.append(fold("File format", html.Div(technical, className="fields"), open=not data))
+    if not data:
+        below += data_zone("Or drop another file here")
     if reading.cells:
         below.append(markup("cells", cells_table(reading.cells)))
     return parts, below
 
 
 def _question(guess: Guess) -> html.Div:
-    return html.Div([html.Span(guess.doubt), _control(guess)], className="message warning question")
+    return html.Div(
+        [html.Span(on_a_page(str(guess.doubt))), _control(guess)],
+        className="message warning question",
+    )
 
 
-def _control(guess: Guess) -> html.Label:
-    id, several = {"choice": guess.choice}, isinstance(guess.value, tuple)
-    control: Any = dcc.Input(id=id, value=guess.value, type="number", step=1, debounce=True)
-    if guess.options:
-        # Values go by number, since the browser would turn True into "true".
-        offered = list(enumerate(guess.options.items()))
-        if len(offered) > MOST_OPTIONS:
-            offered = offered[: MOST_OPTIONS // 2] + offered[-MOST_OPTIONS // 2 :]
-        options: Any = [{"value": i, "label": label} for i, (_, label) in offered]
-        control = dcc.Dropdown(
-            options, _shown(guess), id=id, multi=several, clearable=several,
-            placeholder="Choose" if guess.needs_answer else "None",
-            searchable=len(options) > 10, debounce=several, labels={"select_all": ""},
-        )  # fmt: skip
-    return field(Choices.model_fields[guess.choice].title or "", control)
+def _control(guess: Guess) -> Any:
+    id, title = {"choice": guess.choice}, Choices.model_fields[guess.choice].title or ""
+    if not guess.options:
+        return field(title, number(id, guess.value, debounce=True))
+    # Values go by number, since the browser would turn True into "true".
+    offered = list(enumerate(guess.options.values()))
+    if len(offered) > MOST_OPTIONS:
+        offered = offered[: MOST_OPTIONS // 2] + offered[-MOST_OPTIONS // 2 :]
+    if isinstance(guess.value, tuple):
+        return field(
+            title, Several(id, title, dict(offered), _shown(guess), None, len(offered) > 10)
+        )
+    blank = "Choose…" if guess.needs_answer else "None"
+    return field(title, Select(id, title, dict(offered), _shown(guess), blank))
 
 
 def _shown(guess: Guess) -> Any:
@@ -88,6 +98,9 @@ def revised(
     guesses, order = {guess.choice: guess for guess in reading.guesses}, list(Choices.model_fields)
     for control in controls:
         name, value = control["id"]["choice"], control.get("value")
+        if name in guesses and not guesses[name].options:
+            title = str(Choices.model_fields[name].title)
+            value = typed_number(value, title) if str(value or "").strip() else None
         if name not in guesses or value == _shown(guesses[name]):
             continue
         if keys := list(guesses[name].options):
@@ -99,7 +112,7 @@ def revised(
                 else keys[value]
             )
         stale = (
-            order[order.index(name) :]
+            [later for later in order[order.index(name) :] if later not in OF_THE_MEASURING]
             if name in STRUCTURAL
             else ["task", "leave_out", "groups"] * (name == "target")
         )

@@ -3,52 +3,84 @@
 from dataclasses import replace
 from typing import Any
 
-from dash import ALL, Dash, Input, Output, State, ctx, dcc, html, no_update
-from dash.exceptions import PreventUpdate
+from dash import (
+    ALL,
+    ClientsideFunction,
+    Dash,
+    Input,
+    Output,
+    State,
+    ctx,
+    dcc,
+    html,
+    no_update,
+    set_props,
+)
 
-from fsviz.data import Dataset, InputError, listing
+from fsviz.checked import split_names
+from fsviz.data import Dataset, InputError, counted, listing
 from fsviz.reading.files import File
 from fsviz.reading.interpret import Reading
-from fsviz.storage.study_file import is_study_file, read_study
+from fsviz.storage.study_file import is_study_file
 from fsviz.study.estimate import seconds, slow_selectors
 from fsviz.study.plan import Plan, open_again
 from fsviz.study.settings import Settings
 from fsviz.web.setup import design, form, guesses, samples, steps, trials
+from fsviz.web.setup.draft import Draft, controls, settings_from, step_rows
 from fsviz.web.site import Site
+from fsviz.web.typed import Empty
 from fsviz.web.widgets import duration, field, message
 
+KEPT = Input("draft", "data"), Input("choices", "data"), Input("name", "value")
 
-def layout(site: Site, upload: str, query: dict[str, str]) -> html.Div:
-    earlier = site.store.record(query["from"]) if "from" in query else None
-    settings, choices = (
-        (earlier.settings, earlier.choices) if earlier else (Settings.checked({}), {})
+
+def _started_from(
+    site: Site, upload: str, query: dict[str, str]
+) -> tuple[Draft, dict[str, Any], str]:
+    """The draft, the choices and the name: of an earlier study, or empty."""
+    if "from" not in query:
+        return Draft(), {}, ""
+    earlier = site.store.record(query["from"])
+    data, settings = site.reading(upload, earlier.choices).data, earlier.settings
+    draft = Draft.of(open_again(data, settings) if data else settings)
+    draft.omit = sorted(
+        set(draft.omit) ^ set(Settings.checked({"omit": query.get("omit") or ()}).omit)
     )
-    if not earlier and is_study_file(files := site.store.files(upload)):
-        return _opening(site, upload, files[0])
+    draft.steps += step_rows(split_names(query["add"])) if query.get("add") else []
+    return draft, earlier.choices, earlier.name
+
+
+def _as_left(site: Site, upload: str, typed: list[Any]) -> tuple[Draft, dict[str, Any], str]:
+    """From what view.js kept of KEPT and the form."""
+    draft, choices, name = (item.get("value") for item in typed[: len(KEPT)])
+    form = dict(zip(controls(Input), typed[len(KEPT) :], strict=True))
+    return Draft(**draft).after(form, site.reading(upload, choices).data), choices, name
+
+
+def layout(site: Site, upload: str, query: dict[str, str], typed: list[Any] | None) -> html.Div:
+    files = site.store.files(upload)
+    if "from" not in query and any(is_study_file([file]) for file in files):
+        return _opening(site, upload, files)
+    draft, choices, name = (
+        _as_left(site, upload, typed) if typed else _started_from(site, upload, query)
+    )
     reading = site.reading(upload, choices)
-    if earlier and reading.data:
-        settings = open_again(reading.data, settings)
-    if toggled := query.get("omit"):
-        omit = set(settings.omit) ^ set(Settings.checked({"omit": toggled}).omit)
-        settings = settings.model_copy(update={"omit": tuple(sorted(omit))})
-    if added := query.get("add"):
-        steps_wanted = (*settings.preprocessing, *added.split(","))
-        settings = Settings.checked(dict(settings) | {"preprocessing": steps_wanted})
     kept = site.store.upload(upload).kept
-    name = earlier.name if earlier else reading.data.source.name if reading.data else ""
+    name = name or (reading.data.source.name if reading.data else "")
     above, below = guesses.account(reading)
     read = [
         html.H2("What was read"),
         html.Div(above, id="reading"),
-        samples.layout(settings),
+        html.Div(id="choice-message"),
+        samples.layout(draft.omit),
         html.Div(below, id="choosing"),
     ]
     study = [
         html.H2("The study"),
         field("Name", dcc.Input(id="name", value=name)),
-        _without_own(site, earlier.id) if earlier else None,
-        html.Div(form.layout(settings, reading.data), id="form"),
-        html.Div(design.layout(dict(settings), reading.data, kept), id="design"),
+        _without_own(site, query["from"]) if "from" in query else None,
+        html.Div(form.layout(draft, reading.data), id="form"),
+        html.Div(design.layout(draft, reading.data, kept), id="design"),
         html.Div(id="estimate"),
         html.Div(id="run-message"),
         html.Button("Run", id="run", className="primary"),
@@ -60,6 +92,7 @@ def layout(site: Site, upload: str, query: dict[str, str]) -> html.Div:
             html.Section(study, className="card"),
             dcc.Store("upload", data=upload),
             dcc.Store("test-files"),
+            dcc.Store("draft", data=draft.model_dump()),
             dcc.Store("choices", data=choices),
         ],
         className="setup",
@@ -73,17 +106,21 @@ def _without_own(site: Site, study: str) -> html.Div | None:
     return message(f"Selectors written in Python cannot run here: {listing(list(own))}.", "warning")
 
 
-def _opening(site: Site, upload: str, file: File) -> html.Div:
-    """A study file needs no set-up. The Back button must not add it a second time."""
-    if opened := next((r for r in site.own_studies() if r.upload == upload), None):
-        link = dcc.Link(
-            f"Open “{opened.name}”", href=site.url(f"study/{opened.id}"), className="button"
-        )
-        return html.Div(link, className="start")
-    saved = read_study(file)
-    results = saved.results
-    site.submit(saved.name, results.data, results.settings, upload, {}, results)
-    return html.Div("Opening…", className="start")
+def _opening(site: Site, upload: str, files: list[File]) -> html.Div:
+    """Study files need no set-up."""
+    if others := [file.name for file in files if not is_study_file([file])]:
+        raise InputError(f"Study files open on their own. Drop them without {listing(others)}.")
+    fresh, opened = not site.store.upload(upload).kept, site.adopt(upload)
+    paths = [f"study/{record.id}{'?' * bool(view)}{view}" for record, view in opened]
+    if fresh and len(opened) == 1:
+        site.go_to(paths[0])
+        return html.Div("Opening…", className="start")
+    links = [
+        html.Li(html.Div([dcc.Link(record.name, href=site.url(path)), html.Small(record.summary)]))
+        for (record, _), path in zip(opened, paths, strict=True)
+    ]
+    heading = html.H2("Now among your saved studies")
+    return html.Div([heading, html.Ul(links, className="saved")], className="start")
 
 
 def _form_kind(reading: Reading) -> Any:
@@ -98,57 +135,83 @@ def register(app: Dash, site: Site) -> None:
     trials.register(app, site)
     samples.register(app, site)
 
-    @app.callback(
-        Output("choices", "data"),
-        Output("reading", "children"),
-        Output("choosing", "children"),
-        Output("form", "children"),
-        Output("design", "children"),
-        Output("omit", "data"),
+    keep = ClientsideFunction("view", "keepTyped")
+    app.clientside_callback(keep, *KEPT, *controls(Input).values(), prevent_initial_call=True)
+    app.clientside_callback(
+        "() => null",
         Output("run-message", "children", allow_duplicate=True),
-        Input({"choice": ALL}, "value"),
-        Input("test-files", "data"),
-        State("upload", "data"),
-        State("choices", "data"),
-        State({"setting": ALL}, "value"),
+        Input("choices", "data"),
+        *controls(Input).values(),
+        prevent_initial_call=True,
+    )
+
+    @app.callback(
+        output={
+            "choices": Output("choices", "data"),
+            "account": (Output("reading", "children"), Output("choosing", "children")),
+            "form": Output("form", "children"),
+            "design": Output("design", "children"),
+            "omit": Output("omit", "data"),
+            "draft": Output("draft", "data"),
+        },
+        inputs={
+            "answers": Input({"choice": ALL}, "value"),
+            "added": Input("test-files", "data"),
+            "upload": State("upload", "data"),
+            "choices": State("choices", "data"),
+            "earlier": State("draft", "data"),
+            "typed": controls(State),
+        },
         prevent_initial_call=True,
     )
     def read_again(
-        values: Any, added: list[str] | None, upload: str, choices: dict[str, Any], typed: Any
-    ) -> tuple[Any, ...]:
+        added: list[str] | None, upload: str, choices: dict[str, Any], earlier: Any, **_: Any
+    ) -> Any:
         before = site.reading(upload, choices)
-        revised = guesses.revised(choices, before, ctx.inputs_list[0])
-        if ctx.triggered_id == "test-files":
-            revised = choices | {"test_files": [*choices.get("test_files", ()), *(added or ())]}
+        try:
+            revised = guesses.revised(choices, before, ctx.args_grouping["answers"])
+            if ctx.triggered_id == "test-files":
+                revised = choices | {"test_files": [*choices.get("test_files", ()), *(added or ())]}
+            after = site.reading(upload, revised)
+        except InputError as error:
+            set_props("choice-message", {"children": message(str(error), "error")})
+            return no_update
+        set_props("choice-message", {"children": None})
         if revised == choices:
-            raise PreventUpdate
-        after = site.reading(upload, revised)
-        same = _form_kind(after) == _form_kind(before)
-        settings = no_update if same else form.layout(Settings.checked({}), after.data)
-        typed = {item["id"]["setting"]: item.get("value") for item in ctx.states_list[2]}
-        menus = design.layout(typed, after.data, site.store.upload(upload).kept)
+            return no_update
+        draft = Draft(**earlier).after(ctx.args_grouping["typed"], before.data)
         # Samples go by their numbers, which another layout gives to other samples.
         moved = any(revised.get(name) != choices.get(name) for name in guesses.STRUCTURAL)
-        return revised, *guesses.account(after), settings, menus, [] if moved else no_update, None
+        same = _form_kind(after) == _form_kind(before)
+        return {
+            "choices": revised,
+            "account": guesses.account(after),
+            "form": no_update if same else form.layout(draft, after.data),
+            "design": design.layout(draft, after.data, site.store.upload(upload).kept),
+            "omit": [] if moved else no_update,
+            "draft": draft.model_dump(),
+        }
 
     @app.callback(
         output=Output("estimate", "children"),
         inputs={
-            "controls": form.reading(Input),
+            "form": controls(Input),
             "choices": Input("choices", "data"),
             "upload": State("upload", "data"),
         },
     )
-    def estimate(controls: Any, choices: dict[str, Any], upload: str) -> Any:
+    def estimate(form: Any, choices: dict[str, Any], upload: str) -> Any:
         data = site.reading(upload, choices).data
         if not isinstance(data, Dataset) or data.target is None:
             return None
         try:
-            plan = Plan.of(data, form.settings_from(ctx.args_grouping["controls"]))
+            plan = Plan.of(data, settings_from(ctx.args_grouping["form"]))
+        except Empty:
+            return None
         except InputError as error:
             return message(str(error), "warning")
         first, last = map(duration, seconds(plan))
-        words = f"{len(plan.splits)} runs: first views in {first}, everything in {last}."
+        words = f"{counted(len(plan.splits), 'run')}: first views in {first}, everything in {last}."
         slow = [
             message(
                 f"{label} alone takes {duration(time)} on these data. Binning, a narrower range "
@@ -163,7 +226,7 @@ def register(app: Dash, site: Site) -> None:
         output=Output("run-message", "children"),
         inputs={
             "clicks": Input("run", "n_clicks"),
-            "controls": form.reading(State),
+            "form": controls(State),
             "answers": State({"choice": ALL}, "value"),
             "choices": State("choices", "data"),
             "upload": State("upload", "data"),
@@ -181,7 +244,7 @@ def register(app: Dash, site: Site) -> None:
             # The questions were on the screen, so Run confirms the answers that were shown.
             left = tuple(str(guess.doubt) for guess in reading.guesses if guess.needs_answer)
             data = replace(data, source=replace(data.source, doubts=left))
-            settings = form.settings_from(ctx.args_grouping["controls"])
+            settings = settings_from(ctx.args_grouping["form"])
             site.submit((name or "").strip() or data.source.name, data, settings, upload, choices)
         except InputError as error:
             return message(str(error), "error")

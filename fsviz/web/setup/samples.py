@@ -4,7 +4,18 @@ import json
 from functools import lru_cache
 from typing import Any
 
-from dash import ClientsideFunction, Dash, Input, Output, State, ctx, dcc, html, no_update
+from dash import (
+    ClientsideFunction,
+    Dash,
+    Input,
+    Output,
+    State,
+    ctx,
+    dcc,
+    html,
+    no_update,
+    set_props,
+)
 
 from fsviz.analysis.confounding import confounding_warnings
 from fsviz.data import Dataset, InputError
@@ -14,14 +25,15 @@ from fsviz.study.partition import Partition
 from fsviz.study.screening import Screening
 from fsviz.study.settings import Settings
 from fsviz.views.samples import HINT, odd_samples
-from fsviz.web.setup import form
+from fsviz.web.setup import draft
 from fsviz.web.site import Site
+from fsviz.web.typed import Empty
 from fsviz.web.widgets import graph, markup, message, sample_controls
 
 SHAPING = ("preprocessing", "omit", "batch", "test_where", "test_share", "test_split", "seed")
 
 
-def layout(settings: Settings) -> html.Div:
+def layout(omit: list[int]) -> html.Div:
     return html.Div(
         [
             html.Div(id="confounding"),
@@ -30,7 +42,7 @@ def layout(settings: Settings) -> html.Div:
             html.P(f"{HINT} Click a point to see its spectrum.", className="hint"),
             markup("odd"),
             dcc.Store("sample"),
-            dcc.Store("omit", data=list(settings.omit)),
+            dcc.Store("omit", data=omit),
             dcc.Store("omit-toggled"),
             dcc.Store("screened"),
         ],
@@ -58,12 +70,11 @@ def register(app: Dash, site: Site) -> None:
             Output("samples-panel", "hidden"),
             Output("preview", "figure"),
             Output({"markup": "odd"}, "data"),
-            Output("colour-by", "options"),
             Output("confounding", "children"),
             Output("screened", "data"),
         ],
         inputs={
-            "controls": form.reading(Input),
+            "controls": draft.controls(Input),
             "choices": Input("choices", "data"),
             "colour_by": Input("colour-by", "value"),
             "spectra": Input("sample-spectra", "value"),
@@ -77,21 +88,26 @@ def register(app: Dash, site: Site) -> None:
         upload: str, drawn: str | None, **_: Any,
     ) -> Any:  # fmt: skip
         if not isinstance(site.reading(upload, choices).data, Dataset):
-            return True, theme.notice(""), "", [], None, None
+            return True, theme.notice(""), "", None, None
         try:
-            settings = form.settings_from(ctx.args_grouping["controls"])
+            settings = draft.settings_from(ctx.args_grouping["controls"])
             key = json.dumps(choices), settings.model_dump_json(include=set(SHAPING))
             if (wanted := repr((key, colour_by, spectra, picked))) == drawn:
-                return [no_update] * 6
+                return [no_update] * 5
             screening, warnings = screened(upload, *key)
-        except InputError as error:  # it is said in full beside its cause
+        except Empty:
+            return [no_update] * 5
+        except InputError:  # it is said beside its cause, or above Run
             waiting = theme.notice("The samples show here once the set-up has no fault.")
-            return False, waiting, "", no_update, html.P(str(error), className="hint"), None
+            return False, waiting, "", None, None
+        # Not an Output: the study page has a menu of this id, and would call this.
+        set_props(
+            "colour-by", {"options": [{"value": n, "label": n} for n in screening.colourings]}
+        )
         return (
             False,
             samples_figure(screening, colour_by, spectra == "processed", picked),
             odd_samples(screening, picked, "set-up"),
-            list(screening.colourings),
             [message(text, "warning") for text in warnings],
             wanted,
         )

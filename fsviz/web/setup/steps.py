@@ -1,37 +1,33 @@
 """The ordered list of preprocessing steps, with its live preview."""
 
-from collections.abc import Sequence
 from typing import Any
 
 from dash import ALL, Dash, Input, Output, State, ctx, dcc, html, no_update
 from dash.exceptions import PreventUpdate
 
-from fsviz.data import Dataset
+from fsviz.data import Dataset, InputError
 from fsviz.figures.class_means import class_means_figure
-from fsviz.preprocessing.recipe import Recipe, StepError, parsed
+from fsviz.preprocessing.recipe import Recipe, StepError
 from fsviz.preprocessing.steps import STEPS
-from fsviz.study.settings import Settings
+from fsviz.web.elements import Select
+from fsviz.web.setup.draft import step_text, typed_rows
 from fsviz.web.site import Site
+from fsviz.web.typed import Empty
 from fsviz.web.widgets import field, fold, graph, message, number
 
 MOVES = {"up": ("↑", "Move up"), "down": ("↓", "Move down"), "remove": ("✕", "Remove")}
 
 
-def layout(settings: Settings, data: Dataset) -> html.Details:
+def layout(rows: list[list[Any]], tried: int, data: Dataset) -> html.Details:
     spectral = data.features.axis is not None
-    options: Any = [
-        {"value": s.name, "label": s.label} for s in STEPS.values() if spectral or not s.needs_axis
-    ]
-    adding = dcc.Dropdown(
-        options, id="add-step", placeholder="Choose…", searchable=False, maxHeight=400
-    )
-    (items, names), tried = listed(settings.preprocessing), settings.preprocessing_tried
+    options = {s.name: s.label for s in STEPS.values() if spectral or not s.needs_axis}
+    items, names = listed(rows)
     count = dcc.Input(id={"setting": "preprocessing_tried"}, value=tried, type="hidden")
     return fold(
         "Preprocessing",
         html.Div([count, dcc.Store("tried", data={"before": tried, "steps": []})], hidden=True),
         html.Ol(items, id="steps", className="steps"),
-        field("Add a step", adding),
+        field("Add a step", Select("add-step", "Add a step", options, None)),
         html.Div(id="steps-preview"),
         dcc.Store("step-names", data=names),
         open=bool(names),
@@ -39,9 +35,8 @@ def layout(settings: Settings, data: Dataset) -> html.Details:
     )
 
 
-def listed(steps: Sequence[str]) -> tuple[list[html.Li], list[str]]:
-    rows = [[step.name, *numbers] for step, numbers in map(parsed, steps)]
-    return _rows(rows), [str(row[0]) for row in rows]
+def listed(rows: list[list[Any]]) -> tuple[list[html.Li], list[str]]:
+    return _rows(rows), [row[0] for row in rows]
 
 
 def _rows(rows: list[list[Any]]) -> list[html.Li]:
@@ -69,18 +64,6 @@ def _rows(rows: list[list[Any]]) -> list[html.Li]:
     return items
 
 
-def rows_in(names: list[str], numbers: list[dict[str, Any]]) -> list[list[Any]]:
-    """Each step's name and numbers, from Dash's account of the number boxes."""
-    return [
-        [name, *(n.get("value") for n in numbers if n["id"]["step"] == i)]
-        for i, name in enumerate(names)
-    ]
-
-
-def as_text(rows: list[list[Any]]) -> tuple[str, ...]:
-    return tuple(" ".join(map(str, row)) for row in rows)
-
-
 def register(app: Dash, site: Site) -> None:
     @app.callback(
         Output("steps", "children"),
@@ -93,7 +76,7 @@ def register(app: Dash, site: Site) -> None:
         prevent_initial_call=True,
     )
     def rearrange(added: str | None, clicks: list[Any], names: list[str], numbers: Any) -> Any:
-        rows = rows_in(names, ctx.states_list[1])
+        rows = typed_rows(names, ctx.states_list[1])
         if added:
             rows.append([added, *(default for _, default in STEPS[added].parameters)])
         elif any(clicks):
@@ -103,7 +86,7 @@ def register(app: Dash, site: Site) -> None:
                 rows.insert(max(0, place - 1) if move == "up" else place + 1, row)
         else:
             raise PreventUpdate
-        return _rows(rows), [row[0] for row in rows], None if added else no_update
+        return *listed(rows), None if added else no_update
 
     @app.callback(
         Output("steps-preview", "children"),
@@ -118,11 +101,17 @@ def register(app: Dash, site: Site) -> None:
         data = site.reading(upload, choices).data
         if not names or not isinstance(data, Dataset):
             return None, faults
+        texts: list[str] = []
+        words: Any
         try:
-            recipe = Recipe.of(data, as_text(rows_in(names, ctx.inputs_list[1])))
-            return graph("processed", class_means_figure(recipe.whole())), faults
-        except StepError as error:
-            return None, [
-                message(str(error), "error") if i == error.place else None
-                for i in range(len(faults))
-            ]
+            for row in typed_rows(names, ctx.inputs_list[1]):
+                texts.append(step_text(row))
+            return graph(
+                "processed", class_means_figure(Recipe.of(data, tuple(texts)).whole())
+            ), faults
+        except Empty:
+            place, words = len(texts), html.Small("Fill in each box to see the result.")
+        except InputError as error:
+            place = error.place if isinstance(error, StepError) else len(texts)
+            words = message(str(error), "error")
+        return None, [words if i == place else None for i in range(len(faults))]

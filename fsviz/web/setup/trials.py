@@ -11,7 +11,7 @@ from fsviz.models.catalogue import MODELS
 from fsviz.study.preprocessing_trial import Trial, trials
 from fsviz.study.settings import Settings
 from fsviz.study.workers import Threads
-from fsviz.web.setup import form, steps
+from fsviz.web.setup import draft, form, steps
 from fsviz.web.site import Site
 from fsviz.web.widgets import message
 
@@ -56,7 +56,7 @@ def register(app: Dash, site: Site) -> None:
         ],
         inputs={
             "clicks": Input("compare-steps", "n_clicks"),
-            "controls": form.reading(State),
+            "controls": draft.controls(State),
             "choices": State("choices", "data"),
             "upload": State("upload", "data"),
             "tried": State("tried", "data"),
@@ -71,7 +71,7 @@ def register(app: Dash, site: Site) -> None:
         try:
             data = site.reading(upload, choices).required()
             assert isinstance(data, Dataset)
-            settings = form.settings_from(ctx.args_grouping["controls"])
+            settings = draft.settings_from(ctx.args_grouping["controls"])
             found = list(trials(data, settings, Threads()))
         except InputError as error:
             shown: Any = message(str(error), "warning")
@@ -92,7 +92,7 @@ def register(app: Dash, site: Site) -> None:
     def use(clicks: list[int | None], tried: list[list[str]]) -> Any:
         if not any(clicks):
             raise PreventUpdate
-        return *steps.listed(tried[ctx.triggered_id["trial"]]), True
+        return *steps.listed(draft.step_rows(tried[ctx.triggered_id["trial"]])), True
 
     # Errors of another target, or of other samples, would no longer be true.
     app.clientside_callback(

@@ -4,31 +4,42 @@ from typing import Any
 
 from dash import Input, Output, State, dcc, html, no_update
 
-from fsviz.analysis.comparison import compared_bands
 from fsviz.analysis.study import Analysis
 from fsviz.analysis.view import View
 from fsviz.analysis.wording import caution
+from fsviz.data import InputError
+from fsviz.export.files import COMPARISON
 from fsviz.figures import theme
 from fsviz.study.screening import colourings
-from fsviz.views.markup import findings_list, render
+from fsviz.views.finding import Finding
+from fsviz.views.findings import findings
+from fsviz.views.markup import comparison_table, findings_list, findings_strip, render
 from fsviz.views.sections import SECTIONS
+from fsviz.views.terms import linked
+from fsviz.web.elements import Select
+from fsviz.web.study.address import address_of
 from fsviz.web.study.controls import model_controls
 from fsviz.web.study.following import Follower
 from fsviz.web.widgets import downloads, graph, markup, sample_controls, switch
 
 
-def findings() -> html.Section:
-    return html.Section([html.H2("Findings"), markup("findings")], className="card findings-card")
+def findings_card() -> html.Details:
+    brief = html.Summary([markup("strip"), html.Span("Findings", className="more")])
+    return html.Details([brief, markup("findings")], id="findings", className="card")
 
 
 def layout(analysis: Analysis, view: View, siblings: dict[str, str]) -> html.Section:
-    others: Any = [{"value": id, "label": label} for id, label in siblings.items()]
-    compare = dcc.Dropdown(others, id="compare", placeholder="Another study…", searchable=False)
-    comparing = html.Label(["Compare bands with", compare], className="compare", hidden=not others)
-    titles = {name: each.title for name, each in SECTIONS.items() if each.applies(analysis)}
-    tabs = switch("tab", titles, view.tab)
+    others = ({view.compare: "Another study"} if view.compare else {}) | siblings
+    compare = Select("compare", "Compare with", others, view.compare, "No other study", True)
+    comparing = html.Label(["Compare with", compare], className="compare", hidden=not others)
+    titles = {
+        name: each.heading(analysis) for name, each in SECTIONS.items() if each.applies(analysis)
+    }
+    tabs = switch("tab", "Details", titles, view.tab)
     columns = list(colourings(analysis.results.partition)) if analysis.results.has_samples else []
-    kinds = switch("error", {"plain": "Error", "balanced": "Balanced error"}, view.error)
+    kinds = switch(
+        "error", "Kind of error", {"plain": "Error", "balanced": "Balanced error"}, view.error
+    )
     spectra = analysis.results.spectra
     classes = bool(analysis.results.has_samples and spectra and spectra.classes)
     return html.Section(
@@ -44,6 +55,7 @@ def layout(analysis: Analysis, view: View, siblings: dict[str, str]) -> html.Sec
                 ],
                 className="panel-head",
             ),
+            markup("comparison"),
             html.Div(
                 [
                     html.Div([graph("detail"), downloads("detail")], id="detail-figure"),
@@ -51,60 +63,72 @@ def layout(analysis: Analysis, view: View, siblings: dict[str, str]) -> html.Sec
                 ],
                 className="detail-body",
             ),
-            html.P(id="detail-hint", className="hint"),
-            dcc.Store("zoom"),
+            markup("detail-hint", look="hint"),
             dcc.Store("sample", data=view.sample),
+            dcc.Store("returned"),  # to this tab, from one where a study may have been deleted
         ],
         className="card panel details",
     )
 
 
 def register(follows: Follower) -> None:
+    site = follows.site
+    guide = site.url("measures")
+
     @follows(
-        [Output({"markup": "findings"}, "data"), Output("caution", "data")],
-        *("selectors", "error", "model_rule"),
+        [
+            Output({"markup": "strip"}, "data"),
+            Output({"markup": "findings"}, "data"),
+            Output("caution", "data"),
+        ],
+        *("selectors", "measures", "tolerance", "error", "model_rule"),
         known=State("caution", "data"),
         settled=True,
         growing=True,
     )
     def sentences(analysis: Analysis, view: View, known: str) -> Any:
+        found = findings(analysis, view)
+        found += [Finding(text, "warning") for text in analysis.results.data.source.warnings]
         news = no_update if caution(analysis) == known else caution(analysis)
-        return findings_list(analysis, view, live=True), news
+        return findings_strip(found), findings_list(found, guide), news
 
     @follows(
         [
             Output("detail", "figure"),
+            Output("detail", "style"),
             Output("detail-figure", "hidden"),
             Output({"markup": "detail"}, "data"),
-            Output("detail-hint", "children"),
+            Output({"markup": "detail-hint"}, "data"),
         ],
-        *(
-            "tab",
-            "selectors",
-            "measures",
-            "tolerance",
-            "error",
-            "model_rule",
-            "model_selector",
-            "model_k",
-        ),
-        *("sample", "colour_by", "sample_spectra"),
-        compare=Input("compare", "value"),
+        *("tab", "selectors", "measures", "tolerance", "error"),
+        *("model_rule", "model_selector", "model_k", "sample", "colour_by", "sample_spectra"),
         settled=True,
         growing=True,
     )
-    def detail(analysis: Analysis, view: View, compare: str | None) -> Any:
-        section = SECTIONS[view.tab]
+    def detail(analysis: Analysis, view: View) -> Any:
+        section, empty = SECTIONS[view.tab], theme.notice("")
         if missing := section.missing(analysis, view):
             again = section.needs == "predictions" and analysis.results.lacks_evidence
-            return theme.notice(""), True, render("missing.html", text=missing, again=again), ""
-        figure = section.figure(analysis, view) if section.figure else theme.notice("")
+            return empty, {}, True, render("missing.html", text=missing, again=again), ""
+        figure = section.figure(analysis, view) if section.figure else empty
+        room, hint = {"minHeight": figure["layout"].get("meta", 440)}, section.words(analysis, view)
         tables = section.tables(analysis, view, True)
-        if compare and view.tab == "bands":
-            table, k = compared_bands(analysis, view, follows.site.library.analysis(compare))
-            caption = (
-                f"Bands here, and in the top {k} of “{follows.site.store.record(compare).name}”"
-            )
-            compared = render("bands.html", table=table[:100], spans=[None] * 100, caption=caption)
-            tables = compared + tables
-        return figure, not section.figure, tables, section.words(analysis, view)
+        return figure, room, not section.figure, tables, linked(hint, guide)
+
+    @follows(
+        [Output({"markup": "comparison"}, "data"), Output("compare", "options")],
+        *("compare", "selectors", "tab"),
+        own=State("study", "data"),
+        back=Input("returned", "data"),
+        settled=True,
+    )
+    def comparison(analysis: Analysis, view: View, own: str, back: Any) -> Any:
+        if not view.compare or view.tab != "bands":
+            return "", no_update
+        others = site.siblings(own)
+        try:
+            link = site.url(f"study/{own}/{COMPARISON}?{address_of(analysis, view)}&for=excel")
+            shown = comparison_table(site.comparison(own, view)) + render("link.html", link=link)
+        except InputError as error:
+            shown = render("missing.html", text=error, again=False)
+        return shown, [{"value": id, "label": label} for id, label in others.items()]

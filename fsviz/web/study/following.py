@@ -7,7 +7,7 @@ from typing import Any
 from dash import Dash, Input, Output, State
 
 from fsviz.web.site import Site
-from fsviz.web.study.controls import view_of, watching
+from fsviz.web.study.address import view_of, watching
 
 Registrar = Callable[[Callable[..., Any]], None]
 

@@ -4,30 +4,32 @@ from typing import Any
 
 from dash import Dash, Input, Output, State, dcc, html
 
-from fsviz.export.files import LABELS, MODEL_FILE
+from fsviz.export.files import MODEL_FILE
 from fsviz.storage.store import Record
 from fsviz.web.site import Site
 from fsviz.web.widgets import field, switch
 
 WIDTHS = {"180": "Two columns, 180 mm", "90": "One, 90 mm"}
+DELETING = "Delete “{}” for good? This cannot be undone."
 
 
-def heading(site: Site, record: Record, exports: list[str]) -> html.Div:
+def heading(site: Site, record: Record, exports: dict[str, str], query: str) -> html.Div:
+    def link(label: str, path: str, also: str = "", **more: Any) -> html.A:
+        """view.js keeps the query that of the view on screen."""
+        href = site.url(f"{path}?{query}{also}".rstrip("?"))
+        more["data-also"] = also
+        return html.A(label, href=href, className="export", **more)
+
     links = {
-        name: html.A(LABELS[name], href=site.url(f"study/{record.id}/{name}"), className="export")
-        for name in exports
+        name: link(label, f"study/{record.id}/{name}", "&for=excel" * name.endswith(".csv"))
+        for name, label in exports.items()
     }
     if MODEL_FILE in links:
         holds = " (holds your samples' values)" * (record.settings.classifier == "knn")
-        links[MODEL_FILE] = html.A(
-            LABELS[MODEL_FILE] + holds,
-            href=site.url(f"study/{record.id}/{MODEL_FILE}"),
-            className="export",
-            id="save-model",
-        )
-        to_predict = site.url(f"predict/study/{record.id}")
-        links["predict"] = html.A(
-            "Predict new samples…", href=to_predict, className="export", id="to-predict"
+        path = f"study/{record.id}/{MODEL_FILE}"
+        links[MODEL_FILE] = link(exports[MODEL_FILE] + holds, path, id="save-model")
+        links["predict"] = link(
+            "Predict new samples…", f"predict/study/{record.id}", id="to-predict"
         )
     tables = [link for name, link in links.items() if name.endswith(".csv")]
     export = [
@@ -35,9 +37,9 @@ def heading(site: Site, record: Record, exports: list[str]) -> html.Div:
         html.Strong("One table, as CSV"),
         *tables,
         html.Strong("Width of the SVG and PNG beside each figure"),
-        switch("figure-width", WIDTHS, "180"),
+        switch("figure-width", "Width of figures", WIDTHS, "180"),
     ]
-    deleting = f"Delete “{record.name}” for good? This cannot be undone."
+    deleting = DELETING.format(record.name)
     manage = [
         field("Name", dcc.Input(id="new-name", value=record.name, maxLength=200)),
         html.Button("Rename", id="rename"),
@@ -71,14 +73,16 @@ def _menu(title: str, items: list[Any]) -> html.Details:
 def register(app: Dash, site: Site) -> None:
     @app.callback(
         Output("study-name", "children"),
+        Output("delete", "message"),
         Input("rename", "n_clicks"),
         Input("new-name", "n_submit"),
         State("new-name", "value"),
         State("study", "data"),
         prevent_initial_call=True,
     )
-    def rename(clicks: int, enters: int, name: str | None, study: str) -> str:
-        return site.rename(study, name or "")
+    def rename(clicks: int, enters: int, name: str | None, study: str) -> tuple[str, str]:
+        now = site.rename(study, name or "")
+        return now, DELETING.format(now)
 
     @app.callback(
         Input("delete", "submit_n_clicks"), State("study", "data"), prevent_initial_call=True

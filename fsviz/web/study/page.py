@@ -3,15 +3,18 @@
 import threading
 import time
 from typing import Any
+from urllib.parse import urlencode
 
 from dash import Dash, Input, Output, State, dcc, html, no_update
 
 from fsviz.export.files import LABELS, MODEL_FILES
+from fsviz.export.tables import label
 from fsviz.figures.maps import map_figure
 from fsviz.storage.store import Damaged, Status
 from fsviz.web.queue import GLANCE
 from fsviz.web.site import Site
 from fsviz.web.study import controls, details, menu, panels, progress
+from fsviz.web.study.address import view_in
 from fsviz.web.study.following import Follower
 
 WAIT = 1  # seconds for which the server holds a question about progress
@@ -24,7 +27,7 @@ def layout(site: Site, study: str, query: dict[str, str]) -> html.Div:
     now = progress.shown(status, site.jobs.ready_at is not None)
     return html.Div(
         [
-            menu.heading(site, record, _exports(site, study, status)),
+            menu.heading(site, record, _exports(site, study, status), urlencode(query)),
             html.Div(
                 [
                     html.Span(now["words"], id="progress-words", role="status"),
@@ -45,13 +48,15 @@ def layout(site: Site, study: str, query: dict[str, str]) -> html.Div:
     )
 
 
-def _exports(site: Site, study: str, status: Status) -> list[str]:
-    """Those that the study has, or will have."""
+def _exports(site: Site, study: str, status: Status) -> dict[str, str]:
+    """Those that the study has, or will have, with their labels."""
     results = site.library.analysis(study).results if status.parts else None
     modelled = site.store.record(study).settings.classifier and not (
         results and (results.lacks_evidence or not results.has_samples)
     )
-    return [name for name in LABELS if modelled or name not in MODEL_FILES]
+    bands = label("bands", results.selections.features) if results else "Bands or features"
+    labels = LABELS | {"bands.csv": bands}
+    return {name: text for name, text in labels.items() if modelled or name not in MODEL_FILES}
 
 
 def _awaited(site: Site, study: str) -> Status:
@@ -75,12 +80,12 @@ def _opened(site: Site, study: str, status: Status, query: dict[str, str]) -> tu
     except Damaged as damage:
         site.library.forget(study)
         return site.jobs.start_over(study, damage), None
-    view = controls.view_in(analysis, query)
+    view = view_in(analysis, query)
     views = panels.layout(analysis, view, site.siblings(study), site.url("measures"))
     if view.map_measure == analysis.view().map_measure:
         # Once this answer has left, the server is idle while the browser draws the curves.
         threading.Timer(0.05, map_figure, (analysis, view)).start()
-    return status, [controls.toolbar(analysis, view), *views]
+    return status, [controls.toolbar(analysis, view, site.url("measures")), *views]
 
 
 def register(app: Dash, site: Site) -> None:

@@ -8,63 +8,67 @@ from fsviz.analysis.strips import focus_label
 from fsviz.analysis.study import Analysis
 from fsviz.analysis.view import View
 from fsviz.analysis.wording import caution
-from fsviz.data import listing
+from fsviz.data import counted, listing
+from fsviz.figures import theme
 from fsviz.figures.maps import map_figure
-from fsviz.figures.spectrum import spectrum_figure, top_k_caption, top_k_marks, zoomed
+from fsviz.figures.sample_values import picked_feature, values_figure
+from fsviz.figures.spectrum import spectrum_figure, top_k_marks, top_k_notes
 from fsviz.figures.stability import k_lines, stability_figure
 from fsviz.figures.theme import Figure
 from fsviz.preprocessing.recipe import wording
-from fsviz.views.sections import main_views
+from fsviz.views.captions import CAPTIONS
+from fsviz.views.finding import on_a_page
+from fsviz.views.terms import linked
 from fsviz.web.study import details
-from fsviz.web.study.controls import map_controls, overlay_controls
+from fsviz.web.study.controls import map_controls, overlay_controls, spectrum_controls
 from fsviz.web.study.following import Follower, Registrar
-from fsviz.web.widgets import downloads, graph, message, switch
+from fsviz.web.widgets import downloads, graph, markup
 
-Drawing = tuple[Figure, dict[str, int], str]  # a figure, the room it needs, and what it shows
+FIGURES = {"stability": stability_figure, "map": map_figure, "spectrum": spectrum_figure}
 
 
-def _panel(
-    id: str, title: str, hint: Any, *controls: Any, first: Drawing | None = None
-) -> html.Section:
-    head = html.Div(
-        [html.H2(title), html.Div(controls, className="panel-controls")], className="panel-head"
-    )
-    foot = html.Div(
-        [html.P(hint, className="hint", id=f"{id}-hint"), downloads(id)], className="panel-foot"
-    )
-    figure, style, drawn = first or (None, None, None)
-    plot = graph(id, figure, style, lasso=id == "map")
+def _drawn(id: str, analysis: Analysis, view: View, guide: str, revision: str) -> tuple[Any, ...]:
+    """A figure, the room it needs, what it shows, its title and its hint: they change together."""
+    figure: Figure = FIGURES[id](analysis, view)
+    # Dash copies a patched figure. Without a revision, plotly takes the copy for new data.
+    figure["layout"]["datarevision"] = revision
+    title, hint = CAPTIONS[id](analysis, view, True)
+    room = {"minHeight": figure["layout"].get("meta", 250)}
+    return figure, room, revision, linked(title, guide), linked(hint * bool(figure["data"]), guide)
+
+
+def _panel(id: str, controls: list[Any], first: tuple[Any, ...], *beside: Any) -> html.Section:
+    figure, room, revision, title, hint = first
+    heading = html.H2(markup(f"{id}-title", title))
     return html.Section(
-        [head, plot, foot, dcc.Store(f"{id}-drawn", data=drawn)], className="card panel"
+        [
+            html.Div(
+                [heading, html.Div(controls, className="panel-controls")], className="panel-head"
+            ),
+            html.Div([graph(id, figure, room), *beside], className="plots"),
+            html.Div([markup(f"{id}-hint", hint, "hint"), downloads(id)], className="panel-foot"),
+            dcc.Store(f"{id}-drawn", data=revision),
+        ],
+        className="card panel",
     )
 
 
 def layout(analysis: Analysis, view: View, siblings: dict[str, str], guide: str) -> list[Any]:
-    source, words = analysis.results.data.source, main_views(analysis, view)
-    title, hint = words["stability"]
-    hints = [f"{hint} Click to set k. ", dcc.Link("How to read the measures", href=guide)]
+    def waiting(id: str) -> tuple[Any, ...]:
+        return None, None, None, linked(CAPTIONS[id](analysis, analysis.view(), True)[0], guide), ""
+
     # The usual curves are quick, so they come with the page and wait for no other view.
-    first = _curves(analysis, view) if view.measures == analysis.view().measures else None
-    curves = _panel("stability", title, hints, overlay_controls(analysis, view), first=first)
-    runs = _panel("map", *words["map"], *map_controls(analysis, view))
-    spectral = analysis.selections.features.axis is not None
-    picked = [html.Span(id="picked-words"), html.Button("Clear", id="unpick")]
-    drawn_on = switch("drawn-on", {"raw": "Raw", "processed": "Processed"}, view.spectrum)
-    title, hint = words["spectrum"]
-    spectrum = _panel(
-        "spectrum",
-        title,
-        hint + " Drag to zoom." * spectral,
-        html.Div(picked, id="picked", className="picked", hidden=True),
-        html.Div(drawn_on, hidden=not (spectral and analysis.results.settings.preprocessing)),
-        html.Button("Whole spectrum", id="whole", hidden=not spectral),
-    )
+    first = waiting("stability")
+    if view.measures == analysis.view().measures:
+        first = _drawn("stability", analysis, view, guide, _curves_revision(analysis, view))
+    curves = _panel("stability", [overlay_controls(analysis, view)], first)
+    runs = _panel("map", map_controls(analysis, view), waiting("map"))
+    values = html.Div([graph("values"), downloads("values")], id="values-figure", hidden=True)
     return [
-        *(message(text, "warning") for text in source.warnings),
-        details.findings(),
+        details.findings_card(),
         dcc.Store("caution", data=caution(analysis)),  # redraws the views that show no shuffles
         html.Div([curves, runs], className="side-by-side"),
-        spectrum,
+        _panel("spectrum", spectrum_controls(analysis, view), waiting("spectrum"), values),
         details.layout(analysis, view, siblings),
         _about(analysis),
     ]
@@ -72,20 +76,14 @@ def layout(analysis: Analysis, view: View, siblings: dict[str, str], guide: str)
 
 def _about(analysis: Analysis) -> html.Ul:
     selections, source = analysis.selections, analysis.results.data.source
-    runs = len(next(iter(selections.runs.values())))
-    scheme = [f"{runs} runs of each selector, by {selections.scheme}."] if selections.scheme else []
+    runs = counted(len(next(iter(selections.runs.values()))), "run")
+    scheme = [f"{runs} of each selector, by {selections.scheme}."] if selections.scheme else []
     if steps := wording(analysis.results.settings.preprocessing):
         scheme.append(f"Preprocessing: {listing(steps, 30)}.")
     return html.Ul(
-        [html.Li(note) for note in (*scheme, *selections.notes, *source.notes)],
+        [html.Li(on_a_page(note)) for note in (*scheme, *selections.notes, *source.notes)],
         className="about hint",
     )
-
-
-def _redrawn(figure: Figure, revision: str) -> Drawing:
-    # Dash copies a patched figure. Without a revision, plotly takes the copy for new data.
-    figure["layout"]["datarevision"] = revision
-    return figure, {"minHeight": figure["layout"].get("meta", 200)}, revision
 
 
 def _curves_revision(analysis: Analysis, view: View) -> str:
@@ -93,62 +91,63 @@ def _curves_revision(analysis: Analysis, view: View) -> str:
     return repr((view.selectors, view.measures, view.tolerance, view.overlays, parts))
 
 
-def _curves(analysis: Analysis, view: View) -> Drawing:
-    revision = _curves_revision(analysis, view)  # first, since a shuffle may arrive meanwhile
-    return _redrawn(stability_figure(analysis, view), revision)
+def _outputs(id: str) -> list[Output]:
+    words = [Output({"markup": f"{id}-{part}"}, "data") for part in ("title", "hint")]
+    return [Output(id, "figure"), Output(id, "style"), Output(f"{id}-drawn", "data"), *words]
 
 
 def register(follows: Follower) -> None:
+    guide = follows.site.url("measures")
+
     # These two remember what they last drew. When only k differs, a small patch is enough.
     def patchable(id: str, *fields: str, **more: Any) -> Registrar:
-        outputs = [Output(id, "figure"), Output(id, "style"), Output(f"{id}-drawn", "data")]
-        return follows(outputs, "k", *fields, drawn=State(f"{id}-drawn", "data"), **more)
+        return follows(_outputs(id), "k", *fields, drawn=State(f"{id}-drawn", "data"), **more)
 
     @patchable("stability", "selectors", "measures", "tolerance", "overlays", growing=True)
     def curves(analysis: Analysis, view: View, drawn: str | None) -> Any:
-        if drawn == _curves_revision(analysis, view) and view.selectors:
+        wanted = _curves_revision(analysis, view)  # first, since a shuffle may arrive meanwhile
+        if drawn == wanted and view.selectors:
             patch = Patch()
-            patch["layout"]["shapes"] = k_lines(view)
-            return patch, no_update, no_update
-        return _curves(analysis, view)
+            patch["layout"]["shapes"] = k_lines(analysis, view)
+            return patch, *[no_update] * 4
+        return _drawn("stability", analysis, view, guide, wanted)
 
-    @patchable(
-        "spectrum",
-        "selectors",
-        "focus",
-        "spectrum",
-        zoom=Input("zoom", "data"),
-        warning=Input("caution", "data"),
-    )
-    def spectrum(
-        analysis: Analysis, view: View, drawn: str | None, zoom: dict[str, Any] | None, warning: str
-    ) -> Any:
-        wanted = repr((view.selectors, view.focus, view.spectrum, zoom, caution(analysis)))
+    along = ("selectors", "focus", "spectrum", "profile", "zoom", "values_at")
+
+    @patchable("spectrum", *along, warning=Input("caution", "data"))
+    def spectrum(analysis: Analysis, view: View, drawn: str | None, warning: str) -> Any:
+        wanted = repr([caution(analysis), *(getattr(view, name) for name in along)])
         if analysis.selections.features.axis is None:
             wanted += f" {view.k}"  # the markers themselves show the top k
         elif drawn == wanted and view.selectors:
             patch = Patch()
             for place, mark in enumerate(top_k_marks(analysis, view)):
                 patch["layout"]["shapes"][place] = mark
-            patch["layout"]["annotations"] = top_k_caption(view)
-            return patch, no_update, no_update
-        figure = spectrum_figure(analysis, view)
-        if zoom and view.selectors:
-            figure["layout"]["xaxis"] |= zoomed(analysis.selections.features, zoom["span"])
-            figure["layout"]["xaxis"]["uirevision"] = zoom["at"]
-        return _redrawn(figure, wanted)
+            patch["layout"]["annotations"] = top_k_notes(analysis, view)
+            return patch, *[no_update] * 4
+        return _drawn("spectrum", analysis, view, guide, wanted)
+
+    mapped = ("selectors", "map_measure", "tolerance", "map_points", "map_dimensions", "focus")
 
     @follows(
-        [Output("map", "figure"), Output("map-hint", "children")],
-        *("selectors", "map_measure", "tolerance", "map_points", "map_dimensions", "focus"),
+        [*_outputs("map"), Output("map", "config")],
+        *mapped,
         warning=Input("caution", "data"),
         settled=True,
     )
     def runs_map(analysis: Analysis, view: View, warning: str) -> Any:
-        hint = main_views(analysis, view)["map"][1]
-        if view.map_points == "runs":
-            hint += " Click or lasso runs to see their features below."
-        return map_figure(analysis, view), hint
+        shown = repr([view.k, *(getattr(view, name) for name in mapped)])
+        tools = theme.config(theme.TOOLS[view.map_dimensions])
+        return *_drawn("map", analysis, view, guide, shown), tools
+
+    @follows(
+        [Output("values", "figure"), Output("values-figure", "hidden"), Output("whole", "hidden")],
+        *("values_at", "zoom"),
+        warning=Input("caution", "data"),
+    )
+    def values(analysis: Analysis, view: View, warning: str) -> Any:
+        none = picked_feature(analysis, view) is None
+        return no_update if none else values_figure(analysis, view), none, none and not view.zoom
 
     @follows([Output("picked", "hidden"), Output("picked-words", "children")], "focus", "selectors")
     def picked(analysis: Analysis, view: View) -> Any:

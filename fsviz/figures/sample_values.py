@@ -1,0 +1,68 @@
+"""Each sample's value at one feature: by class, or against the quantity."""
+
+from typing import Any
+
+import numpy as np
+
+from fsviz.analysis.bands import spectra_columns
+from fsviz.analysis.study import Analysis
+from fsviz.analysis.view import View
+from fsviz.figures import theme
+from fsviz.figures.caution import cautioned
+from fsviz.figures.class_means import class_look, groups
+from fsviz.figures.theme import Figure
+
+
+def picked_feature(analysis: Analysis, view: View) -> int | None:
+    features = analysis.selections.features
+    if view.values_at is None or not analysis.results.spectra:
+        return None
+    places = np.arange(len(features)) if features.axis is None else features.axis
+    return int(np.abs(places - view.values_at).argmin())
+
+
+@cautioned
+def values_figure(analysis: Analysis, view: View) -> Figure:
+    """Of the preprocessed values, which are what the selectors and the test saw."""
+    if (feature := picked_feature(analysis, view)) is None:
+        return theme.notice("")
+    features, data = analysis.selections.features, analysis.processed
+    where, span = theme.label(features.names[feature]), None
+    if features.axis is not None:
+        span = (float(features.axis[feature]),) * 2
+        where = f"{features.position(span[0])} {features.symbol}".rstrip()
+    values = data.values[:, spectra_columns(analysis, np.array([feature]), span)[0]]
+
+    def dots(x: Any, rows: Any, colour: str) -> dict[str, Any]:
+        return {
+            "type": "scatter", "mode": "markers", "name": "", "showlegend": False, "x": x,
+            "y": values[rows], "text": [theme.text(data.samples[row]) for row in rows],
+            "customdata": data.row_numbers[rows].tolist(), "hoverinfo": "text+y",
+            "marker": {"color": colour, "size": 5, "opacity": 0.7}, "cliponaxis": False,
+        }  # fmt: skip
+
+    xaxis: dict[str, Any] = {"title": {"text": theme.label(str(data.target_name))}}
+    if data.task == "regression":
+        traces = [dots(data.y, np.arange(len(values)), class_look(0)[0])]
+    else:
+        traces, parts = [], groups(data)
+        for place, members in enumerate(parts.values()):
+            rows, (colour, dash) = np.flatnonzero(members), class_look(place)
+            traces.append(dots(place + np.linspace(-0.25, 0.25, len(rows)), rows, colour))
+            mean = np.full(2, np.nanmean(values[rows]))
+            bar = theme.line(place + np.array([-0.35, 0.35]), mean, "Mean", colour, dash)
+            traces.append(bar | {"showlegend": False})
+        xaxis = {
+            "tickvals": np.arange(len(parts)), "ticktext": [theme.label(n, 14) for n in parts],
+            "range": [-0.6, len(parts) - 0.4], "showgrid": False,
+        }  # fmt: skip
+    title = "Preprocessed value" if analysis.results.settings.preprocessing else "Value"
+    return theme.figure(
+        traces,
+        xaxis=xaxis,
+        yaxis={"title": {"text": title}, "hoverformat": ",.4r"},
+        annotations=[theme.caption(f"Samples at {where}"), theme.holds(f"values at {where}")],
+        margin={"t": 22},
+        hovermode="closest",
+        uirevision=feature + 1,
+    )

@@ -1,0 +1,70 @@
+"""fsviz's own Dash components: plain form elements, drawn by assets/elements.js.
+
+An option has a `value` and a `label`, and may have `note`, `group`, `disabled`, `glyph` and
+`colour`.
+"""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from dash.development.base_component import Component
+
+Options = Mapping[Any, str] | Sequence[Mapping[str, Any]]
+
+
+class _Control(Component):
+    _namespace = "fsviz_elements"
+
+    def __init__(self, **props: Any) -> None:
+        if isinstance(options := props.get("options"), Mapping):
+            props["options"] = [{"value": key, "label": text} for key, text in options.items()]
+        self._type = type(self).__name__
+        self._prop_names = self.available_properties = list(props)
+        self._valid_wildcard_attributes = self.available_wildcard_properties = list[str]()
+        super().__init__(**props)  # type: ignore[no-untyped-call]
+
+
+class Choices(_Control):
+    """Checkboxes if `value` is a list, and otherwise radio buttons."""
+
+    def __init__(self, id: Any, label: str, options: Options, value: Any, look: str) -> None:
+        super().__init__(id=id, label=label, options=options, value=value, className=look)
+
+
+class Select(_Control):
+    def __init__(
+        self, id: Any, label: str, options: Options, value: Any,
+        placeholder: str = "Choose…", clearable: bool = False,
+    ) -> None:  # fmt: skip
+        super().__init__(
+            id=id, label=label, options=options, value=value, placeholder=placeholder,
+            clearable=clearable,
+        )  # fmt: skip
+
+
+class Several(_Control):
+    """A menu of checkboxes. Closed, it shows `summary`, or else what is chosen."""
+
+    def __init__(
+        self, id: Any, label: str, options: Options, value: Sequence[Any],
+        summary: str | None = None, searchable: bool = False,
+    ) -> None:  # fmt: skip
+        super().__init__(
+            id=id, label=label, options=options, value=list(value), placeholder="None",
+            summary=summary, searchable=searchable,
+        )  # fmt: skip
+
+
+class Slider(_Control):
+    def __init__(self, id: str, label: str, stops: list[int], value: int) -> None:
+        super().__init__(id=id, label=label, stops=stops, value=value)
+
+
+class Html(_Control):
+    """HTML that `views.markup` has escaped.
+
+    Dash visits every component at every update, so a table made of components slows the slider.
+    """
+
+    def __init__(self, id: Any, data: str | None = None, look: str = "") -> None:
+        super().__init__(id=id, data=data, className=look)
