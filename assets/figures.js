@@ -70,11 +70,13 @@ window.fsviz = (() => {
     if (!x.ticktext) return;
     if (figure.data.some((trace) => trace.meta === "best first")) {
       const most = Math.min(x.ticktext.length, Math.floor(width / 15));
+      for (const trace of figure.data.filter(({ meta }) => meta)) trace.x = x.ticktext.slice(0, most).map((_, i) => i);
       Object.assign(x, { range: [-0.7, most - 0.4], tickvals: x.ticktext.slice(0, most).map((_, i) => i), ticktext: x.ticktext.slice(0, most) });
     }
     const each = width / x.ticktext.length;
     x.tickangle = longest(x) + 6 > each ? -90 : 0;
     for (const cells of figure.data.filter((trace) => trace.mode === "text")) {
+      if (each < 24) cells.text = cells.text.map((text) => text.replace("0.", ".").replace("1.00", "1"));
       const letters = Math.max(...cells.text.flatMap((text) => text.split("<br>")).map((line) => line.length));
       cells.textfont.size = Math.min(12, (0.92 * each) / (0.53 * letters));
     }
@@ -123,7 +125,7 @@ window.fsviz = (() => {
       text: lines.join("<br>"), visible: !!lines.length, showarrow: false, align: "left", xref: "paper", x: 0, xanchor: "left",
       xshift: 6 - room.left, yref: "paper", y: 1, yanchor: "top", yshift: headroom - 2,
     });
-    return { figure, width, height: layout.height };
+    return { figure, width, height: layout.height, millimetres };
   }
 
   // Without a pHYs chunk, a word processor prints a PNG at 96 dpi.
@@ -141,8 +143,7 @@ window.fsviz = (() => {
   }
 
   // The file's bytes, in base64.
-  async function file(plot, format, millimetres) {
-    const { figure, width, height } = await forPrint(plot, millimetres);
+  async function file({ figure, width, height, millimetres }, format) {
     const scale = format === "png" ? DOTS_PER_MM / PIXELS_PER_MM : 1;
     const image = await Plotly.toImage(figure, { format, width, height, scale, imageDataOnly: true });
     if (format === "png") return btoa(withResolution(atob(image)));
@@ -156,7 +157,7 @@ window.fsviz = (() => {
     if (!figure || !document.querySelector(`#${figure} .js-plotly-plot`).data.length) return;
     const millimetres = +(width ?? document.querySelector("#figure-width :checked").value);
     const plot = document.querySelector(`#${figure} .js-plotly-plot`);
-    const content = await file(plot, format, millimetres);
+    const content = await file(await forPrint(plot, millimetres), format);
     const bytes = Uint8Array.from(atob(content), (letter) => letter.charCodeAt(0));
     const holds = plot.layout.annotations.find((note) => note.name === "holds")?.text ?? figure;
     const name = `${document.querySelector("h1").textContent.slice(0, 80)} ${holds}, ${millimetres} mm`.replace(/[^\p{L}\p{N} ,=()-]+/gu, "_");
@@ -167,7 +168,8 @@ window.fsviz = (() => {
     const files = {};
     for (const [name, { data, layout }] of Object.entries(figures)) {
       if (location.hash === "#files") {
-        for (const format of ["svg", "png"]) files[`${name}.${format}`] = await file({ data, layout }, format, 180);
+        const printed = await forPrint({ data, layout }, 180);
+        for (const format of ["svg", "png"]) files[`${name}.${format}`] = await file(printed, format);
       } else {
         const size = { width: 700, height: Math.max(layout.meta ?? 0, 400) }; // fits A4 and Letter
         await Plotly.newPlot(document.getElementById(name).firstChild, data, { ...layout, ...size }, config);
@@ -176,5 +178,5 @@ window.fsviz = (() => {
     if (location.hash === "#files") document.documentElement.innerHTML = `<output>${JSON.stringify(files)}</output>`;
   }
 
-  return { drawReport, forPrint };
+  return { drawReport };
 })();

@@ -23,14 +23,15 @@ from tests.served import Server
 
 SPECTRA = bundled("sample_data") / "simulated_fat.csv"
 
-# From an arrow key on the slider to the frame after both the curves and the spectrum are drawn.
+# From a step of the slider to the frame after both the curves and the spectrum are drawn.
 REDRAW = """async () => {
   const drawn = (id) => new Promise((done) =>
     document.querySelector(`#${id} .js-plotly-plot`).once("plotly_react", done));
   const waits = [drawn("stability"), drawn("spectrum")], map = drawn("map");
   const start = performance.now();
-  document.querySelector("[role=slider]").dispatchEvent(
-    new KeyboardEvent("keydown", { key: "ArrowRight", bubbles: true }));
+  const slider = document.querySelector("[role=slider]");
+  slider.stepUp();
+  slider.dispatchEvent(new Event("input", { bubbles: true }));
   await Promise.all(waits);
   await new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
   const views = performance.now() - start;

@@ -95,6 +95,9 @@ class Dashboard:
             control.get_by_text(label, exact=True).click()
             self.page.keyboard.press("Escape")
 
+    def open_findings(self):
+        self.page.click("#findings > summary")
+
     def says(self, text):
         expect(self.page.locator("body")).to_contain_text(text)
 

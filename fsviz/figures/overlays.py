@@ -11,7 +11,7 @@ from fsviz.data import Floats
 from fsviz.figures import theme
 from fsviz.figures.theme import Trace
 
-DOTS = "1px,2px"
+DOTS = "2px,3px"
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,7 @@ def _separate(panel: Panel) -> list[Trace]:
     }
     if not curves:
         return []
-    look = {"color": theme.INK, "width": 1.3, "dash": DOTS}
+    look = {"color": theme.INK, "width": 2, "dash": DOTS}
     if not panel.each:  # subsets by size have their own values of k, so they have no part in it
         ks = max((ks for ks, _ in curves.values()), key=len)
         alike = [values for own, values in curves.values() if np.array_equal(own, ks)]
@@ -58,7 +58,11 @@ def _separate(panel: Panel) -> list[Trace]:
         style = styles[name]
         dots = theme.line(ks, values, f"{style.label}, separate halves", "", "")
         marker = {"symbol": f"{style.marker}-open", "color": style.colour, "size": 9}
-        own = {"line": look | {"color": style.colour}, "marker": marker, "showlegend": False}
+        own = {
+            "line": look | {"color": style.colour, "width": 1.2},
+            "marker": marker,
+            "showlegend": False,
+        }
         traces.append(dots | own)
     return [*traces, theme.key("Separate halves", **look)]
 
@@ -127,7 +131,7 @@ def _random(panel: Panel) -> list[Trace]:
     stability, traces = panel.analysis.stability, []
     for twin in dict.fromkeys(stability.twin[name] for name in panel.selectors):
         curve = stability.random_curve(twin, panel.measure, panel.delta)
-        traces.append(theme.line(curve.ks, curve.values, "Random", theme.MUTED, "1px,4px"))
+        traces.append(theme.line(curve.ks, curve.values, "Random", theme.RULE, "4px,4px"))
     return traces
 
 

@@ -36,6 +36,7 @@ def pls_figure(analysis: Analysis, view: View) -> Figure:
     elif len(features) <= MOST_NAMES:
         names = [theme.label(name, 20) for name in features.names]
         along = {"tickvals": np.arange(1, len(names) + 1), "ticktext": names}
+        along["range"] = [0.4, len(names) + 0.6]
     along["domain"] = [0 if rmse is None else 0.43, 1]
     used = theme.text(candidate_name(analysis, candidate))
     title = f"PLS with {counted(kept, 'component')} on {used}"

@@ -51,7 +51,7 @@ def samples_figure(
     if data.features.axis is not None:
         spectral = theme.spectral_axis(data.features)
     dashed = {"type": "line", "line": {"color": ODD, "width": 1, "dash": "4px,3px"}}
-    log = {"type": "log", "dtick": 1, "minexponent": 3}
+    log = {"type": "log", "minorloglabels": "complete", "nticks": 5, "minexponent": 4}
     return theme.figure(
         traces,
         xaxis=spectral,

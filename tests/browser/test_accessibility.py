@@ -28,7 +28,7 @@ def tab_to(tab, selector):
 def test_the_start_guide_and_set_up_pages(tab, coffee_address):
     tab.page.wait_for_selector(".saved a")
     assert serious_faults(tab) == []
-    tab.page.get_by_role("link", name="How to read the measures").click()
+    tab.page.get_by_role("link", name="Guide").click()
     tab.page.wait_for_selector(".experiments .scatterlayer path")
     assert serious_faults(tab) == []
     tab.page.click(".brand")
@@ -64,9 +64,9 @@ def test_the_keyboard_alone_runs_and_explores_a_study(open_tab, server):
     tab_to(tab, "#selectors input")
     tab.page.keyboard.press("Space")
     tab.until("spectrum", "g.layout.yaxis.ticktext.length == 2")
-    tab_to(tab, "#measures")
+    tab_to(tab, "#measures summary")
     tab.page.keyboard.press("Enter")
-    expect(tab.page.locator(".dash-dropdown-content input:focus")).to_be_attached()
+    tab_to(tab, "#measures input")
     assert serious_faults(tab) == []
     tab.page.keyboard.press("Space")
     tab.until("stability", "!g.layout.xaxis2")

@@ -1,10 +1,11 @@
+import codecs
 import io
 import re
 
 import pandas as pd
 import pytest
 from client import Client
-from made import SAMPLES
+from made import ROOT, SAMPLES
 from PIL import Image
 from playwright.sync_api import expect
 
@@ -100,11 +101,49 @@ def test_a_study_file_opens_elsewhere_and_is_renamed_rerun_and_deleted(study, ow
     assert re.fullmatch(r"[\w .-]+", exported(tab, "Bands").suggested_filename)
 
     tab.page.get_by_role("link", name="Change set-up").click()
-    tab.page.locator(".selector-list").get_by_text("SVM-RFE", exact=True).click()
+    tab.page.locator(".listed").get_by_text("SVM-RFE", exact=True).click()
     tab.page.click("#run")
     tab.wait_for_views()
     expect(tab.page.locator("#selectors input")).to_have_count(5)
     tab.page.get_by_text("Rename or delete").click()
-    tab.page.once("dialog", lambda dialog: dialog.accept())
+    tab.page.fill("#new-name", "Second")
+    tab.page.click("#rename")
+    expect(tab.page.locator("h1")).to_have_text("Second")
+    asked = []
+    tab.page.once("dialog", lambda dialog: (asked.append(dialog.message), dialog.accept()))
     tab.page.get_by_text("Delete this study").click()
     expect(tab.page.locator(".saved a")).to_have_text([NAME])
+    assert "“Second”" in asked[0]
+
+
+def test_two_study_files_both_open_each_with_its_view(study, tmp_path):
+    study.set_k(33)
+    study.page.locator("#selectors").get_by_text("1R").click(force=True)
+    expect(study.page.locator("a.export").first).to_have_attribute(
+        "href", re.compile("k=33&selectors=0,1,2,3,5")
+    )
+    exported(study, "Study file").save_as(tmp_path / "a.fsviz")
+    study.page.click(".brand")
+    study.page.wait_for_selector(".samples")
+    study.upload(tmp_path / "a.fsviz", ROOT / "tests/storage/format_1/rankings.fsviz")
+    study.says("Now among your saved studies")
+    expect(study.page.locator(".saved a")).to_have_count(2)
+    study.page.get_by_role("link", name="Instant coffee").click()
+    study.until("spectrum", "g.layout.yaxis.ticktext.length == 5")
+    expect(study.page.locator("#k-box")).to_have_value("33")
+
+
+def test_csv_files_are_for_excel_from_the_page_and_plain_for_scripts(tab, server, tmp_path):
+    names = COFFEE.read_text("utf-8").replace("Arabica", "5 µg")
+    (tmp_path / "dose.csv").write_text(names, "utf-8")
+    client = Client(server.address)
+    study = client.run(tmp_path / "dose.csv", repeats=1, shuffles=0)
+    tab.visit(f"{server.address}study/{study}").wait_until_finished()
+    plain = client.get(f"study/{study}/bands.csv").content
+    assert plain.startswith(b"band,") and "µ".encode() in plain
+    assert exported(tab, "Bands").path().read_bytes() == codecs.BOM_UTF8 + plain
+
+
+def test_an_export_that_cannot_be_made_gets_a_sentence(tab, server, coffee_address):
+    tab.visit(f"{coffee_address.split('?')[0]}/comparison.csv")
+    expect(tab.page.locator(".message")).to_have_text("There is no study to compare with.")

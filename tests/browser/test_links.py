@@ -1,5 +1,6 @@
 import re
 
+import pandas as pd
 import pytest
 from made import SAMPLES
 from playwright.sync_api import expect
@@ -25,10 +26,12 @@ def test_an_upload_gives_every_view_of_all_six_selectors(tab, server):
     assert tab.read("spectrum", "g.layout.xaxis.range") == pytest.approx(
         [4001.57, 399.19], abs=0.01
     )
+    for view in ("stability", "map", "spectrum"):  # on one screen, even with the progress bar
+        box = tab.page.locator(f"#{view}").bounding_box()
+        assert box["y"] > 0 and box["y"] + box["height"] <= 900
     tab.page.get_by_label("Tables").check()
     tab.says("Stability of whole rankings")
     tab.page.click("#cancel")
-    assert tab.page.locator(".side-by-side").evaluate("e => e.getBoundingClientRect().bottom") < 900
     assert all(url.startswith((server.address, "data:", "blob:")) for url in tab.requests)
     expect(
         tab.page.locator(".modebar-btn[data-title*='hare'], .modebar-btn[data-title*='loud']")
@@ -79,12 +82,16 @@ def test_a_lasso_shows_the_median_of_its_runs(study):
     study.says("picked runs")
 
 
-def test_zoom_survives_other_actions(study):
+def test_zoom_survives_other_actions_and_a_reload(study):
     study.drag("spectrum", (1500, 2.5), (1200, 2.5))
     study.until("spectrum", "g.layout.xaxis.range[0] < 1510")
     study.set_k(5)
     study.page.locator("#selectors").get_by_text("1R").click(force=True)
     study.until("spectrum", f"g.layout.yaxis.ticktext.length == 5 && {marked('ReliefF')} == 5")
+    assert study.read("spectrum", "g.layout.xaxis.range") == pytest.approx([1500, 1200], abs=3)
+    expect(study.page).to_have_url(re.compile("k=5&selectors=0,1,2,3,5.*zoom="))
+    study.page.reload()
+    study.wait_for_views()
     assert study.read("spectrum", "g.layout.xaxis.range") == pytest.approx([1500, 1200], abs=3)
 
 
@@ -118,30 +125,42 @@ def test_rankings_get_the_same_views(tab):
 
 
 def test_a_click_on_a_band_zooms_the_spectrum(study):
+    whole = study.read("spectrum", "g.layout.yaxis2.range[1] - g.layout.yaxis2.range[0]")
     row = study.page.locator(".bands [data-from]").first
-    low, high = (float(row.get_attribute(f"data-{end}")) for end in ("from", "to"))
+    high, low = map(float, row.get_by_role("button").inner_text().split("–"))
     row.get_by_role("button").click()
     study.until("spectrum", "g.layout.xaxis.range[0] - g.layout.xaxis.range[1] < 500")
     left, right = study.read("spectrum", "g.layout.xaxis.range")
     assert right < low <= high < left
+    assert study.read("spectrum", "g.layout.yaxis2.range[1] - g.layout.yaxis2.range[0]") < whole
+    study.until("values", "g.data.length")
+    coffee, at = pd.read_csv(SAMPLES / "coffee.csv"), float(row.get_attribute("data-at"))
+    column = next(name for name in coffee.columns[2:] if abs(float(name) - at) < 0.01)
+    points = study.read("values", "g._fullData.filter(t => t.mode == 'markers').map(t => [...t.y])")
+    assert points == [pytest.approx(each.tolist()) for _, each in coffee.groupby("class")[column]]
+    expect(study.page.locator("#whole")).to_be_in_viewport()
     study.page.click("#whole")
+    expect(study.page.locator("#values")).to_be_hidden()
     study.until("spectrum", "g.layout.xaxis.range[0] - g.layout.xaxis.range[1] > 1000")
 
 
 def test_one_click_applies_the_suggestion(study):
     study.says("reliable signal")
     assert study.read("stability", "g.data.some(t => t.name.startsWith('Shuffled'))")
+    study.open_findings()
     button = study.page.locator(".findings button[data-k]")
     k = button.get_attribute("data-k")
     button.click()
     study.until("spectrum", "g.layout.yaxis.ticktext.length == 1")
     study.until("stability", f"g.layout.shapes[0].x0 == {k}")
+    study.page.get_by_role("button", name="Show all").click()
+    study.until("spectrum", "g.layout.yaxis.ticktext.length == 6")
 
 
 @pytest.mark.parametrize(
     ("name", "trace"),
     [
-        ("Error against k", "Guessing the majority class"),
+        ("Error against k", "All features"),
         ("Stability against error", "Pareto front"),
     ],
 )
@@ -155,6 +174,12 @@ def test_the_tolerance_has_its_control_beside_k(study):
     study.choose("#measures", "Within ± δ")
     study.page.fill("#tolerance", "12")
     study.until("stability", "g.layout.annotations.some(a => a.text.includes('Within ± 12 cm⁻¹'))")
+    study.says("A wider δ can lower stability")
+    study.page.fill("#tolerance", "2000,5")
+    study.until("stability", "g.layout.annotations.some(a => a.text.startsWith('No value'))")
+    study.choose("#map-measure", "Within ± δ")
+    study.until("map", "g.layout.annotations[0].text.startsWith('No map')")
+    assert not re.search(r"\bnan\b", study.page.locator("body").inner_text(), re.I)
 
 
 def test_named_features_follow_k(tab):
@@ -165,3 +190,99 @@ def test_named_features_follow_k(tab):
     for k in (2, 5):
         tab.set_k(k)
         tab.until("spectrum", f"{squares}.length == {k}")
+
+
+def test_a_k_that_is_no_whole_number_never_reaches_the_views(study):
+    box = study.page.locator("#k-box")
+    for typed, k in (("7.5", 8), ("12,2", 12), ("9999", 285)):
+        box.fill(typed)
+        expect(box).to_have_value(str(k))
+    for typed in ("", "many"):
+        box.fill(typed)
+        box.blur()
+        expect(box).to_have_value("285")
+    expect(study.page).to_have_url(re.compile(r"\?k=285&"))
+
+
+def test_the_difference_of_the_class_means(study):
+    study.page.get_by_label("Difference").check()
+    line = "g._fullData.find(t => t.name == 'Robusta − Arabica')"
+    study.until("spectrum", line)
+    means = pd.read_csv(SAMPLES / "coffee.csv").groupby("class").mean(numeric_only=True)
+    wanted = (means.loc["Robusta"] - means.loc["Arabica"]).tolist()[-286:]
+    assert study.read("spectrum", f"[...{line}.y]") == pytest.approx(wanted, abs=1e-5)
+    study.page.get_by_label("Scores").check()
+    study.says("Scores along the axis")
+    assert set(LABELS) < set(
+        study.read("spectrum", "g.data.filter(t => t.showlegend).map(t => t.name)")
+    )
+
+
+def test_captions_and_findings_follow_the_measures_and_references(study):
+    hint = study.page.locator(".panel:has(#stability) .hint")
+    expect(hint).to_contain_text("Grey")
+    study.choose("#overlays", "Shuffled labels")
+    expect(hint).not_to_contain_text("Grey")
+    for label in ("Canberra (distance)", "Kuncheva", "Jensen-Shannon"):
+        study.choose("#measures", label)
+    expect(hint).to_contain_text("Low is stable")
+    expect(study.page.locator(".strip")).to_contain_text("Canberra")
+    expect(study.page.locator(".strip")).not_to_contain_text("Kuncheva")
+
+
+def test_each_term_leads_to_its_place_in_the_guide(study):
+    study.page.wait_for_selector(".bands")
+    places = study.page.locator("a[target=guide]").evaluate_all("links => links.map(a => a.hash)")
+    assert len(set(places)) > 8
+    with study.page.context.expect_page() as opened:
+        study.page.get_by_role("link", name="median rank").click()
+    expect(opened.value.locator("#median-rank")).to_be_in_viewport()
+    assert [place for place in places if not opened.value.locator(place).count()] == []
+    opened.value.close()
+
+
+def test_the_wheel_scrolls_past_a_3d_map_whose_tools_are_its_own(study):
+    study.page.get_by_label("3D").check()
+    study.until("map", "g.data[0].type == 'scatter3d'")
+    expect(study.page.locator("#map [data-title*=Lasso]")).to_have_count(0)
+    expect(study.page.locator("#map [data-title*='Reset camera']")).to_have_count(1)
+    study.page.locator("#map").hover()
+    study.page.mouse.wheel(0, 200)
+    study.page.wait_for_function("scrollY > 100")
+
+
+def test_a_swipe_over_a_plot_scrolls_the_page(open_tab, coffee_address):
+    tab = open_tab(coffee_address, width=820, has_touch=True)
+    tab.wait_for_views()
+    before, box = (
+        tab.read("stability", "g.layout.xaxis.range"),
+        tab.page.locator("#stability").bounding_box(),
+    )
+    touch, x, y = tab.page.context.new_cdp_session(tab.page), box["x"] + 150, box["y"] + 200
+    moves = [("touchMove", [{"x": x + step / 3, "y": y - step}]) for step in range(10, 160, 10)]
+    for kind, points in [("touchStart", [{"x": x, "y": y}]), *moves, ("touchEnd", [])]:
+        touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+    tab.page.wait_for_function("scrollY > 50")
+    assert tab.read("stability", "g.layout.xaxis.range") == before
+
+
+def test_every_view_catches_up_after_a_lost_connection(open_tab, coffee_address):
+    tab = open_tab(coffee_address)
+    tab.wait_for_views()
+    tab.page.context.set_offline(True)
+    tab.page.fill("#k-box", "7")
+    tab.says("fsviz is not answering")
+    tab.page.context.set_offline(False)
+    tab.says("At k = 7,")
+    tab.until("stability", "g.layout.shapes[0].x0 == 7")
+    tab.until("spectrum", f"{marked('ReliefF')} == 7")
+
+
+@pytest.mark.parametrize("answer", [{"status": 403}, {"content_type": "text/html", "body": "<p>"}])
+def test_a_lapsed_sign_in_is_named(open_tab, coffee_address, answer):
+    tab = open_tab(coffee_address)
+    tab.wait_for_views()
+    tab.page.route("**", lambda route: route.fulfill(**answer))
+    tab.page.fill("#k-box", "7")
+    tab.says("Your sign-in has lapsed")
+    tab.faults.clear()  # Dash throws on a page that is no answer

@@ -51,6 +51,7 @@ def test_a_study_of_the_first_release_is_run_again_beside_itself(open_tab, tmp_p
 def test_more_shuffles_extend_a_finished_study(tab, server):
     study = Client(server.address).run(FORMAT_1 / "spectra.csv", repeats=1, folds=4)
     tab.visit(f"{server.address}study/{study}").says("all 19 shuffles")
+    tab.open_findings()
     tab.page.get_by_role("button", name="More shuffles (99)").click()
     tab.says("all 99 shuffles of the labels (p = 0.01")
     report = Client(server.address).get(f"study/{study}/report.html").text
@@ -60,6 +61,8 @@ def test_more_shuffles_extend_a_finished_study(tab, server):
 def test_an_offset_leads_to_a_set_up_with_a_correction(tab, server):
     study = Client(server.address).run(SAMPLES / "plastics.csv", repeats=1, shuffles=0)
     tab.visit(f"{server.address}study/{study}")
+    expect(tab.page.locator(".strip")).to_contain_text("differs in one direction")
+    tab.open_findings()
     tab.page.get_by_role("button", name="Set up with a correction").click()
     expect(tab.page.locator("#steps")).to_contain_text("Baseline correction")
 

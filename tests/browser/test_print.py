@@ -1,4 +1,4 @@
-"""Every exported figure can be used as it is: no text lies on other text, or outside the picture."""
+"""Every exported figure can be used as it is: no text lies on other text, or is cut off."""
 
 import numpy as np
 import pytest
@@ -8,7 +8,9 @@ import fsviz
 from fsviz.data import Features
 
 FAULTS = """() => {
-  const whole = document.querySelector("svg").getBoundingClientRect(), found = [];
+  const svg = document.querySelector("svg"), { width, height } = svg.viewBox.baseVal;
+  svg.style = `width: ${width}px; height: ${height}px`; // the tolerances are in its own pixels
+  const whole = svg.getBoundingClientRect(), found = [];
   const boxed = (selector) => [...document.querySelectorAll(selector)]
     .map((element) => ({ words: element.textContent, box: element.getBoundingClientRect() }))
     .filter(({ box }) => box.width);
@@ -20,10 +22,13 @@ FAULTS = """() => {
   const legend = boxed(".legend .bg")[0];
   texts.forEach((a, i) => {
     if (!inside(a.box, whole)) found.push(`cut: ${a.words}`);
-    for (const b of texts.slice(0, i)) if (meet(a.box, b.box)) found.push(`${a.words} on ${b.words}`);
+    for (const b of texts.slice(0, i))
+      if (meet(a.box, b.box)) found.push(`${a.words} on ${b.words}`);
   });
-  for (const a of boxed(".legendtext")) if (!inside(a.box, legend.box)) found.push(`hidden: ${a.words}`);
-  for (const a of boxed(".scatterlayer .point")) if (!inside(a.box, whole)) found.push("cut: a point");
+  for (const a of boxed(".legendtext"))
+    if (!inside(a.box, legend.box)) found.push(`hidden: ${a.words}`);
+  for (const a of boxed(".scatterlayer .point"))
+    if (!inside(a.box, whole)) found.push("cut: a point");
   return found;
 }"""
 MANY = (
@@ -77,16 +82,12 @@ def test_no_text_overlaps_or_is_cut(make, view, open_tab, tmp_path):
     report, sheet = open_tab((tmp_path / "report.html").as_uri()), open_tab("about:blank")
     report.until("agreement", "g.layout")
     faults = {}
-    for button in report.page.locator(".figure:has(.trace) + p [data-format=svg]").all():
+    for button in report.page.locator(".figure:has(.trace, canvas) + p [data-format=svg]").all():
         with report.page.expect_download() as download:
             button.click()
         name = download.value.suggested_filename
         download.value.save_as(tmp_path / name)
-        # In the figure's own pixels, which the tolerances are in.
         sheet.page.set_content((tmp_path / name).read_text("utf-8"))
-        sheet.page.evaluate(
-            "(s => s.style = `width:${s.viewBox.baseVal.width}px;height:auto`)(document.querySelector('svg'))"
-        )
         faults[name] = sheet.page.evaluate(FAULTS)
     assert len(faults) >= 14
     assert {name: found for name, found in faults.items() if found} == {}

@@ -1,11 +1,15 @@
+import re
+
 import numpy as np
 import pandas as pd
 from made import SAMPLES
 from playwright.sync_api import expect
 
+from fsviz.storage.store import Store
+
 
 def control(choice):
-    return f"button[id*='\"{choice}\"']"
+    return f"[id*=':\"{choice}\"']"
 
 
 def test_guesses_are_corrected_on_the_spot(tab, tmp_path):
@@ -78,14 +82,112 @@ def test_preprocessing_has_a_preview_and_two_studies_compare(tab, coffee_address
     tab.page.click("#run")
     tab.wait_for_views()
     tab.says("derivative 1")
-    tab.page.get_by_label("Processed").check()
+    tab.page.get_by_label("Preprocessed").first.check()
     tab.until("spectrum", "g.layout.yaxis2.range[1] < 1")
-    tab.choose("#compare", "Instant coffee: no preprocessing")
-    tab.says("Bands here, and in the top 20 of “Instant coffee”")
+    tab.choose("#compare", "“Instant coffee” (Preprocessing: none)")
+    tab.says("There, in “Instant coffee” (Preprocessing: none): the top 20 of 286 wavenumbers")
+    expect(tab.page).to_have_url(re.compile("compare="))
+    tab.page.reload()
+    with tab.page.expect_download() as download:
+        tab.page.get_by_role("link", name="Download the comparison").click()
+    assert "in both" in set(pd.read_csv(download.value.path()).Found)
+    tab.visit(re.sub("compare=[0-9a-f]+", f"compare={'0' * 32}", tab.page.url))
+    tab.says("The study compared with has been deleted")
 
 
 def test_the_guide_runs_its_experiments(tab):
-    tab.page.get_by_role("link", name="How to read the measures").click()
+    tab.page.get_by_role("link", name="Guide").click()
     tab.until("experiment-1", "g.data[1].y[0] < 0.02")
     tab.page.get_by_label("k, list size").fill("10")
     tab.until("experiment-1", "g.data[1].y[0] > 0.1")
+
+
+def test_nothing_typed_is_lost_to_a_correction_a_reload_or_back(tab, tmp_path):
+    table = pd.DataFrame(np.random.default_rng(0).random((24, 30)), columns=range(1700, 1760, 2))
+    table.insert(0, "class", np.repeat(["oak", "elm"], 12))
+    table.insert(1, "fat", np.linspace(1, 9, 24).round(2))
+    table.to_csv(tmp_path / "leaves.csv", index=False)
+    page, repeats = tab.page, tab.page.locator(control("repeats"))
+    tab.upload(tmp_path / "leaves.csv")
+    page.fill("#name", "My leaves")
+    page.get_by_text("Resampling", exact=True).first.click()
+    repeats.fill("2")
+    page.get_by_text("Preprocessing", exact=True).click()
+    tab.choose("#add-step", "Keep a range")
+    tab.says("Fill in each box")
+    expect(page.locator(".message.error, #estimate .warning")).to_have_count(0)
+    page.locator(".steps input").first.fill("1710")
+    page.locator(".steps input").last.fill("1750,5")
+
+    def is_kept():
+        expect(page.locator("#name")).to_have_value("My leaves")
+        expect(repeats).to_have_value("2")
+        expect(page.locator(".steps input").last).to_have_value("1750,5")
+
+    target = page.locator(control("target"))
+    target.select_option(target.locator("option", has_text="fat").get_attribute("value"))
+    expect(page.locator(".listed input[value=cars]")).to_be_checked()
+    is_kept()
+    page.wait_for_function("JSON.stringify(history.state).includes('cars')")
+    page.reload()
+    tab.says("fat from 1 to 9")
+    is_kept()
+    for way, then in (("columns", "24"), ("rows", "24 spectra")):
+        tab.choose(control("samples_in"), way)
+        page.wait_for_function(f"JSON.stringify(history.state).includes('\"{way}\"')")
+        tab.says(then)
+    is_kept()
+    page.click("#run")
+    tab.says("21 wavenumbers from 1750 to 1710 cm⁻¹ (from 30 measured)")
+    page.go_back()
+    is_kept()
+
+
+def test_an_error_goes_with_its_cause_and_never_concerns_a_hidden_box(tab):
+    page, folds = tab.page, tab.page.locator(control("folds"))
+    tab.upload(SAMPLES / "coffee.csv")
+    page.get_by_text("Resampling", exact=True).first.click()
+    for typed, words in (
+        ("", "“Folds” is empty"),
+        ("2,5", "whole number"),
+        ("1,500", "as 1500 or 1.500"),
+    ):
+        folds.fill(typed)
+        expect(page.locator("#run-message")).to_be_empty()
+        page.click("#run")
+        expect(page.locator("#run-message")).to_contain_text(words)
+    tab.choose(control("resampling"), "Bootstrap")
+    expect(page.locator("#run-message")).to_be_empty()
+    tab.says("50 runs: first views")
+
+
+def test_a_double_click_removes_one_step_and_makes_one_study(tab, server):
+    tab.upload(SAMPLES / "layouts/spectra_in_rows.csv")
+    tab.page.get_by_text("Preprocessing", exact=True).click()
+    for count in (1, 2):
+        tab.choose("#add-step", "Savitzky-Golay")
+        expect(tab.page.locator(".steps li")).to_have_count(count)
+    tab.page.get_by_title("Remove").first.click()
+    expect(tab.page.locator(".steps li")).to_have_count(1)
+    tab.page.get_by_title("Remove").dispatch_event("click", {"detail": 2})  # the slow second half
+    tab.page.fill("#name", "Twice")
+    tab.page.dblclick("#run")
+    tab.wait_for_views()
+    tab.says("Savitzky-Golay")
+    assert [record.name for record in Store(server.folder).records()].count("Twice") == 1
+
+
+def test_an_error_page_takes_another_file(tab, tmp_path):
+    for name in ("cut.fsviz", "letter.csv"):
+        (tmp_path / name).write_text("Dear colleague")
+        tab.upload(tmp_path / name)
+        expect(tab.page.locator(".message.error")).to_contain_text(name)
+    tab.upload(SAMPLES / "coffee.csv")
+    tab.says("56 spectra")
+
+
+def test_a_question_is_readable_on_a_phone(open_tab, server):
+    tab = open_tab(server.address, width=375)
+    tab.upload(SAMPLES / "layouts/name_lists.csv")
+    assert tab.page.locator(".question > span").first.bounding_box()["width"] > 240
+    assert tab.page.evaluate("document.documentElement.scrollWidth") <= 375

@@ -1,0 +1,150 @@
+"""What is said of a view is true of it."""
+
+import html
+import re
+
+import numpy as np
+import pytest
+from made import SAMPLES, dataset, noise
+
+import fsviz
+from fsviz.analysis.comparison import compared_bands
+from fsviz.data import Features, InputError, written
+from fsviz.figures import theme
+from fsviz.selectors.catalogue import SELECTORS
+from fsviz.study.settings import Settings
+from fsviz.views.settings import differences, in_words
+from fsviz.web.study.address import address_of, view_in
+from fsviz.web.typed import typed_number
+
+QUICK = {"selectors": "anova_f,relieff", "repeats": 1, "shuffles": 0}
+
+
+def words(study, folder, **view):
+    """Of the report, without its scripts and its methods."""
+    study.save(folder, overwrite=True, **view)
+    text = (folder / "report.html").read_text("utf-8").split("<main>")[1].split("<h2>Methods")[0]
+    return html.unescape(re.sub("<.*?>", " ", text))
+
+
+@pytest.fixture(scope="module")
+def study():
+    return fsviz.run_study(noise(shift=2), **QUICK | {"shuffles": 3})
+
+
+def test_a_distance_names_the_lowest_as_most_stable(study, tmp_path):
+    values = study.table("stability").query("measure == 'canberra' and k == 10")
+    steadiest = SELECTORS[values.selector[values.value.idxmin()]].label
+    said = words(study, tmp_path, measures="canberra", k=10)
+    assert f"{steadiest} is the most stable (Canberra {values.value.min():.2f}" in said
+    assert "Low is stable" in said and "High is stable" not in said
+
+
+def test_a_panel_has_a_curve_for_each_selector_and_two_references(study):
+    for axis in ("y", "y2"):
+        drawn = [t for t in study.figure("stability").data if t.yaxis == axis]
+        assert len([t for t in drawn if not np.isnan(np.array(t.y, float)).all()]) == 2 + 2
+
+
+def test_grey_is_not_mentioned_without_shuffles(study, tmp_path):
+    assert "Grey is" in words(study, tmp_path)
+    assert "Grey is" not in words(fsviz.run_study(noise(shift=2), **QUICK), tmp_path)
+
+
+def test_subsets_have_no_k(tmp_path):
+    said = words(fsviz.run_study(fsviz.read(SAMPLES / "layouts/selections.csv")), tmp_path)
+    assert "the usual subset" in said and not re.search(r"top (\d|k)|k = ", said)
+
+
+def test_genes_have_no_bands(tmp_path):
+    data, genes = noise(shift=2), Features(tuple(f"gene {i}x" for i in range(60)))
+    said = words(
+        fsviz.run_study(dataset(data.values, data.target, features=genes), **QUICK), tmp_path
+    )
+    assert "gene 10x" in said and not re.search(r"\bbands?\b", said, re.I)
+
+
+def test_a_feature_that_no_run_lists_never_leads():
+    lists = fsviz.read(SAMPLES / "layouts/name_lists.csv", total_features=500)
+    names = fsviz.run_study(lists).figure("spectrum").layout.xaxis.ticktext
+    assert names and not [name for name in names if "unlisted" in name]
+
+
+def test_the_map_counts_runs_that_coincide():
+    said = fsviz.run_study(noise(shift=50), **QUICK).figure("map", k=5).layout.annotations[0].text
+    assert "up to 10 runs in a point" in said
+
+
+def test_an_error_axis_fits_its_curves():
+    rng = np.random.default_rng(0)
+    y = rng.normal(size=40)
+    X = y[:, None] + rng.normal(size=(40, 30)) / 100
+    figure = fsviz.run_study(X, y, **QUICK).figure("error")
+    assert figure.layout.yaxis.range[1] < y.std() / 10
+    assert figure.layout.annotations[0].text.startswith("Guessing")
+
+
+def test_a_selector_has_its_own_colour_in_every_study(study):
+    other = fsviz.run_study(noise(), **QUICK | {"selectors": "pls_vip,anova_f"})
+    first, second = (
+        {t.name: t.line.color for t in s.figure("stability").data} for s in (study, other)
+    )
+    assert first["ANOVA F"] == second["ANOVA F"]
+    assert len(set(theme.COLOURS)) == len(SELECTORS)
+
+
+def test_bands_match_on_the_axis_after_binning_and_every_selector_is_named():
+    data = noise()
+    values = data.values.copy()
+    values[data.y == 1, 20] += 12  # at 1040, which is 3 from its bin's centre
+    planted = dataset(values, data.target)
+    own = fsviz.run_study(planted, **QUICK)._analysis
+    binned = fsviz.run_study(planted, **QUICK | {"preprocessing": "bin 4", "selectors": "pls_vip"})
+    found = compared_bands(own, own.view(k=1), binned._analysis, "B")
+    assert found.table.Found.tolist() == ["in both"]
+    assert "by ANOVA F and ReliefF" in found.what and "by PLS-VIP" in found.what
+    cropped = fsviz.run_study(planted, **QUICK | {"preprocessing": "keep 1060 1118"})._analysis
+    assert (
+        compared_bands(own, own.view(k=1), cropped, "C")
+        .table.Found[0]
+        .endswith("not studied there)")
+    )
+
+
+def test_studies_that_differ_by_one_setting_are_told_apart_by_it():
+    changes = {}, {"options": {"relieff": {"neighbours": 3}}}
+    studies = [in_words(Settings.checked(each).resolved(noise()), {}) for each in changes]
+    assert [text.lower() for text in differences(studies)] == [
+        f"relieff: neighbours in each class: {n}" for n in (10, 3)
+    ]
+
+
+def test_an_address_gives_its_view_back(study):
+    analysis = study._analysis
+    view = analysis.view(
+        k=3, selectors="relieff", focus=[("relieff", 2)], zoom=(1010.5, 1050), values_at=1020,
+        model_selector="anova_f", overlays=(), tolerance=0.5,
+    )  # fmt: skip
+    query = dict(part.split("=") for part in address_of(analysis, view).split("&"))
+    assert view_in(analysis, query) == view
+
+
+@pytest.mark.parametrize(
+    ("number", "text"),
+    [(24900.0, "24,900"), (1.25e6, "1,250,000"), (2e-5, "0.00002"), (1750.5, "1750.5"), (0.0, "0")],
+)
+def test_numbers_are_written_as_people_write_them(number, text):
+    assert written(number) == text
+
+
+@pytest.mark.parametrize(
+    ("text", "number"), [("1750,5", 1750.5), (" 1 750.5", 1750.5), ("0,125", 0.125), ("−3", -3)]
+)
+def test_typed_numbers(text, number):
+    assert typed_number(text, "From") == number
+
+
+@pytest.mark.parametrize("text", ["", "1,750", "1.750,5", "nan", "ten"])
+def test_a_typed_number_that_is_unclear_names_its_box(text):
+    with pytest.raises(InputError, match="“From”"):
+        typed_number(text, "From")
