@@ -1,4 +1,4 @@
-// Dash says nothing when an update fails. Its `callback_resolved` hook calls `afterUpdate`.
+// Dash says nothing when an update fails. `hooks` are for its renderer.
 window.fsvizConnection = (() => {
   const WORDS = {
     gone: "fsviz is not answering, so this page may be out of date. Saved studies are safe, and the page catches up when fsviz is back.",
@@ -6,7 +6,7 @@ window.fsvizConnection = (() => {
     failed: "An update failed, so this page may be out of date. Reload it: your choices are kept.",
   };
   const base = () => JSON.parse(document.getElementById("_dash-config").textContent).requests_pathname_prefix;
-  let state, checking;
+  let state, checking, overdue;
 
   async function ask() {
     try {
@@ -29,8 +29,12 @@ window.fsvizConnection = (() => {
     if (state === "gone") setTimeout(check, 1500);
   }
 
-  // A proxy's sign-in page, sent in place of an answer, never reaches the hook.
-  addEventListener("unhandledrejection", () => check());
   addEventListener("focus", () => state && check());
-  return { base, afterUpdate: (callback, { error }) => (error || state === "lapsed") && check(!!error) };
+  const hooks = {
+    callback_resolved: (callback, { error }) => (error || state === "lapsed") && check(!!error),
+    // A proxy's sign-in page, sent in place of an answer, is never resolved.
+    request_pre: () => (overdue ??= setTimeout(() => ((overdue = null), check()), 4000)),
+    request_post: () => (overdue = clearTimeout(overdue)),
+  };
+  return { base, hooks };
 })();

@@ -46,14 +46,31 @@ window.fsviz_elements = (() => {
         found.length > MOST_LISTED && h("small", null, `${found.length - MOST_LISTED} more: search for them.`)));
   }
 
-  // It stops at `stops`, and shows the one nearest to `value`.
-  function Slider({ id, stops, value, label, setProps }) {
-    const place = stops.reduce((best, stop, i) => (Math.abs(stop - value) < Math.abs(stops[best] - value) ? i : best), 0);
-    const onChange = ({ target }) => setProps({ value: stops[target.value] });
+  // A slider that stops at `stops`, and a box for any whole number up to the last. `data` is the number.
+  function Count({ id, stops, data, label, setProps }) {
+    const [typed, setTyped] = React.useState(null);
+    const typing = React.useRef();
+    const place = stops.reduce((best, stop, i) => (Math.abs(stop - data) < Math.abs(stops[best] - data) ? i : best), 0);
     const marks = stops.map((stop, i) => /^10*$/.test(stop) && h("span", { key: i, style: { left: `${(100 * i) / (stops.length - 1 || 1)}%` } }, stop));
-    return h("div", { className: "slider" },
-      h("input", { id, type: "range", role: "slider", max: stops.length - 1, value: place, onChange, "aria-label": label, "aria-valuetext": value }),
-      h("div", { "aria-hidden": true }, marks));
+    function take(text, done) {
+      clearTimeout(typing.current);
+      const number = Math.round(parseFloat(text.replace(/,(?=\d{3}\b)/g, "").replace(",", ".")));
+      if (number >= 0) setProps({ data: Math.min(Math.max(1, number), stops.at(-1)) });
+      if (number > 0 || done) setTyped(null);
+    }
+    function onChange({ target: { value } }) {
+      setTyped(value);
+      clearTimeout(typing.current);
+      if (!/[.,]$/.test(value)) typing.current = setTimeout(take, 300, value);
+    }
+    return h(React.Fragment, null,
+      h("div", { className: "slider" },
+        h("input", {
+          id: `${id}-slider`, type: "range", role: "slider", max: stops.length - 1, value: place, "aria-label": label, "aria-valuetext": data,
+          onChange: ({ target }) => setProps({ data: stops[target.value] }),
+        }),
+        h("div", { "aria-hidden": true }, marks)),
+      h("input", { id: `${id}-box`, className: "count", inputMode: "numeric", value: typed ?? data, "aria-label": label, onChange, onBlur: () => typed !== null && take(typed, true) }));
   }
 
   // `data` is HTML that the server has escaped.
@@ -63,5 +80,5 @@ window.fsviz_elements = (() => {
     return h("div", { id: domId(id), className, ref: place, dangerouslySetInnerHTML: { __html: data ?? "" } });
   }
 
-  return { Choices, Select, Several, Slider, Html };
+  return { Choices, Select, Several, Count, Html };
 })();

@@ -17,6 +17,9 @@
     }
   });
 
+  // The wheel scrolls the page too, where a 3D scene would keep it.
+  document.addEventListener("wheel", (event) => event.target.closest(".gl-container") && event.stopPropagation(), { capture: true, passive: true });
+
   // A swipe over a plot scrolls the page, unless one of the plot's tools was tapped just before.
   let armed;
   document.addEventListener("touchstart", (event) => {

@@ -22,7 +22,7 @@
     else if (omit) dash.set_props("omit-toggled", { data: { numbers: omit.split(",").map(Number), at: Date.now() } });
     if (target.dataset.selector) {
       dash.set_props("selectors", { value: [+target.dataset.selector] });
-      dash.set_props("k-box", { value: target.dataset.k });
+      dash.set_props("k", { data: +target.dataset.k });
     }
   });
 
@@ -39,19 +39,14 @@
     toggleSamples: ({ numbers }, omitted) =>
       [...omitted.filter((n) => !numbers.includes(n)), ...numbers.filter((n) => !omitted.includes(n))].sort((a, b) => a - b),
 
-    moveK(slid, typed, left, onStability, onDetail, stops, current, tab) {
-      const wanted = {
-        "k-slider.value": slid,
-        "k-box.value": parseFloat(String(typed).replace(/,(?=\d{3}\b)/g, "").replace(",", ".")),
-        "k-box.n_blur": Number.isFinite(parseFloat(typed)) ? null : current,
-        "stability.clickData": onStability?.points[0].x,
-        "detail.clickData": tab === "error" && onDetail?.points[0].x,
-      }[trigger()];
-      if (!Number.isFinite(wanted)) throw dash.PreventUpdate;
-      const k = Math.min(Math.max(1, Math.round(wanted)), stops.at(-1));
+    clickK(onStability, onDetail, stops, tab) {
+      const k = trigger() === "stability.clickData" ? onStability?.points[0].x : tab === "error" && onDetail?.points[0].x;
+      return Number.isFinite(k) ? Math.min(Math.max(1, Math.round(k)), stops.at(-1)) : dash.no_update;
+    },
+
+    settleK(k) {
       clearTimeout(settling);
       settling = setTimeout(() => document.getElementById("k-box") && dash.set_props("settled-k", { data: k }), SETTLE_MS);
-      return [k === current ? dash.no_update : k, k === slid ? dash.no_update : k, `${k}` === typed ? dash.no_update : `${k}`];
     },
 
     pickRuns(click, lasso) {

@@ -38,7 +38,7 @@ def create_app(config: Config | None = None) -> Dash:
         enable_mcp=False,
         on_error=_report,
     )
-    app.renderer = "new DashRenderer({callback_resolved: fsvizConnection.afterUpdate});"
+    app.renderer = "new DashRenderer(fsvizConnection.hooks);"
     app.layout = html.Div(
         [
             dcc.Location(id="url", refresh="callback-nav"),

@@ -55,9 +55,11 @@ class Several(_Control):
         )  # fmt: skip
 
 
-class Slider(_Control):
-    def __init__(self, id: str, label: str, stops: list[int], value: int) -> None:
-        super().__init__(id=id, label=label, stops=stops, value=value)
+class Count(_Control):
+    """A slider and a box for one whole number, `data`."""
+
+    def __init__(self, id: str, label: str, stops: list[int], data: int) -> None:
+        super().__init__(id=id, label=label, stops=stops, data=data)
 
 
 class Html(_Control):

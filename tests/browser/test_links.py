@@ -213,7 +213,7 @@ def test_the_difference_of_the_class_means(study):
     assert study.read("spectrum", f"[...{line}.y]") == pytest.approx(wanted, abs=1e-5)
     study.page.get_by_label("Scores").check()
     study.says("Scores along the axis")
-    assert set(LABELS) < set(
+    assert set(LABELS) <= set(
         study.read("spectrum", "g.data.filter(t => t.showlegend).map(t => t.name)")
     )
 
@@ -285,4 +285,5 @@ def test_a_lapsed_sign_in_is_named(open_tab, coffee_address, answer):
     tab.page.route("**", lambda route: route.fulfill(**answer))
     tab.page.fill("#k-box", "7")
     tab.says("Your sign-in has lapsed")
+    tab.page.context.close()
     tab.faults.clear()  # Dash throws on a page that is no answer

@@ -12,7 +12,7 @@ from fsviz.analysis.wording import has_k
 from fsviz.figures import theme
 from fsviz.measures.catalogue import ADJUSTED
 from fsviz.measures.sizes import error_sizes, ladder
-from fsviz.web.elements import Choices, Select, Several, Slider
+from fsviz.web.elements import Choices, Count, Select, Several
 from fsviz.web.study.address import CONTROLS
 from fsviz.web.widgets import number, switch
 
@@ -26,9 +26,6 @@ def toolbar(analysis: Analysis, view: View, guide: str) -> html.Div:
     shown = [names.index(name) for name in view.selectors]
     stops = ladder(analysis.stability.largest_k).tolist()
     k = html.A("k", href=f"{guide}#k", target="guide", title="How many features are kept")
-    box = html.Label(
-        [html.Span("k, features kept", className="unseen"), number("k-box", view.k, 0.25)]
-    )
     return html.Div(
         [
             Choices("selectors", "Selectors shown", chips, shown, "chips"),
@@ -36,11 +33,10 @@ def toolbar(analysis: Analysis, view: View, guide: str) -> html.Div:
             Several("measures", "Measures", _measure_options(analysis), view.measures, "Measures"),
             _tolerance(analysis, view),
             html.Div(
-                [k, Slider("k-slider", "k, on a slider", stops, view.k), box],
+                [k, Count("k", "k, features kept", stops, view.k)],
                 className="k-control",
                 hidden=not has_k(analysis, analysis.view()),
             ),
-            dcc.Store("k", data=view.k),
             dcc.Store("settled-k", data=view.k),
             dcc.Store("focus", data=[[names.index(name), run] for name, run in view.focus]),
         ],
@@ -141,17 +137,12 @@ def register(app: Dash) -> None:
         app.clientside_callback(function, *dependencies, prevent_initial_call=not initially)
 
     in_browser(
-        "moveK",
-        [Output("k", "data"), Output("k-slider", "value"), Output("k-box", "value")],
-        [
-            Input("k-slider", "value"),
-            Input("k-box", "value"),
-            Input("k-box", "n_blur"),
-            Input("stability", "clickData"),
-            Input("detail", "clickData"),
-        ],
-        [State("k-slider", "stops"), State("k", "data"), State("tab", "value")],
+        "clickK",
+        Output("k", "data"),
+        [Input("stability", "clickData"), Input("detail", "clickData")],
+        [State("k", "stops"), State("tab", "value")],
     )
+    in_browser("settleK", Input("k", "data"))
     in_browser(
         "pickRuns",
         Output("focus", "data"),
