@@ -20,7 +20,9 @@ def test_cancel_after_a_reload_ends_the_job(tab, server):
     tab.page.click("#cancel")
     tab.says("The study was cancelled")
     assert not Store(server.folder).is_locked(study)
-    tab.page.click("#again")
+    with tab.page.expect_response(lambda answer: '"again"' in (answer.request.post_data or "")):
+        tab.page.click("#again")
+    tab.page.reload()
     tab.says("Ranking: ")
     tab.page.click("#cancel")
     tab.says("The study was cancelled")
