@@ -3,6 +3,7 @@ from argparse import ArgumentParser
 from benchmarks import (
     calibration,
     dashboard,
+    estimate,
     export,
     field,
     load,
@@ -26,6 +27,7 @@ BENCHMARKS = {
     "release": release.main,
     "truthfulness": truthfulness.main,
     "reading": reading.main,
+    "estimate": estimate.main,
     "export": export.main,
     "dashboard": dashboard.main,
     "scale": scale.main,

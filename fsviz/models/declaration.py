@@ -62,6 +62,6 @@ class Model:
     description: str  # for the methods paragraph
     citation: str
     fit: Callable[[Fold, Ints], Sequence[Fitted]]  # (fold, ascending k) → a model for each k
-    cost: float  # roughly, milliseconds for one k at 120 rows
+    cost: Callable[[int, int, int], float]  # (rows, features, classes) → ms for one k, roughly
     tasks: tuple[Task, ...] = ("classification",)
     latent: bool = False  # it has components, and follows the scaling setting

@@ -109,5 +109,5 @@ MLP = Model(
     "Rumelhart DE, Hinton GE, Williams RJ (1986). Learning representations by back-propagating "
     "errors. Nature 323, 533–536.",
     _fit,
-    cost=10,
+    cost=lambda n, p, classes: 6.4 + 1.4e-3 * n**2,
 )

@@ -34,5 +34,5 @@ KNN = Model(
     "Cover T, Hart P (1967). Nearest neighbor pattern classification. IEEE Transactions on "
     "Information Theory 13, 21–27.",
     _fit,
-    cost=0.15,
+    cost=lambda n, p, classes: 0.2 + n**2 * (1e-5 + 6e-9 * min(p, 5000)),
 )

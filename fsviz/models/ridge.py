@@ -91,6 +91,6 @@ RIDGE = Model(
     "Hoerl AE, Kennard RW (1970). Ridge regression: biased estimation for nonorthogonal "
     "problems. Technometrics 12, 55–67.",
     _fit,
-    cost=0.15,
+    cost=lambda n, p, classes: 0.09 + 7e-7 * n * p + 7e-6 * min(n, p) ** 2,
     tasks=("classification", "regression"),
 )

@@ -53,5 +53,5 @@ SVM = Model(
     "a linear support vector machine (C = 1)",
     "Cortes C, Vapnik V (1995). Support-vector networks. Machine Learning 20, 273–297.",
     _fit,
-    cost=1.5,
+    cost=lambda n, p, classes: 4.6 + 6.5e-5 * n**2 * max(2, classes),
 )

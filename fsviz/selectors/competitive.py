@@ -116,8 +116,11 @@ def _keep_drawn(alive: Ints, sizes: Floats, draws: int, rng: Generator) -> int:
     return kept
 
 
-def _cost(n: int, p: int, classes: int, components: int, steps: int, repeats: int) -> float:
-    return repeats * steps * (0.015 + 9e-8 * n * p * components * indicators(classes))
+def _cost(
+    n: int, p: int, classes: int, components: int, steps: int, repeats: int, **_: float
+) -> float:
+    fits = indicators(classes)
+    return repeats * steps * (0.07 + 4.5e-5 * p + 1e-7 * n * p * components * (fits + 1))
 
 
 CARS = Selector(

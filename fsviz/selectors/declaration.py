@@ -30,7 +30,7 @@ def indicators(classes: int) -> int:
 
 def one_pass(n: int, p: int, classes: int, **options: float) -> float:
     """The cost of a selector that does little more than read the table."""
-    return 1.5e-5 * n * p
+    return 0.8 + 2e-5 * n * p
 
 
 @dataclass(frozen=True)
@@ -44,15 +44,22 @@ class Selector:
     tasks: tuple[Task, ...] = ("classification",)
     zero_is_unscored: bool = False  # score 0 means that the selector saw nothing in the feature
     note: Callable[..., str | None] | None = None  # (features, **options) → what to tell the user
-    cost: Callable[..., float] = one_pass  # (samples, features, classes, **options) → ms a run
+    cost: Callable[..., float] = (
+        one_pass  # (samples, features, classes, rank=, **options) → ms a run
+    )
 
     def settled(self, options: Mapping[str, Any]) -> dict[str, Any]:
         """Every option, at its default unless it is given."""
         return {option.name: option.default for option in self.options} | dict(options)
 
-    def milliseconds(self, samples: int, features: int, classes: int, **options: Any) -> float:
-        """Roughly how long a run takes on one core."""
-        return float(self.cost(samples, features, classes, **self.settled(options)))
+    def milliseconds(
+        self, samples: int, features: int, classes: int, rank: float = 1, **options: Any
+    ) -> float:
+        """Roughly how long a run takes on one core of the machine in `study.estimate`.
+
+        `rank` is how many independent directions the table has: a few for spectra.
+        """
+        return float(self.cost(samples, features, classes, rank=rank, **self.settled(options)))
 
     def select(self, training: Any, **options: Any) -> Selection:
         found = self.method(training, **options)

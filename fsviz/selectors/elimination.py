@@ -1,6 +1,5 @@
 """SVM-RFE: train a linear SVM, drop the feature that it leans on least, and repeat."""
 
-import math
 
 import numpy as np
 
@@ -132,8 +131,11 @@ def _note(features: int, one_by_one: int = int(ONE_BY_ONE.default), **_: float) 
     )
 
 
-def _cost(n: int, p: int, classes: int, **_: float) -> float:
-    return 3.3e-7 * n**2 * math.pow(p, 1.2) * indicators(classes)
+def _cost(n: int, p: int, classes: int, rank: float, one_by_one: int, **_: float) -> float:
+    """The more independent the features are, the more support vectors each step must move."""
+    steps = min(p, one_by_one)
+    step = 0.012 + steps * (4.5e-6 + 1.4e-8 * rank) + n * (8e-7 * n + 4.5e-6 * rank)
+    return indicators(classes) * (steps * step + n * (1.3e-4 * p + rank * (2.4e-6 * p + 7e-7 * n)))
 
 
 SVM_RFE = Selector(

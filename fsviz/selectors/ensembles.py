@@ -77,8 +77,10 @@ class _Consensus:
         ]
         return _by_mean_rank(np.array(scores), all(s.zero_is_unscored for s, _ in self.members))
 
-    def cost(self, n: int, p: int, classes: int) -> float:
-        return sum(each.milliseconds(n, p, classes, **options) for each, options in self.members)
+    def cost(self, n: int, p: int, classes: int, rank: float) -> float:
+        return sum(
+            each.milliseconds(n, p, classes, rank, **options) for each, options in self.members
+        )
 
 
 def _by_mean_rank(scores: Floats, zero_is_unscored: bool) -> Floats:

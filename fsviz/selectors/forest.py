@@ -42,7 +42,7 @@ def _score(
 
 
 def _cost(n: int, p: int, classes: int, trees: int, **_: float) -> float:
-    return 5.5e-5 * trees * math.pow(n, 1.2) * math.sqrt(p)
+    return trees * (1 + 1.7e-3 * n + 1.5e-4 * math.pow(n, 1.2) * math.sqrt(p))
 
 
 RANDOM_FOREST = Selector(

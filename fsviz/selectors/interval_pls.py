@@ -80,11 +80,12 @@ def _lowest_first(errors: Floats) -> Ints:
     return best_first(-errors, np.arange(len(errors)))
 
 
-def _cost(n: int, p: int, classes: int, components: int, intervals: int, backward: int) -> float:
+def _cost(
+    n: int, p: int, classes: int, components: int, intervals: int, backward: int, **_: float
+) -> float:
     count = min(p, intervals)
-    width = min(p, count * n) * (2 if backward else 1) / 3
-    fits = 2.5 * count**2 * (0.01 + 2e-7 * n * width * components * indicators(classes))
-    return fits + 3e-7 * n * p * min(n, p / count)
+    width = min(p, count * n) * (2 if backward else 1)
+    return count**2 * (0.22 + n * components * indicators(classes) * (1.7e-5 + 7.4e-7 * width))
 
 
 IPLS = Selector(

@@ -121,7 +121,7 @@ def _fit(
 
 
 def _cost(n: int, p: int, classes: int, folds: int, **_: float) -> float:
-    return 7e-6 * n * p * max(folds, 1)
+    return 1.9e-5 * n * p * max(folds, 1)
 
 
 ONE_R = Selector(

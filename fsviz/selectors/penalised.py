@@ -3,7 +3,7 @@
 import numpy as np
 
 from fsviz.data import Floats
-from fsviz.selectors.declaration import BOTH_TASKS, Option, Selector
+from fsviz.selectors.declaration import BOTH_TASKS, Option, Selector, indicators
 from fsviz.selectors.training import TrainingSet
 
 PENALTY = Option("penalty", "Penalty, as a share of the one that keeps nothing", 0.05, 0.001, 0.99)
@@ -63,6 +63,10 @@ def _newton_step(A: Floats, ridge: float, gradient: Floats) -> Floats:
     return np.asarray(np.linalg.solve(A @ A.T / ridge + np.eye(n), gradient))
 
 
+def _cost(n: int, p: int, classes: int, **_: float) -> float:
+    return indicators(classes) * (2.4 + 5e-5 * n * p)
+
+
 ELASTIC_NET = Selector(
     name="elastic_net",
     label="Elastic net",
@@ -73,4 +77,5 @@ ELASTIC_NET = Selector(
     options=(PENALTY, L1_RATIO),
     tasks=BOTH_TASKS,
     zero_is_unscored=True,
+    cost=_cost,
 )

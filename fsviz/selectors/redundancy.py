@@ -26,8 +26,8 @@ def _score(training: TrainingSet, most: int = int(MOST_RANKED.default)) -> Float
     return scores
 
 
-def _cost(n: int, p: int, classes: int, most: int) -> float:
-    return min(most, p) * (0.01 + 2e-7 * n * p)
+def _cost(n: int, p: int, classes: int, most: int, **_: float) -> float:
+    return min(most, p) * (0.04 + 1.2e-6 * n * p)
 
 
 MRMR = Selector(

@@ -100,7 +100,7 @@ def _add_differences(X: Floats, nearest: Ints, shares: Floats, weights: Floats) 
 
 
 def _cost(n: int, p: int, classes: int, **_: float) -> float:
-    return 1.2e-7 * n**2 * p
+    return n * (3.4e-5 * p + n * (1e-4 + 2.4e-7 * p))
 
 
 RELIEFF = Selector(

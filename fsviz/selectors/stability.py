@@ -51,9 +51,9 @@ def _unit(rows: Floats) -> Floats:
     return rows
 
 
-def _cost(n: int, p: int, classes: int, q: int, pairs: int) -> float:
-    steps = 2 * min(_first(n, p, q), n) * indicators(classes)
-    return 2 * pairs * (0.05 + n * p * (2e-6 + 1e-7 * steps))
+def _cost(n: int, p: int, classes: int, q: int, pairs: int, **_: float) -> float:
+    steps = min(_first(n, p, q), n) * indicators(classes)
+    return pairs * (0.7 * indicators(classes) + n * p * (2.6e-5 + 8.2e-7 * steps))
 
 
 STABILITY_SELECTION = Selector(

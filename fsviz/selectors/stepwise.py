@@ -61,8 +61,8 @@ def _choose(X: Floats, Y: Floats, chosen: Ints) -> int:
     return len(chosen)
 
 
-def _cost(n: int, p: int, classes: int, most: int) -> float:
-    return 2e-7 * n * p * min(most, n / 2, p) * (2 + indicators(classes))
+def _cost(n: int, p: int, classes: int, most: int, **_: float) -> float:
+    return 0.5 + min(most, n / 2, p) * p * (6.5e-5 + 3.8e-7 * n * (4 + indicators(classes)))
 
 
 FORWARD = Selector(

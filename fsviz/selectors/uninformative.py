@@ -35,9 +35,11 @@ def _score(
     return scores
 
 
-def _cost(n: int, p: int, classes: int, components: int, subsets: int) -> float:
-    fits = subsets * indicators(classes) * (0.01 + 3e-7 * n * min(n, p) * components + 5e-6 * p)
-    return fits + 6e-7 * n * p * min(n, p, subsets * components / 2)
+def _cost(n: int, p: int, classes: int, components: int, subsets: int, **_: float) -> float:
+    each = 0.05 + 6.4e-7 * n * min(n, p) * components + 1.6e-5 * p
+    return subsets * indicators(classes) * each + 1.1e-6 * n * p * min(
+        n, p, subsets * components / 2
+    )
 
 
 MCUVE = Selector(

@@ -5,7 +5,6 @@ from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import CancelledError
 from contextlib import contextmanager, suppress
 from importlib.metadata import version
-from itertools import count
 from typing import Any
 
 from threadpoolctl import threadpool_limits
@@ -51,7 +50,9 @@ class Cluster:
 
     def _awaited(self, future: Any) -> Any:
         """Dask would wait for ever for a worker to come back."""
-        for seconds in count(1):  # longer each time, so that a large result has time to arrive
+        seconds = 0
+        while True:
+            seconds += 1  # longer each time, so that a large result has time to arrive
             try:
                 return future.result(timeout=seconds)
             except TimeoutError:

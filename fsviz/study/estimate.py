@@ -1,59 +1,109 @@
-"""Roughly how long a study will take, from the declared cost of each part on one core."""
+"""Roughly how long a study will take. `python -m benchmarks estimate` holds it against the truth.
+
+Costs are declared in milliseconds on one core of one machine, and scaled by this machine's speed.
+"""
+
+import timeit
+from contextlib import suppress
+from functools import cache
 
 import joblib
+import numpy as np
 
+from fsviz.data import InputError
+from fsviz.design.splits import HALVINGS
 from fsviz.measures.sizes import error_sizes
 from fsviz.models.catalogue import MODELS
 from fsviz.study.plan import Plan
 from fsviz.study.verdict import ENOUGH_FOR_A_BAND, first_repeat
 
-SAMPLES, FEATURES = 120, 1687  # at which the costs of models and curves hold
-REFITS = 10  # runs that cost as much as the final selection and the halves
-CURVES = 2  # ms a run, for each selector of a shuffle
+YARDSTICK = 8.5  # ms that the sort in `slowness` took on that machine
 SLOW = 300  # seconds
 
 
-def seconds(plan: Plan) -> tuple[float, float]:
+@cache
+def slowness() -> float:
+    """How many times longer this machine takes. The best of several is the least disturbed."""
+    values = np.sin(np.arange(50_000.0) ** 2)
+    best = min(timeit.repeat(lambda: values.argsort(kind="stable"), number=1, repeat=8))
+    return 1000 * best / YARDSTICK
+
+
+def seconds(plan: Plan, cores: int | None = None) -> tuple[float, float]:
     """Until the first views, and until the end."""
-    settings, costs = plan.settings, _milliseconds(plan)
-    n, p = len(plan.splits[0].train) / SAMPLES, len(plan.features) / FEATURES
+    settings, runs, count = plan.settings, len(plan.splits), len(plan.selectors)
+    n, p, classes = _size(plan)
     # A member of the consensus that also runs alone is computed once.
-    twice = set(settings.consensus) & set(costs)
-    ranking = sum(cost for name, cost in costs.items() if name not in twice)
-    each = MODELS[settings.model].cost
-    error = len(plan.selectors) * (len(error_sizes(len(plan.features))) * each + p) * max(0.3, n**2)
-    curves = _full_shuffles(plan) * CURVES * len(plan.selectors) * p
-    rest = (1 + settings.shuffles * _judged(plan)) * error + curves
-    return 1 + _wall(plan, ranking), 1 + _wall(plan, _passes(plan) * ranking + rest)
+    once = [cost for name, cost in _costs(plan).items() if name not in settings.consensus]
+    ranking, every_ranking = np.sum(once, axis=0)
+    rows = 0.6 + 3e-6 * n * p + _preprocessing(plan)
+    handling = rows + count * (0.1 + 1.5e-4 * p)  # each selector's scores are sorted
+    models = count * len(error_sizes(p)) * MODELS[settings.model].cost(n, p, classes)
+    error = rows + 1.5 + n * p * (3e-5 + 7e-8 * min(n, p)) + models
+    errors = runs * (1 + settings.shuffles * _judged(plan)) * error
+    curves = _full_shuffles(plan) * count * (25 + runs * (0.3 + 1.5e-3 * p))  # on one core
+    first = _wall(plan, runs * (ranking + handling), cores)
+    shared = _wall(plan, every_ranking + _runs_in_all(plan) * handling + errors, cores)
+    return 1 + first, 1 + shared + _wall(plan, curves, 1)
 
 
 def slow_selectors(plan: Plan) -> list[tuple[str, float]]:
     """The label and wall seconds, over the whole study, of each slow selector; slowest first."""
     taken = [
-        (plan.selectors[name].selector.label, _wall(plan, _passes(plan) * cost))
-        for name, cost in _milliseconds(plan).items()
+        (plan.selectors[name].selector.label, _wall(plan, whole))
+        for name, (_, whole) in _costs(plan).items()
     ]
     return sorted((each for each in taken if each[1] > SLOW), key=lambda each: -each[1])
 
 
-def _milliseconds(plan: Plan) -> dict[str, float]:
-    """Of one run of each selector."""
-    size = len(plan.splits[0].train), len(plan.features), len(plan.data.classes or ())
-    return {
-        name: each.selector.milliseconds(*size, **each.options)
-        for name, each in plan.selectors.items()
-    }
+def _size(plan: Plan) -> tuple[int, int, int]:
+    return len(plan.splits[0].train), len(plan.features), len(plan.data.classes or ())
 
 
-def _wall(plan: Plan, milliseconds: float) -> float:
-    """Seconds on every core, for work that takes this long in each run."""
-    return float(milliseconds * len(plan.splits) / 1000 / joblib.cpu_count())
+def _costs(plan: Plan) -> dict[str, tuple[float, float]]:
+    """Each selector's milliseconds in one run, and in the whole study."""
+    (n, p, classes), rank, found = _size(plan), _rank(plan), {}
+    for name, each in plan.selectors.items():
+        run, half = (
+            each.selector.milliseconds(rows, p, classes, min(rank, rows), **each.options)
+            for rows in (n, len(plan.design.y) // 2)
+        )
+        found[name] = run, _runs_in_all(plan) * run + 2 * HALVINGS * half
+    return found
 
 
-def _passes(plan: Plan) -> float:
-    """How many times over the selectors do the runs, with the refits and the shuffles."""
+def _preprocessing(plan: Plan) -> float:
+    """Milliseconds for the steps that each run fits anew, timed on a few rows."""
+    if plan.recipe.same_in_every_run:
+        return 0
+    train = plan.splits[0].train
+    few = train[:: -(-len(train) // 30)]
+    with suppress(InputError):  # a step may refuse these few
+        taken = min(timeit.repeat(lambda: plan.recipe.fit(few), number=1, repeat=2))
+        return 1000 * taken * len(train) / len(few) / slowness()
+    return 0
+
+
+def _rank(plan: Plan) -> float:
+    """The participation ratio of a sample of the table: a few for spectra, hundreds for noise."""
+    values = plan.recipe.start.values
+    values = np.nan_to_num(values[:: -(-len(values) // 600), :: -(-values.shape[1] // 1000)])
+    values = values - values.mean(axis=0)
+    values /= np.where((spread := values.std(axis=0)) > 0, spread, 1)
+    gram = values @ values.T
+    return float(np.trace(gram) ** 2 / (np.vdot(gram, gram) or 1))
+
+
+def _wall(plan: Plan, milliseconds: float, cores: int | None = None) -> float:
+    """Seconds for work that runs share. A shuffle has few runs to share."""
+    busy = min(cores or joblib.cpu_count(), first_repeat(len(plan.splits), plan.settings))
+    return float(milliseconds / 1000 * slowness() / busy)
+
+
+def _runs_in_all(plan: Plan) -> float:
+    """With the shuffles and the final selection, but not the halves."""
     full = _full_shuffles(plan)
-    return 1 + REFITS / len(plan.splits) + full + (plan.settings.shuffles - full) * _judged(plan)
+    return 1 + len(plan.splits) * (1 + full + (plan.settings.shuffles - full) * _judged(plan))
 
 
 def _full_shuffles(plan: Plan) -> int:

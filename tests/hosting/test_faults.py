@@ -213,7 +213,8 @@ def test_a_double_click_makes_one_study(server, client):
     assert sum(record.upload == upload for record in Store(server.folder).records()) == 2
     for study in (first, other):
         cancel(client, study)
-    assert (anew := click(1)) != first
+    anew = click(1)
+    assert anew != first
     cancel(client, anew)
 
 
