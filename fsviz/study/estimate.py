@@ -17,7 +17,7 @@ from fsviz.models.catalogue import MODELS
 from fsviz.study.plan import Plan
 from fsviz.study.verdict import ENOUGH_FOR_A_BAND, first_repeat
 
-YARDSTICK = 8.5  # ms that the sort in `slowness` took on that machine
+YARDSTICK = 10  # ms that the sort in `slowness` took on that machine
 SLOW = 300  # seconds
 
 

@@ -2,8 +2,9 @@
 
 from dataclasses import replace
 
+import numpy as np
 import pytest
-from made import noise
+from made import dataset, noise
 
 from fsviz.selectors.catalogue import SELECTORS
 from fsviz.study.estimate import seconds, slow_selectors
@@ -18,22 +19,46 @@ def test_a_larger_table_costs_more(selector):
     assert selector.milliseconds(100, 1000, 0) == cost <= selector.milliseconds(100, 1000, 5)
 
 
+def _slow(*size, **options):
+    return 20_000
+
+
 @pytest.fixture
 def plan(monkeypatch):
-    """Of 50 runs and the refits, on two cores. A run of χ² takes 20 s."""
+    """Of 50 runs and 21 refits, on two cores. A run of χ² takes 20 s."""
+    monkeypatch.setattr("fsviz.study.estimate.slowness", lambda: 1)
     monkeypatch.setattr("joblib.cpu_count", lambda: 2)
-    monkeypatch.setitem(SELECTORS, "chi2", replace(SELECTORS["chi2"], cost=lambda *size: 20_000))
+    monkeypatch.setitem(SELECTORS, "chi2", replace(SELECTORS["chi2"], cost=_slow))
     return lambda **settings: Plan.of(noise(), Settings(**{"shuffles": 0} | settings))
 
 
 def test_only_a_slow_selector_is_named(plan):
     assert slow_selectors(plan(selectors=("cars", "spa"))) == []
-    assert slow_selectors(plan(selectors=("cars", "chi2"))) == [("χ²", pytest.approx(600))]
-    assert slow_selectors(plan(selectors=("chi2",), shuffles=1))[0][1] == pytest.approx(1100)
+    assert slow_selectors(plan(selectors=("cars", "chi2"))) == [("χ²", pytest.approx(710))]
+    assert slow_selectors(plan(selectors=("chi2",), shuffles=1))[0][1] == pytest.approx(1210)
 
 
 def test_ensembles_cost_what_their_members_do(plan):
     bags = slow_selectors(plan(selectors=("chi2",), bagged=("chi2",), bags=3))
-    assert bags == [("Bagged χ²", pytest.approx(1800)), ("χ²", pytest.approx(600))]
+    assert bags == [("Bagged χ²", pytest.approx(2130)), ("χ²", pytest.approx(710))]
     shared = plan(selectors=("chi2",), consensus=("chi2", "anova_f"))
-    assert seconds(shared) == pytest.approx((500, 600), rel=0.02)
+    assert seconds(shared) == pytest.approx((500, 710), rel=0.02)
+
+
+def test_a_slower_machine_is_told_a_longer_time(plan, monkeypatch):
+    monkeypatch.setattr("fsviz.study.estimate.slowness", lambda: 3)
+    assert seconds(plan(selectors=("chi2",))) == pytest.approx((1500, 2130), rel=0.02)
+
+
+def test_independent_features_take_svm_rfe_longer_than_spectra(plan):
+    values = np.random.default_rng(0).normal(size=(400, 800))
+    first_views = [
+        seconds(Plan.of(dataset(table, ["a", "b"] * 200), Settings(selectors=("svm_rfe",))))[0]
+        for table in (values, values.cumsum(axis=1))
+    ]
+    assert first_views[0] > 2 * first_views[1]
+
+
+def test_preprocessing_counts_when_each_run_fits_it_anew(plan):
+    once, each = (seconds(plan(selectors="anova_f", preprocessing=s)) for s in ("snv", "msc"))
+    assert each[0] > once[0]

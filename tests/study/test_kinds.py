@@ -114,6 +114,7 @@ def test_a_selector_that_never_chooses_anything_leaves_the_whole_spectrum(tmp_pa
 
 def test_a_slow_selector_is_named_before_the_run(monkeypatch):
     monkeypatch.setattr("joblib.cpu_count", lambda: 2)
+    monkeypatch.setattr("fsviz.study.estimate.slowness", lambda: 1)
     wide = dataset(np.random.default_rng(0).normal(size=(200, 20_000)), ["a", "b"] * 100)
     settings = Settings(selectors=("anova_f", "stability_selection"))
     assert [label for label, _ in slow_selectors(Plan.of(wide, settings))] == [
