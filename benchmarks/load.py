@@ -20,7 +20,7 @@ from tests.served import Server
 
 EXPLORERS, SUBMITTERS, SAVED = 20, 15, 200
 COMPUTED, EXPLORED = 2, 4  # the rest of the saved studies are copies
-OPENED = 60  # afterwards, one by one: more than twice what the server keeps in memory
+OPENED = 40  # afterwards, one by one: about twice what the server keeps in memory
 PAUSE = 1, 3  # seconds between a user's moves
 SPECTRA = bundled("sample_data") / "simulated_fat.csv"
 KS = 5, 10, 15, 20, 25, 30, 35, 40, 45, 50, 60, 70, 80, 90, 100, 120, 160, 200, 300, 500
@@ -157,9 +157,9 @@ def levelling_off(lab: Server, studies: list[str], new: Path) -> None:
         user = Explorer(lab.address, 0, study, defaultdict(list))
         user.rest(*TABS)
         user.predict(new)
-        if count % 10 == 0:
+        if count % 5 == 0:
             sizes.append(f"{server.memory_info().rss / 1e6:.0f}")
-    print(f"The server's MB after each 10 more studies: {', '.join(sizes)}")
+    print(f"The server's MB after each 5 more studies: {', '.join(sizes)}")
 
 
 def main() -> None:

@@ -1,6 +1,5 @@
 """SVM-RFE: train a linear SVM, drop the feature that it leans on least, and repeat."""
 
-
 import numpy as np
 
 from fsviz.data import Floats, Ints, column_blocks

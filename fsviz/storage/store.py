@@ -113,6 +113,7 @@ class _Disk(diskcache.Disk):  # type: ignore[misc]
 class Store:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
+        self._studies: tuple[str | None, list[str]] = None, []  # a mark, and the ids at that mark
         for path in (folder, *(folder / name for name in ("studies", "locks", "callbacks"))):
             path.mkdir(mode=0o700, parents=True, exist_ok=True)
         try:
@@ -179,15 +180,25 @@ class Store:
             )
 
     def _ids(self, kind: str) -> list[str]:
-        return [
-            key.split("/")[1]
-            for key in self._cache
-            if key.startswith(kind) and key.endswith("/record")
-        ]
+        """Walking every key takes seconds on a busy server, so studies are walked on a change."""
+        mark, (seen, ids) = self._cache.get("changed", ""), self._studies
+        if kind != "study" or mark != seen:
+            keys = (key for key in self._cache if key.startswith(kind) and key.endswith("/record"))
+            ids = [key.split("/")[1] for key in keys]
+        if kind == "study":
+            self._studies = mark, ids
+        return ids
+
+    @contextmanager
+    def _changing_the_list(self) -> Iterator[None]:
+        with self._writing(), self._cache.transact(retry=True):
+            yield
+            self._cache["changed"] = new_id()
 
     def _remove(self, kind: str, id: str) -> None:
-        with self._writing():
+        with self._changing_the_list():
             self._cache.delete(f"{kind}/{id}/record", retry=True)
+        with self._writing():
             self._cache.evict(id, retry=True)
         self._remove_locks(id)
 
@@ -248,7 +259,8 @@ class Store:
                 self._set("study", record.id, name, pack(value))
             self.save_status(record.id, Status(state=state, parts=tuple(parts)))
             self._set("upload", record.upload, "record", upload.model_copy(update={"kept": True}))
-            self.save_record(record)  # last: now it exists
+            with self._changing_the_list():
+                self.save_record(record)  # last: now it exists
         except InputError:
             self._remove("study", record.id)
             raise

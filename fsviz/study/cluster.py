@@ -90,7 +90,7 @@ def _run(task: Callable[[Plan, Any], Any], plan: Plan, item: _Opaque) -> Any:
 def connected(address: str) -> Iterator[Cluster]:
     try:
         from distributed import Client
-        from distributed.comm import CommClosedError
+        from distributed.comm.core import CommClosedError
     except ImportError:
         raise InputError("A cluster needs Dask: install fsviz with the extra [cluster].") from None
     try:

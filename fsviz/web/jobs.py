@@ -37,7 +37,7 @@ class Jobs:
             Output("launch", "clear_data"),
             Input("launch", "data"),
             background=True,
-            manager=DiskcacheManager(cache, expire=60),  # type: ignore[no-untyped-call]
+            manager=DiskcacheManager(cache, expire=60),
             prevent_initial_call=True,
         )
         def compute(study: str) -> None:

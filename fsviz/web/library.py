@@ -37,7 +37,8 @@ class Library:
         self._entries: dict[str, _Entry] = {}
 
     def analysis(self, study: str) -> Analysis:
-        self._store.status(study)  # a study that is gone gets no entry
+        if study not in self._entries:
+            self._store.status(study)  # a study that is gone gets no entry
         entry = self._entries.setdefault(study, _Entry())
         entry.used = time.monotonic()
         with entry.lock:  # its own, so that opening one study holds up no other

@@ -17,7 +17,10 @@ from fsviz.limits import limits
 from fsviz.web.app import create_app
 from fsviz.web.config import Config
 
-THREADS = 48  # enough that slow maps cannot take them all from the slider
+THREADS = 128  # enough that views which wait their turn cannot take them all from the slider
+SWITCH = (
+    0.001  # seconds that a thread may wait for Python, after each read of the store or a socket
+)
 # A browser keeps six open. Windows can watch 512 sockets at most, and waitress's default is 100.
 CONNECTIONS = 500
 IDLE = 30  # seconds after which one is closed, to make room
@@ -62,6 +65,7 @@ def serve(config: Config, open_browser: bool = False) -> None:
         or config.user_header
     ):
         print(f"Warning: {OPEN_TO_ALL}", file=sys.stderr, flush=True)
+    sys.setswitchinterval(SWITCH)
     threadpool_limits(1)  # requests share the cores already
     app.server.test_client().get("/healthz")  # the first request starts the compiling
     if open_browser:

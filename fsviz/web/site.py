@@ -26,6 +26,7 @@ from fsviz.web.access import current_user
 from fsviz.web.config import Config
 from fsviz.web.jobs import Jobs
 from fsviz.web.library import Library
+from fsviz.web.pacing import in_turn
 from fsviz.web.study.address import address_of
 
 LONGEST_NAME = 200
@@ -111,6 +112,7 @@ class Site:
     def reading(self, upload: str, choices: dict[str, Any]) -> Reading:
         return self._read(upload, Choices.checked(choices), self.store.upload(upload).names)
 
+    @in_turn()
     def _interpret(self, upload: str, choices: Choices, names: tuple[str, ...]) -> Reading:
         files = self.store.files(upload)
         if is_study_file(files):

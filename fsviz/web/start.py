@@ -22,9 +22,10 @@ def layout(site: Site) -> html.Div:
         for index, sample in enumerate(SAMPLES)
     ]
     examples = [html.A(label, href=site.url(f"layouts/{name}")) for name, label in LAYOUTS.items()]
-    apart = told_apart(records := site.own_studies())
+    readable = site.store.records()
+    apart = told_apart(records := list(filter(site.is_own, readable)))
     saved = [_saved(site, record, apart[record.id]) for record in records]
-    damaged = site.store.count_studies() - len(site.store.records())
+    damaged = site.store.count_studies() - len(readable)
     trouble = (
         f"{damaged} of the saved studies cannot be listed: the record is damaged. A backup "
         "can restore it."

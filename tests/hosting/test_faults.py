@@ -2,7 +2,7 @@ import io
 import socket
 import subprocess
 import time
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import ExitStack, suppress
 
 import diskcache
@@ -17,6 +17,7 @@ from fsviz.storage.store import ABANDONED_AFTER, Status, Store, new_id
 from fsviz.study.evaluation import PREDICTING, SELECTING
 from fsviz.study.shuffles import STAGE as SHUFFLING
 from fsviz.study.stages import HALVES
+from fsviz.web import pacing
 from fsviz.web.study.progress import PREPARING, shown
 
 SMALL, COFFEE = SAMPLES / "layouts/spectra_in_rows.csv", SAMPLES / "coffee.csv"
@@ -120,6 +121,7 @@ def test_one_of_two_servers_on_a_folder_is_killed_in_each_stage(server, client, 
     with Server(server.folder, slots=3) as doomed, ExitStack() as thaw:
         until(lambda: descendants(doomed))  # it loads the kernels before anyone has asked
         its = Client(doomed.address)
+        assert "Saved studies" in client.page("")  # a list that the other server will outdate
         for stage, kept in KEPT.items():
             study = its.run(COFFEE, **STAGED)
             thaw.callback(frozen_in(stage, doomed, study).resume)
@@ -129,6 +131,7 @@ def test_one_of_two_servers_on_a_folder_is_killed_in_each_stage(server, client, 
             until(lambda study=study: store.status(study).place)
         studies[queued] = ("selections",)
         assert {client.progress(study)[0] for study in studies} == {"active"}
+        assert all(study in client.page("") for study in studies)
         cancel(client, unwanted)  # through the other server
         children = descendants(doomed)
         doomed.process.kill()
@@ -186,16 +189,19 @@ def test_a_study_holds_no_data_while_it_waits(server, client):
 
 
 def test_a_study_deleted_while_it_runs_or_waits_leaves_nothing(server, client):
-    store, running = Store(server.folder), client.run(COFFEE, **LONG)
+    store = Store(server.folder)
+    before, running = store.count_studies(), client.run(COFFEE, **LONG)
     client.wait(running, "Ranking")
     job, waiting = job_of(server, running), client.run(SMALL, **TINY)
     client.wait(waiting, "in the queue")
+    assert store.count_studies() == before + 2
     ids = [running, waiting, *(store.record(study).upload for study in (running, waiting))]
     for study in (waiting, running):
         client.call("delete", {"delete": 1, "study": study})
         assert "may have been deleted" in client.page(f"study/{study}")
         assert "may have been deleted" in str(client.call("poll", {"poll": 1, "study": study}))
     until(lambda: ended(job))
+    assert store.count_studies() == before
     with diskcache.Cache(server.folder / "studies") as cache:
         names = [*cache, *(path.name for path in (server.folder / "locks").rglob("*"))]
     assert [name for name in names if any(id in name for id in ids)] == []
@@ -228,6 +234,24 @@ def test_idle_connections_hold_up_nobody(server, client):
         for connection in idle:  # the answer did not have to wait for these to be closed
             connection.sendall(b"GET /healthz HTTP/1.0\r\n\r\n")
             assert b"200 OK" in connection.recv(100)
+
+
+def test_slow_requests_take_turns_but_a_very_slow_one_holds_nobody_up(monkeypatch):
+    def request():
+        with pacing.in_turn():
+            return "answered"
+
+    with ThreadPoolExecutor() as pool, ExitStack() as held:
+        monkeypatch.setattr(pacing, "LEASE", 600)
+        for _ in range(pacing.AT_ONCE - 1):
+            held.enter_context(pacing.in_turn())
+        with pacing.in_turn():
+            waiting = pool.submit(request)
+            assert not wait([waiting], 0.2).done
+        assert waiting.result(60) == "answered"
+        monkeypatch.setattr(pacing, "LEASE", 0)
+        with pacing.in_turn():
+            assert pool.submit(request).result(60) == "answered"
 
 
 def test_the_count_gives_way_to_words_when_the_last_run_is_ranked():

@@ -1,11 +1,13 @@
 """Callbacks that follow the view."""
 
 from collections.abc import Callable
+from contextlib import nullcontext
 from dataclasses import dataclass
 from typing import Any
 
 from dash import Dash, Input, Output, State
 
+from fsviz.web.pacing import in_turn
 from fsviz.web.site import Site
 from fsviz.web.study.address import view_of, watching
 
@@ -38,7 +40,8 @@ class Follower:
         def register(draw: Callable[..., Any]) -> None:
             @self.app.callback(output=outputs, inputs=inputs | more)
             def update(study: str, parts: int, chosen: dict[str, Any], **given: Any) -> Any:
-                analysis = self.site.library.analysis(study)
-                return draw(analysis, view_of(analysis, chosen), **given)
+                with in_turn() if settled else nullcontext():
+                    analysis = self.site.library.analysis(study)
+                    return draw(analysis, view_of(analysis, chosen), **given)
 
         return register

@@ -66,7 +66,8 @@ def _awaited(site: Site, study: str) -> Status:
     while status.active and not status.parts and time.monotonic() < until:
         if progress.is_ranked(status) and not told:  # or the page's count would stand still
             break
-        time.sleep(GLANCE if not told and progress.seconds_left(status) > 3 * GLANCE else 0.01)
+        nearly = told or progress.seconds_left(status) < 3 * GLANCE
+        time.sleep(WAIT if status.place else 0.01 if nearly else GLANCE)
         status = site.jobs.status(study)
     return status
 
