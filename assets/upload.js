@@ -22,6 +22,16 @@
     });
   }
 
+  // Thousands of files take a while to read.
+  async function follow(upload) {
+    const waiting = () => document.getElementById("upload-status")?.textContent.endsWith("…");
+    await new Promise((done) => setTimeout(done, 1000));
+    if (!waiting()) return;
+    const { words } = await (await fetch(`${base()}uploads/${upload}/progress`)).json();
+    if (words && waiting()) say(`${words}…`, "note");
+    await follow(upload);
+  }
+
   // `files` holds [path, File] pairs: a folder's name can be the class.
   async function send(files, asTest) {
     if (!files.length) return;
@@ -38,6 +48,7 @@
       say("Reading…", "note");
       if (asTest) window.dash_clientside.set_props("test-files", { data: files.map(([path]) => path) });
       else window.dash_clientside.set_props("url", { href: `${base()}${zone().dataset.next}${upload}${zone().dataset.search}` });
+      if (!asTest) await follow(upload);
     } catch (error) {
       say(error.message, "error");
     }

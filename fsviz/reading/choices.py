@@ -84,6 +84,7 @@ class Inquiry:
     notes: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     unanswered: str | None = None  # a question that must be answered before a study can run
+    renamed: dict[str, str] = field(default_factory=dict)  # as stored choices may still name them
 
     @classmethod
     def silent(cls) -> "Inquiry":
@@ -114,6 +115,7 @@ class Inquiry:
             if ",".join(given) in labels:  # one name with commas in it
                 return (",".join(given),)
             return tuple(self._known(choice, item, labels, guess) for item in given if item)
+        given = given if given in labels else self.renamed.get(given, given)
         matches = [o for o in labels if o == given] or [
             o for o in labels if _plain(o) == _plain(given)
         ]

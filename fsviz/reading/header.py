@@ -44,9 +44,12 @@ class Header:
             names = list(rows[row])
             for j in beside:
                 names[j] = next((r[j] for r in rows if r[j]), "")
-            corner = " ".join(r[j] for r in (rows[row], *rows) for j in beside[:20])
+            # The unit of a quantity, such as “Size (µm)”, is not that of the axis.
+            titling = [j for j in beside[:20] if j == 0 or not numeric[j]]
+            corner = " ".join(r[j] for r in (rows[row], *rows) for j in titling)
             units = " ".join(r[int(np.nanargmax(positions))] for r in rows)
-            unit = axis.unit_in(f"{corner} {units}") if unit == "none" else unit
+            if unit == "none" and (unit := axis.unit_in(f"{corner} {units}")) in ("um", "ppm"):
+                unit = axis.unit_in_title(f"{corner} {units}", positions[~np.isnan(positions)])
             return cls(depth, names, numeric, positions, unit)
         ranked = sorted(range(depth), key=lambda i: _fitness_as_names(grid, i, rows[i], numeric))
         names = [next((rows[i][j] for i in ranked if rows[i][j]), "") for j in range(grid.shape[1])]
@@ -87,6 +90,7 @@ def _is_numeric_header(grid: Grid, i: int, numeric: Mask) -> bool:
         return True
     if any(words.says_only(text, words.FEATURE_NOTE + " index time") for text in beside):
         return True
+    below = grid.numbers[i + 1 : i + 6][:, numeric & grid.is_number[i]]
     if i == 0:
         blank_corner = grid.kinds[0, 0] == EMPTY and (grid.kinds[1:, 0] != EMPTY).all()
         text_over_numbers = (grid.is_text[0] & numeric).any() and not grid.is_text[
@@ -97,9 +101,11 @@ def _is_numeric_header(grid: Grid, i: int, numeric: Mask) -> bool:
             and grid.column(j).count(text) < 1 + grid.shape[0] / 10
             for j in np.flatnonzero(grid.is_text[0])[:20]
         )  # fmt: skip
-        if titled or (len(set(values)) == len(values) and (blank_corner or text_over_numbers)):
+        # A sample with one empty or spoilt cell is still like those below it.
+        sample = (values % 1).any() and np.isclose(below, values, rtol=0.3).mean() > 0.7
+        names = len(set(values)) == len(values) and (axis.is_axis_like(values) or not sample)
+        if titled or (names and (blank_corner or text_over_numbers)):
             return True
-    below = grid.numbers[i + 1 : i + 6][:, numeric & grid.is_number[i]]
     # Spectra that merely rise are like the rows below them; an axis is not.
     unlike = not any(axis.is_axis_like(row) and np.allclose(row, values, rtol=0.5) for row in below)
     apart = (

@@ -23,6 +23,7 @@ from fsviz.reading.progress import reported
 from fsviz.reading.rankings.layouts import runs_from
 from fsviz.reading.rankings.merging import rankings_from
 from fsviz.reading.rankings.recognition import holds_rankings
+from fsviz.reading.remarks import without_remarks
 from fsviz.reading.sample_sheet import SampleSheet
 from fsviz.reading.stacking import stacked
 from fsviz.reading.table import Table
@@ -158,6 +159,7 @@ def _understood(contents: list[Content], inquiry: Inquiry) -> Dataset | Rankings
     grids = [content.grid for content in contents if content.grid]
     if inquiry.choices.kind != "rankings":
         tables, grids = _converted(tables, grids, made_plain, inquiry)
+    grids = without_remarks(grids, tables, inquiry)
     ranked = _rankings_among(grids, bool(tables), inquiry)
     measured = [grid for grid in grids if grid not in ranked]
     # Only now, as rankings have a long form too.

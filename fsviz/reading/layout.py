@@ -4,7 +4,7 @@ from collections.abc import Set
 
 import numpy as np
 
-from fsviz.data import Array, Features, InputError, Ints, Mask, counted, listing
+from fsviz.data import Array, Features, Floats, InputError, Ints, Mask, counted, listing
 from fsviz.limits import limits
 from fsviz.reading import axis, words
 from fsviz.reading.choices import Inquiry
@@ -47,6 +47,8 @@ def table_from(grid: Grid, known_ids: Set[str], inquiry: Inquiry) -> Table:
     columns = np.flatnonzero(is_feature)
     if not columns.size:
         raise InputError(f"{grid.name} has no {line.lower()}s of measurements.")
+    if header.positions is not None:
+        body = _without_the_axis(body, header.positions, columns, inquiry)
     body = body.take(_sample_rows(body, grid.row(0)[:20] if depth else [], columns, inquiry))
     limits().check_table(body.shape[0], len(columns), grid.name)
     beside = np.flatnonzero(~is_feature)
@@ -162,6 +164,17 @@ def _is_no_measurement(body: Grid, j: int, header: Header) -> bool:
     others = body.numbers[:, np.flatnonzero(header.numeric)[:50]]
     levels = np.median([len(np.unique(column)) for column in others.T]) if others.size else 0
     return is_class_like(np.array(body.column(j))) and 2 * len(np.unique(values)) < levels
+
+
+def _without_the_axis(body: Grid, positions: Floats, columns: Ints, inquiry: Inquiry) -> Grid:
+    """Among spectra side by side, the axis may come again at any place."""
+    columns = columns[:: len(columns) // 50 + 1]
+    again = np.isclose(body.numbers[:, columns], positions[columns]).mean(axis=1) > 0.9
+    if not again.any() or again.all():
+        return body
+    lines = listing([body.line(i) for i in np.flatnonzero(again).tolist()])
+    inquiry.note(f"The axis comes again, and is no sample, in {lines}.")
+    return body.take(np.flatnonzero(~again))
 
 
 def _sample_rows(body: Grid, header: list[str], columns: Ints, inquiry: Inquiry) -> Ints:

@@ -9,6 +9,8 @@ import numpy as np
 from fsviz.data import Array, Floats, Mask
 
 MOST_REPLICATES = 10
+MOST_APART = 60  # rows of a set that a gap parts from all others
+GAP = 2.5  # in squared distance
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,7 +78,8 @@ class Likeness:
                 nearly_all = len(closed) * size >= count * (0.9 if size == 2 else 0.6)
                 if (listed or nearly_all) and len(closed) > max(5, classes):
                     covered[size] = len(closed) * size
-        return max(covered, key=covered.__getitem__, default=None)
+        apart = (_sets_apart(distances, classes) for distances in self._distances)
+        return max(covered, key=covered.__getitem__, default=None) or max(apart) or None
 
     def without_copies(self) -> "Likeness":
         """Exact copies are kept together anyway, so they are no hidden replicates."""
@@ -85,3 +88,17 @@ class Likeness:
             return self
         rows = sorted(first.values())
         return Likeness(self.values[rows], self.spectral, self.most_rows, self.most_features)
+
+
+def _sets_apart(distances: Floats, classes: int) -> int:
+    """The usual size of sets that are large or unequal, and show by the gap around them; or 0."""
+    reach = min(MOST_APART, len(distances) // 3) + 1
+    near = np.argpartition(distances, reach - 1, axis=1)[:, :reach]
+    near = np.take_along_axis(near, np.take_along_axis(distances, near, axis=1).argsort(), axis=1)
+    steps = np.maximum(np.take_along_axis(distances, near[:, 1:], axis=1), 1e-12)
+    gaps = steps[:, 1:] / steps[:, :-1]
+    rows = zip(near.tolist(), gaps.argmax(axis=1) + 2, gaps.max(axis=1), strict=True)
+    circles = Counter(frozenset(row[:size]) for row, size, gap in rows if gap > GAP)
+    sizes = [members for circle, members in circles.items() if members == len(circle) > 2]
+    enough = len(sizes) > max(5, 2 * classes) and sum(sizes) >= 0.6 * len(distances)
+    return int(np.median(sizes)) if enough else 0

@@ -204,6 +204,7 @@ def _data_set(name: str, fields: dict[str, Any], inquiry: Inquiry) -> Found:
     labels = along("label", 0), along("label", 1) if scale is None else scale
     if scale is not None and scale.dtype.kind == "f" and len(scale) > 2:
         labels = labels[0], np.array(distinct(spelt(scale)))
+    inquiry.renamed[f"{name}.data"] = name
     yield name, Matrix(values, labels, title("axisscale", 1), in_rows=True)
     if (codes := along("class", 0)) is not None:
         lookup = fields.get("classlookup")

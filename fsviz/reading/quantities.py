@@ -41,6 +41,9 @@ def _smooth_part(values: Floats) -> tuple[int, int] | None:
     rough = np.abs(np.diff(ranks)).mean() > 0.2  # a third, if in no order
     if rough or steps[edge:-edge].mean() >= np.median(middle.std(axis=1)) * 0.6:
         return None
-    breaks = np.flatnonzero(steps > 5 * steps[edge:-edge].max())
+    # A quantity may be as large as the spectrum, but it does not follow its neighbour.
+    scatter = np.diff(values).std(axis=0)
+    step, loose = steps[edge:-edge].max(), scatter > 10 * scatter[edge:-edge].max()
+    breaks = np.flatnonzero(steps > np.where(loose, 1, 5) * step)
     first, last = breaks[breaks < edge], breaks[breaks >= edge]
     return int(first.max(initial=-1)) + 1, int(last.min(initial=len(steps)))

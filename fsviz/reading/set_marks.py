@@ -3,9 +3,15 @@
 from fsviz.data import Array
 from fsviz.reading.labels import key
 
-TRAINING = ("train", "cal", "learn", "kal", "entren", "apprent", "étalon")
-TESTING = ("test", "pred", "holdout", "hold-out", "prueba", "extern")
-VALIDATING = ("val",)
+TRAINING = (
+    "train", "cal", "learn", "kal", "lern", "entren", "entraîn", "apprent", "étalon", "trein",
+    "addestr", "ucz", "eğit", "обуч", "калибр", "训练", "校正", "訓練", "学習",
+)  # fmt: skip
+TESTING = (
+    "test", "pred", "préd", "holdout", "hold-out", "prueba", "prova", "prüf", "extern", "тест",
+    "测试", "预测", "テスト",
+)  # fmt: skip
+VALIDATING = ("val", "wal", "валид", "провер", "验证", "検証")
 
 
 def held_out_values(column: Array) -> list[str]:

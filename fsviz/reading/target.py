@@ -16,12 +16,14 @@ from fsviz.reading.labels import (
     same_partition,
     tidied,
 )
+from fsviz.reading.likeness import Likeness
 from fsviz.reading.set_marks import held_out_values
 from fsviz.reading.stacking import FILE, FOLDER
 from fsviz.reading.table import Table
 
 MOST_OFFERED = 20  # features at each end of a table that are offered as the target
 LEVEL = f"{FOLDER}, level"
+UNTITLED, QUANTITY = 4, 2.4  # the merits of classes, and of numbers, under any header
 UNSURE = 2.15  # the merit of a column that could as well name specimens
 
 
@@ -67,6 +69,9 @@ def choose_target(table: Table, found: dict[str, Array], inquiry: Inquiry) -> st
         ]
         guess = (named or twins)[0]  # names before codes that say the same
         rivals = [n for n in ranked if n not in twins and merit[n] >= merit[ranked[0]] - 0.5]
+        if not rivals and UNTITLED - 1 <= merit[ranked[0]] <= UNTITLED:
+            quantities = [name for name in ranked if merit[name] == QUANTITY]
+            rivals = quantities if quantities and _could_be_sets(found[guess], table) else []
         if rivals and merit[ranked[0]] < 9:
             others = listing([f"“{name}”" for name in rivals], 4).replace("” and ", "” or ")
             doubt = f"Is “{guess}” the class or quantity, rather than {others}?"
@@ -77,6 +82,13 @@ def choose_target(table: Table, found: dict[str, Array], inquiry: Inquiry) -> st
     options = {name: _described(name, column) for name, column in found.items()}
     chosen = inquiry.decide("target", guess, options | {NONE: "None"}, doubt)
     return None if chosen == NONE else chosen
+
+
+def _could_be_sets(labels: Array, table: Table) -> bool:
+    """Training and test rows, whatever they are called, are few sets that are like each other."""
+    likeness = Likeness(table.values, table.features.axis is not None)
+    everyone = likeness.together(np.zeros(len(labels)))
+    return len(set(labels)) <= 3 and not likeness.binds(labels, everyone)
 
 
 def _merit(name: str, labels: Array, table: Table) -> float:
@@ -101,14 +113,16 @@ def _merit(name: str, labels: Array, table: Table) -> float:
             return 6 - numeric
         if words.says(name, words.SUBJECT) and len(set(labels)) > 3:
             return 0
-        if not routine and is_specimen_like(labels) and not _are_amounts(labels):
-            one_class = any(len(set(column)) == 1 for column in table.annotations.values())
-            return 0 if one_class and _are_numbered(labels) else UNSURE
-        return (0.5 if numeric else 2.1) if routine else 4 - numeric
+        one_class = any(len(set(column)) == 1 for column in table.annotations.values())
+        animals = one_class and _are_numbered(labels) and len(set(labels)) > 2
+        if not routine and (animals or is_specimen_like(labels)) and not _are_amounts(labels):
+            return 0 if animals and is_specimen_like(labels) else UNSURE
+        return (0.5 if numeric else 2.1) if routine else UNTITLED - numeric
     if numeric and not routine and not words.says(name, "x y z name"):
         values = np.array(as_numbers(labels))
         counting = len(values) > 1 and (np.diff(values) == 1).all()
-        return 0 if counting or len(set(labels)) < 3 or tuple(labels) == table.samples else 2.4
+        naming = counting or len(set(labels)) < 3 or tuple(labels) == table.samples
+        return 0 if naming else QUANTITY
     return 0.1 if words.says_only(name, words.CLASS_HINT) else 0
 
 

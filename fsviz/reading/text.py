@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import chain
 
-import charset_normalizer
 import clevercsv
+from charset_normalizer import from_bytes
 
 from fsviz.data import InputError
 from fsviz.reading.choices import Inquiry
@@ -32,35 +32,33 @@ COMMENT_MARKS = ("#", "//", "%", ";", "!")
 _PADDED = re.compile(r"[^\w\0]{0,9}[^\W\d][^\0]{0,120}\0[\0\s\"',;]*")
 _NUMBERS = re.compile(r"[,;\t |][-+]?[\d.]+[,;\t |][-+]?[\d.]+\0")
 _PAIR = re.compile(r"-?\d+(?:\.\d+|(?!,\d{3}\.))([,;\t])-?\d+\.\d+(?:[eE][-+]?\d+)?\n?")
-BLOCK = 1 << 16
 LONGEST_LINE = 16_000_000
+MOST_JUDGED = 64_000_000  # bytes: judging their encoding takes three times as much memory
 
 
 @contextmanager
 def decoded(file: File, inquiry: Inquiry) -> Iterator[Iterator[str]]:
     """The file's lines."""
-    with file.open() as stream:
-        blocks = iter(lambda: stream.read(BLOCK) + stream.readline(LONGEST_LINE), b"")
-        first = next(blocks, b"")
-        telling = next((block for block in chain([first], blocks) if not block.isascii()), first)
-    if first.count(0) < len(first) / 4:  # padding, and too few for UTF-16
-        telling = (
-            telling if first[:2] in (b"\xff\xfe", b"\xfe\xff") else telling.replace(b"\0", b"")
-        )
-    whole_units = telling + b"\n" * (len(telling) % 2)
-    match = charset_normalizer.from_bytes(whole_units, cp_isolation=DETECTED, threshold=1).best()
-    encoding = inquiry.decide("encoding", match.encoding if match else "utf_8", ENCODINGS)
+    encoding = inquiry.decide("encoding", _encoding(file), ENCODINGS)
     try:
         with file.open() as stream:
             text = io.TextIOWrapper(stream, codecs.lookup(encoding).name)
             yield _lines(text, file.name)
     except (UnicodeError, LookupError):
-        if len(re.findall(rb"[\x01-\x08\x0e-\x19]", first)) > len(first) / 50:
+        if len(re.findall(rb"[\x01-\x08\x0e-\x19]", head := file.read(4096))) > len(head) / 50:
             raise InputError(f"{file.name} is a binary file of an unknown kind. {READS}") from None
         raise InputError(
             f"{file.name} cannot be read as {ENCODINGS.get(encoding, encoding)} text. It may be "
             "damaged, in another encoding, or a kind of file that fsviz does not know."
         ) from None
+
+
+def _encoding(file: File) -> str:
+    # Tables are all "chaos" to a library that expects prose, so no amount of it rules one out.
+    matches = from_bytes(file.read(MOST_JUDGED), cp_isolation=DETECTED, threshold=100)
+    found = [match.encoding for match in matches]
+    # Nearly any bytes are valid Windows text, so UTF-8 is the likelier wherever both fit.
+    return next((e for e in found if e != "cp1252" or "utf_8" not in found), "utf_8")
 
 
 def _lines(text: io.TextIOWrapper, name: str) -> Iterator[str]:

@@ -62,7 +62,8 @@ def _table_rows(
     width = np.median(widths[data])
     # A title with separators in it is still narrower than the table, or wider.
     header = ~sparse & (filled >= usual * 0.75 - 1) & (widths >= width - 1) & (filled <= width + 1)
-    header[:start] |= _stand_over_samples(grid.kinds[:start] != EMPTY, int(width))
+    last = np.flatnonzero((grid.kinds[start : start + 50] != EMPTY).any(axis=0))[-1]
+    header[:start] |= _stand_over_samples(grid.kinds[:start] != EMPTY, int(min(width, last + 1)))
     if start and usual == 2:  # a header with an empty corner, as pandas writes for one column
         header[start - 1] |= widths[start - 1] == width and grid.kinds[start - 1, 0] == EMPTY
     header &= ~marked | ((rows == start - 1) & ("=" not in grid.text(start - 1, 0)))

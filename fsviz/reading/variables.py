@@ -56,8 +56,9 @@ def understood(file: str, variables: Variables, inquiry: Inquiry) -> Table | Gri
     vectors = {n: v for n, v in variables.items() if isinstance(v, np.ndarray)}
     for other, variable in variables.items():
         if other != name and not isinstance(variable, np.ndarray):
-            for title, column in _properties(other, variable):
-                vectors[f"{other}.{title}" if title in vectors else title] = column
+            for number, (title, column) in enumerate(_properties(other, variable), 1):
+                title = f"{other}.{title}" if title in vectors else title
+                vectors[title], inquiry.renamed[f"{other}.data {number}"] = column, title
     # Of a training set and a test set of one length, the vectors that lie beside the matrix.
     home = name.rpartition(".")[0] + "."
     vectors = dict(sorted(vectors.items(), key=lambda item: not item[0].startswith(home)))

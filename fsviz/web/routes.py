@@ -36,6 +36,10 @@ def register(server: Flask, site: Site) -> None:
         site.store.add_file(upload, name, request.stream, size, current_user())
         return {"upload": upload}
 
+    @server.get(site.url("uploads/<upload>/progress"))
+    def reading_progress(upload: str) -> ResponseReturnValue:
+        return {"words": site.being_read.get(upload)}
+
     @server.get(site.url("layouts/<name>"))
     def layout_example(name: str) -> ResponseReturnValue:
         return send_from_directory(bundled("sample_data") / "layouts", name, as_attachment=True)

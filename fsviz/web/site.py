@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 from dash import set_props
 from filelock import Timeout
 
 from fsviz.data import Dataset, InputError, Rankings, listing
+from fsviz.reading import progress
 from fsviz.reading.choices import Choices
 from fsviz.reading.interpret import Reading, interpret
 from fsviz.storage.store import Record, State, Store
@@ -52,6 +53,7 @@ class Site:
         self.store = Store(config.data_dir)
         self.jobs = Jobs(config, self.store)
         self.library = Library(self.store)
+        self.being_read: dict[str, str] = {}  # upload → how far its reading is
         self._read = lru_cache(2)(self._interpret)
         self.on_submit = [
             self._read.cache_clear
@@ -79,7 +81,12 @@ class Site:
         files = self.store.files(upload)
         if is_study_file(files):
             return Reading(read_study(files[0]).results.data, None, [], None)
-        return interpret(files, choices)
+        token = progress.listener.set(partial(self.being_read.__setitem__, upload))
+        try:
+            return interpret(files, choices)
+        finally:
+            progress.listener.reset(token)
+            self.being_read.pop(upload, None)
 
     def siblings(self, study: str) -> dict[str, str]:
         """Other studies of the same files, each with a label."""

@@ -47,6 +47,29 @@ def test_a_bad_file_among_good_ones_can_be_skipped(tab, tmp_path):
     tab.says("56 spectra")
 
 
+def test_run_is_no_answer_to_the_question_of_replicates(tab, tmp_path):
+    rng, pigs = np.random.default_rng(0), np.arange(48) // 4
+    values = rng.normal(size=(12, 30))[pigs] + rng.normal(0, 0.01, (48, 30)) + pigs[:, None] % 2 * 3
+    table = pd.DataFrame(values, columns=range(1000, 1060, 2)).assign(label=pigs % 2)
+    table.to_csv(tmp_path / "pigs.csv", index=False)
+    tab.upload(tmp_path / "pigs.csv")
+    tab.says("Which rows are replicates of one specimen, if any?")
+    tab.page.click("#run")
+    tab.wait_until_finished()
+    tab.says("Which rows are replicates of one specimen, if any?")
+    expect(tab.page.locator("body")).not_to_contain_text("a reliable signal")
+
+
+def test_a_long_reading_shows_how_far_it_is(tab):
+    tab.page.route(
+        "**/progress", lambda route: route.fulfill(json={"words": "Reading file 7 of 9"})
+    )
+    tab.page.route("**/_dash-update-component*", lambda _: None)  # the set-up page never comes
+    tab.upload(SAMPLES / "coffee.csv")
+    tab.says("Reading file 7 of 9…")
+    tab.page.unroute_all(behavior="ignoreErrors")
+
+
 def test_example_layouts_download(tab):
     with tab.page.expect_download() as download:
         tab.page.get_by_role("link", name="long form").click()

@@ -110,6 +110,17 @@ def test_eigenvector_data_set(tmp_path):
     assert is_true(data)
     assert (data.features.axis.tolist(), list(data.samples)) == (X.tolist(), ids)
 
+    # The first release read it as a plain struct, and stored these names.
+    amounts = np.cos(np.arange(40.0)).reshape(20, 2)
+    known = {
+        "data": amounts,
+        "axisscale": cells(1, ""),
+        "label": cells(1, np.array(["fat", "ash"])),
+    }
+    savemat(tmp_path / "a.mat", {"set": fields, "known": known})
+    data = fsviz.read(tmp_path / "a.mat", sheet="set.data", target="known.data 2")
+    assert np.array_equal(data.values, VALUES) and np.array_equal(data.target, amounts[:, 1])
+
 
 def test_geo_series_matrix(read):
     rows = [

@@ -122,6 +122,86 @@ def test_no_signal_is_reliable_until_the_replicates_are_answered(read):
     assert "a reliable signal" in answered and "?" not in answered
 
 
+@pytest.mark.parametrize("sizes", [[2, 3, 4, 5, 3, 2, 4] * 2, [12] * 10, [25] * 8])
+def test_hidden_replicates_in_large_or_unequal_sets_get_the_question(read, sizes):
+    pigs = np.random.default_rng(0).permutation(np.repeat(np.arange(len(sizes)), sizes))
+    data = read(frame(spectra(pigs), label=pigs % 2))
+    assert data.source.doubts[-1].endswith("replicates of one specimen, if any?")
+
+
+@pytest.mark.parametrize("marks", [("обучение", "тест"), ("opetus", "koe")])
+def test_a_split_in_any_language_is_not_silently_the_class(read, marks):
+    split = np.where(np.arange(48) % 4, *marks)
+    data = read(frame(spectra(np.arange(48)), Osa=split, Rasva=np.cos(np.arange(48)).round(3)))
+    assert data.target_name == "Rasva" or "rather than “Rasva”?" in data.source.doubts[0]
+
+
+def test_classes_that_the_spectra_follow_need_no_question(read):
+    values = spectra(np.arange(48)) + spectra(FEED, 1) * 3
+    data = read(frame(values, Rehu=FEED, Paino=np.cos(np.arange(48)).round(3)))
+    assert (data.target_name, data.source.doubts) == ("Rehu", ())
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["Spektren von Milch\nGemessen am 3.4.2024\nKontakt: Meier\n", "牛奶光谱\n测量于2024年\n"],
+)
+def test_remarks_beside_spectra_are_passed_over_and_classes_are_not(tmp_path, text):
+    for i, row in enumerate(VALUES[::4]):
+        np.savetxt(tmp_path / f"m{i}.csv", np.c_[AXIS, row], "%g", ",")
+    (tmp_path / "a.txt").write_text(text, encoding="utf-8")
+    (tmp_path / "b.txt").write_text("".join(f"m{i}\t{FEED[4 * i]}\n" for i in range(12)))
+    data = fsviz.read(tmp_path)
+    assert np.array_equal(data.values, VALUES[::4]) and data.classes == {"hay": 6, "oats": 6}
+    assert "Files of remarks were passed over: a.txt." in data.source.notes
+
+
+def test_a_quantity_as_large_as_the_spectrum(read):
+    table = frame(spectra(np.arange(48)).round(5)).assign(fat=np.cos(np.arange(48)) / 2 + 1.2)
+    data = read(table.to_csv(index=False, header=False))
+    assert (len(data.features), data.target_name) == (40, "Column 41")
+
+
+@pytest.mark.parametrize("encoding", ["utf_8", "cp1252", "utf_16", "utf_16_le"])
+def test_an_accent_far_into_a_file(tmp_path, encoding):
+    labels = ["Loire"] * 470 + ["Rhône"] * 10
+    frame(spectra(np.arange(480)), label=labels).to_csv(tmp_path / "t.csv", encoding=encoding)
+    assert fsviz.read(tmp_path / "t.csv").classes == {"Loire": 470, "Rhône": 10}
+
+
+def test_a_few_chinese_words_among_numbers(read):
+    for name in ("渴铲附棒", "草", "テスト"):
+        for count in range(2, 9):
+            data = read(frame(VALUES[:12], label=[name] * count + ["elm"] * (12 - count)))
+            assert data.classes == {name: count, "elm": 12 - count}
+
+
+@pytest.mark.parametrize("header", ["Size (µm)", "Lead, ppm", "Film (nm)"])
+def test_the_unit_of_a_quantity_is_not_that_of_the_axis(read, header):
+    table = frame(VALUES, AXIS * 3, label=FEED, **{header: np.cos(np.arange(48)).round(3)})
+    assert read(table).features.unit == "cm-1"
+
+
+def test_an_empty_first_cell_does_not_make_a_sample_the_header(read):
+    text = frame(spectra(np.arange(48))).to_csv(index=False, header=False)
+    assert read(text[text.index(",") :]).values.shape == (48, 40)
+
+
+def test_the_axis_is_no_sample_wherever_it_comes_again(read):
+    table = pd.DataFrame(VALUES[:9].T, columns=list("abcdefghi"))
+    for place in (7, 3, 0):
+        table.insert(place, "nm", AXIS, allow_duplicates=True)
+    assert np.array_equal(read(table).values, VALUES[:9])
+
+
+@pytest.mark.parametrize("end", ["", ","])
+def test_a_line_of_classes_over_the_samples_alone(read, end):
+    rows = [["", "", "", "", "", "", "", "Gruppe", *FEED[::6]], [*"abcdefgh", *"ijklmnop"]]
+    rows += [[f"m{j}q", *"ABCDEFG", *map(str, VALUES[::6, j])] for j in range(40)]
+    data = read("".join(",".join(row) + end + "\n" for row in rows))
+    assert np.array_equal(data.values, VALUES[::6]) and data.classes == {"hay": 4, "oats": 4}
+
+
 def test_alike_rows_with_one_reference_value_stay_together(read):
     data = read(frame(VALUES, fat=np.sqrt(PIGS + 2).round(2)))
     assert same_partition(data.groups, PIGS) and data.source.doubts

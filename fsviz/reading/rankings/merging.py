@@ -15,8 +15,8 @@ from fsviz.reading.rankings.naming import selectors_in
 from fsviz.reading.rankings.run import Run
 
 TOTAL = (
-    "These lists name only some of the features. How many were there to choose from? "
-    "Chance correction needs that total"
+    "These lists name only some of the features, and chance correction needs their total. "
+    "How many were there to choose from?"
 )
 
 
@@ -143,10 +143,10 @@ def _only_shared(runs: list[Run], shared: int, named: int, inquiry: Inquiry) -> 
 
 def _with_unlisted(names: list[str], known: bool, inquiry: Inquiry) -> list[str]:
     total: int | None = inquiry.decide(
-        "total_features", len(names) if known else None, (), None if known else f"{TOTAL}."
+        "total_features", len(names) if known else None, (), None if known else TOTAL
     )
     if total is None:
-        inquiry.unanswered = f"{TOTAL} (total_features, at least {len(names)})."
+        inquiry.unanswered = f"{TOTAL} (total_features, at least {len(names)})"
     elif total < len(names):
         raise InputError(f"The lists name {len(names)} features, so the total cannot be {total}.")
     limits().check("features", total or 0, "The total number of features")
