@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from functools import lru_cache
 from unicodedata import normalize
 
 import numpy as np
@@ -35,6 +36,12 @@ def unit_in(text: str) -> Unit:
 
 def positions_in(headers: list[str]) -> tuple[Floats, Unit]:
     """The position in each header of the commonest form, such as nm_938.85; NaN in the others."""
+    positions, unit = _positions_in(tuple(headers))
+    return positions.copy(), unit
+
+
+@lru_cache(4)  # a header is looked at several times, and a folder's files share theirs
+def _positions_in(headers: tuple[str, ...]) -> tuple[Floats, Unit]:
     tidied = (normalize("NFKC", header).replace("−", "-") for header in headers)
     matches = [_HEADER.fullmatch(_THOUSANDS.sub(r"\1", header)) for header in tidied]
     forms = Counter((m[1], m[4]) for m in matches if m)
