@@ -60,14 +60,15 @@ def test_run_is_no_answer_to_the_question_of_replicates(tab, tmp_path):
     expect(tab.page.locator("body")).not_to_contain_text("a reliable signal")
 
 
-def test_a_long_reading_shows_how_far_it_is(tab):
+def test_a_long_reading_shows_how_far_it_is(open_tab, server):
+    tab = open_tab(server.address)
+    tab.page.wait_for_selector(".drop-zone")
     tab.page.route(
         "**/progress", lambda route: route.fulfill(json={"words": "Reading file 7 of 9"})
     )
     tab.page.route("**/_dash-update-component*", lambda _: None)  # the set-up page never comes
     tab.upload(SAMPLES / "coffee.csv")
     tab.says("Reading file 7 of 9…")
-    tab.page.unroute_all(behavior="ignoreErrors")
 
 
 def test_example_layouts_download(tab):
