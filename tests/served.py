@@ -7,12 +7,12 @@ import sys
 
 
 class Server:
-    def __init__(self, folder, **variables):
-        self.folder, self.port = folder, 0
+    def __init__(self, folder, python=(sys.executable,), **variables):
+        self.folder, self.python, self.port = folder, python, 0
         self.variables = {f"FSVIZ_{name.upper()}": str(value) for name, value in variables.items()}
 
     def start(self):
-        command = [sys.executable, "-m", "fsviz", "serve", "--port", str(self.port)]
+        command = [*self.python, "-m", "fsviz", "serve", "--port", str(self.port)]
         self.process = subprocess.Popen(
             [*command, "--data-dir", self.folder],
             stdout=subprocess.PIPE,

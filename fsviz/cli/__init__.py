@@ -1,5 +1,6 @@
 """The command line."""
 
+import io
 import sys
 from functools import partial
 from typing import Any
@@ -46,6 +47,9 @@ def _serve(options: dict[str, Any], open_browser: bool) -> None:
 
 
 def main(arguments: list[str] | None = None) -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # Windows gives a pipe its own code page, which lacks the ⁻ of cm⁻¹ and most scripts.
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         commands(arguments, prog_name="fsviz")
     except (InputError, OSError) as error:

@@ -26,7 +26,7 @@ def inspect(files: tuple[Path, ...], as_json: bool, **options: Any) -> None:
     found = on_disk(list(files))
     if saved := _saved(found):
         lines = [f"{name.capitalize()}: {_spelt(fact)}" for name, fact in saved.items() if fact]
-        click.echo(json.dumps(saved, indent=2, ensure_ascii=False) if as_json else "\n".join(lines))
+        click.echo(json.dumps(saved, indent=2) if as_json else "\n".join(lines))
         return
     reading = interpret(found, Choices.checked(given(Choices, options)))
     if (data := reading.data) is None:
@@ -37,7 +37,7 @@ def inspect(files: tuple[Path, ...], as_json: bool, **options: Any) -> None:
     if as_json:
         guesses = {guess.choice: guess.value for guess in reading.guesses}
         facts = _facts(data) | {"notes": notes, "guesses": guesses}
-        click.echo(json.dumps(facts, indent=2, ensure_ascii=False))
+        click.echo(json.dumps(facts, indent=2))
     else:
         lines = [data.describe(), *(f"- {note}" for note in notes), "", "Choices:"]
         click.echo("\n".join([*lines, *map(_as_option, reading.guesses)]))

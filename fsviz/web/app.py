@@ -1,6 +1,7 @@
 """Builds the dashboard."""
 
 import logging
+import mimetypes
 from typing import Any
 from urllib.parse import parse_qsl
 
@@ -25,6 +26,9 @@ INDEX = """<!DOCTYPE html>
 
 
 def create_app(config: Config | None = None) -> Dash:
+    # Windows' registry may call these text/plain, which browsers refuse under nosniff.
+    mimetypes.add_type("text/javascript", ".js")
+    mimetypes.add_type("text/css", ".css")
     site = Site(config or Config.checked({}))
     app = Dash(
         __name__,

@@ -4,12 +4,14 @@ import ctypes
 import logging
 import platform
 import signal
+import socket
 import sys
 import webbrowser
 from typing import Any
 
 import multiprocess
 from threadpoolctl import threadpool_limits
+from waitress.adjustments import Adjustments
 from waitress.server import create_server
 
 from fsviz.data import InputError
@@ -32,6 +34,9 @@ def serve(config: Config, open_browser: bool = False) -> None:
     app = create_app(config)
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
     try:
+        # waitress sets SO_REUSEADDR, with which Windows lets it share a busy port.
+        for family, _, _, place in Adjustments(host=config.host, port=config.port).listen:
+            socket.create_server(place, family=family).close()
         server: Any = create_server(
             app.server,
             host=config.host,
