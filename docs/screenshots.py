@@ -29,7 +29,7 @@ def walk(tab, folder):
 
     tab.upload(COFFEE)
     page.fill("#name", "Instant coffee")
-    tab.choose("label:has-text('The values are') .dash-dropdown", "absorbance")
+    tab.choose("label:has-text('The values are') select", "absorbance")
     save("setup", page, full_page=True)
 
     page.click("#run")
@@ -45,8 +45,11 @@ def walk(tab, folder):
     page.reload()
     tab.wait_for_views()
     page.add_style_tag(content=".toolbar { position: static !important }")
-    save("spectrum", page.locator(".panel:has(#spectrum)"))
     save("bands", page.locator(".details"))
+    page.click(".bands button")
+    page.get_by_label("Difference").check()
+    tab.until("values", "g.data.length")
+    save("spectrum", page.locator(".panel:has(#spectrum)"))
     page.click("#tab input[value=model]")
     tab.until("detail", "g.data.length")
     save("model", page.locator(".details"))
