@@ -107,7 +107,7 @@ window.fsviz = (() => {
     Object.assign(layout, {
       width, height: TRIAL_HEIGHT, autosize: false, selections: [], title: {},
       margin: { l: 62, r: barred ? 72 : 18, t: headroom, b: 48 },
-      legend: { ...layout.legend, orientation: "h", xref: "container", x: 0.02, xanchor: "left", yref: "container", y: 0, yanchor: "bottom", maxheight: TRIAL_HEIGHT },
+      legend: { ...layout.legend, orientation: "h", xref: "container", x: 0.02, xanchor: "left", yref: "container", y: 0, yanchor: "bottom" },
       annotations: (layout.annotations ?? []).filter((note) => note.name !== "caption"),
     });
     const panels = panelsOf(figure);

@@ -52,7 +52,12 @@ _LAYOUT = {
     "plot_bgcolor": "white",
     "margin": {"l": 52, "r": 12, "t": 28, "b": 44},
     "hoverlabel": {"bgcolor": "white", "bordercolor": RULE, "font": {"color": INK}},
-    "legend": {"itemclick": False, "itemdoubleclick": False, "font": {"size": 11}},
+    "legend": {
+        "itemclick": False,
+        "itemdoubleclick": False,
+        "font": {"size": 11},
+        "maxheight": 4000,
+    },
     "uirevision": "kept",
 }
 LEGEND_BELOW = {"orientation": "h", "x": 0, "y": 0, "yref": "container", "yanchor": "bottom"}

@@ -129,7 +129,7 @@ def test_two_study_files_both_open_each_with_its_view(study, tmp_path):
     study.says("Now among your saved studies")
     expect(study.page.locator(".saved a")).to_have_count(2)
     study.page.get_by_role("link", name="Instant coffee").click()
-    study.until("spectrum", "g.layout.yaxis.ticktext.length == 5")
+    study.until("spectrum", "g.layout.yaxis.ticktext?.length == 5")
     expect(study.page.locator("#k-box")).to_have_value("33")
 
 

@@ -8,8 +8,8 @@ from playwright.sync_api import expect
 from fsviz.storage.store import Store
 
 
-def control(choice):
-    return f"[id*=':\"{choice}\"']"
+def control(name):
+    return ", ".join(f'[id=\'{{"{kind}":"{name}"}}\']' for kind in ("choice", "setting"))
 
 
 def test_guesses_are_corrected_on_the_spot(tab, tmp_path):
@@ -18,7 +18,7 @@ def test_guesses_are_corrected_on_the_spot(tab, tmp_path):
     table.insert(1, "face", ["upper", "lower"] * 12)
     table.to_csv(tmp_path / "leaves.csv", index=False)
     tab.upload(tmp_path / "leaves.csv")
-    tab.says("It could also be “face”")
+    tab.says("rather than “face”?")
     expect(tab.page.locator(".cells")).to_contain_text("<b>oak</b>")
     tab.choose(control("leave_out"), "QC")
     tab.says("16 spectra")
