@@ -85,7 +85,7 @@ def _points(drawn: Map, name: str | None, style: theme.Style, view: View) -> Tra
             n + f", one of {c} at this point" * (c > 1)
             for n, c in zip(names, counts.tolist(), strict=True)
         ],
-        "textposition": "top center",
+        "textposition": "bottom center" if drawn.coordinates[rows[0], 1] > 0 else "top center",
         "hoverinfo": "text",
         "showlegend": name is not None,
         "marker": {

@@ -28,7 +28,7 @@ from fsviz.figures.sample_values import picked_feature
 from fsviz.figures.theme import Figure, Trace
 from fsviz.study.verdict import LEVEL
 
-STRIP_HEIGHT, TOP_HEIGHT, MARGINS = 19, 116, 68
+STRIP_HEIGHT, TOP_HEIGHT, MARGINS = 19, 104, 72
 Shape = dict[str, Any]
 
 
@@ -50,9 +50,8 @@ def spectrum_figure(analysis: Analysis, view: View) -> Figure:
     confirmed = _confirmed(analysis)
     if confirmed:
         top.append(theme.key("Confirmed", color=theme.translucent(theme.CONFIRMED, 0.3), width=10))
-    entries = sum(trace.get("showlegend", True) for trace in top)
     height = STRIP_HEIGHT * len(rows)
-    total = height + max(TOP_HEIGHT, 19 * entries - 10)
+    total = height + TOP_HEIGHT
     bar = rank_colours.colour_bar(all(s.subsets for s in rows), longest, max(110, height))
     xaxis = theme.spectral_axis(features) | {"uirevision": repr(view.zoom)}
     if view.zoom:
@@ -60,14 +59,14 @@ def spectrum_figure(analysis: Analysis, view: View) -> Figure:
     return theme.figure(
         [*readouts[::-1], bar, *(trace | {"yaxis": "y2"} for trace in top)],
         shapes=[*top_k_marks(analysis, view), *confirmed, *flat, *line, *_picked(analysis, view)],
-        meta=max(total, 110 + 19 * entries) + MARGINS,
+        meta=total + MARGINS,
         # With room enough for the labels, plotly need not draw everything twice.
         margin={
-            "l": min(190, max(84, 20 + 7 * max(len(s.label) for s in rows))), "t": 22, "r": 150,
+            "l": min(190, max(84, 20 + 7 * max(len(s.label) for s in rows))), "t": 26, "r": 80,
         },
         annotations=top_k_notes(analysis, view),
         hovermode="closest",
-        legend={"y": 1, "x": 1.005, "traceorder": "normal"},
+        legend={"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "traceorder": "normal"},
         xaxis=xaxis,
         yaxis={
             "domain": [0, height / total], "range": [0, len(rows)], "fixedrange": True,
@@ -104,7 +103,7 @@ def _profile(
     if spectra:
         height, title = _mean_on(spectra, features.axis), ordinate_title(spectra)
     else:
-        height, title = 1 - rank_colours.shade(pooled, longest), "Best at 1"
+        height, title = 1 - rank_colours.shade(pooled, longest), "High is best"
     paths = [""] * len(rank_colours.COLOURS)
     readout = _add_line(paths, pooled, features, height, longest)
     means = class_mean_traces(spectra) if spectra and spectra.target is not None else []
@@ -196,10 +195,11 @@ def top_k_marks(analysis: Analysis, view: View) -> list[Shape]:
 
 def top_k_notes(analysis: Analysis, view: View) -> list[dict[str, Any]]:
     marked = list_name(analysis, view)
+    corner = {"x": 1, "xanchor": "right", "y": 0, "yanchor": "top", "yshift": -24}
     what = {"means": "spectrum", "difference": "difference spectrum", "scores": "scores"}
     what["means"] = "spectrum" if analysis.results.spectra else "rank profile"
     return [
-        theme.caption(f"The bar under a strip marks {marked}"),
+        theme.caption(f"The bar under a strip marks {marked}") | corner,
         theme.holds(f"{what[view.profile]}, {marked}"),
     ]
 

@@ -87,7 +87,7 @@ def readable_bands(analysis: Analysis, view: View, found: list[Band]) -> pd.Data
     if analysis.results.refits:
         columns["Found again"] = [f"{band.found_again:.0%}" for band in found]
     columns["Selectors that agree"] = [
-        f"all {len(view.selectors)}" if len(band.selectors) == len(view.selectors) > 1
+        f"all {len(view.selectors)}" if len(band.selectors) == len(view.selectors) > 2
         else ", ".join(labels[name] for name in band.selectors)
         for band in found
     ]  # fmt: skip

@@ -146,7 +146,7 @@ def _with_unlisted(names: list[str], known: bool, inquiry: Inquiry) -> list[str]
         "total_features", len(names) if known else None, (), None if known else TOTAL
     )
     if total is None:
-        inquiry.unanswered = f"{TOTAL} (total_features, at least {len(names)})"
+        inquiry.unanswered = f"{TOTAL} At least {len(names)} (--total-features)."
     elif total < len(names):
         raise InputError(f"The lists name {len(names)} features, so the total cannot be {total}.")
     limits().check("features", total or 0, "The total number of features")
