@@ -293,7 +293,7 @@ def test_a_study_opens_with_its_curves_and_tells_its_siblings_apart(client):
     studies = [client.run(SMALL, "Same", shuffles=0, seed=seed) for seed in (0, 7)]
     assert [client.wait(study) for study in studies] == ["finished"] * 2
     page = client.page(f"study/{studies[0]}")
-    assert "<b>Kuncheva</b>" in page and '"Same: no preprocessing, seed 7"' in page
+    assert "<b>Kuncheva</b>" in page and "“Same” (Seed: 7)" in page
 
 
 def test_only_abandoned_uploads_are_cleaned_up(server, client):
