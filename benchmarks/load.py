@@ -158,7 +158,7 @@ def levelling_off(lab: Server, studies: list[str], new: Path) -> None:
         user.rest(*TABS)
         user.predict(new)
         if count % 5 == 0:
-            sizes.append(f"{server.memory_info().rss / 1e6:.0f}")
+            sizes.append(f"{server.memory_full_info().pss / 1e6:.0f}")
     print(f"The server's MB after each 5 more studies: {', '.join(sizes)}")
 
 

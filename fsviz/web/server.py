@@ -20,12 +20,11 @@ from fsviz.web.app import create_app
 from fsviz.web.config import Config
 
 THREADS = 128  # enough that views which wait their turn cannot take them all from the slider
-SWITCH = (
-    0.001  # seconds that a thread may wait for Python, after each read of the store or a socket
-)
+SWITCH = 0.001  # seconds that a thread waits for Python after each read of the store or a socket
 # A browser keeps six open. Windows can watch 512 sockets at most, and waitress's default is 100.
 CONNECTIONS = 500
 IDLE = 30  # seconds after which one is closed, to make room
+FILES = 4096  # for those, and for each thread's connection to the store; macOS starts with 256
 M_ARENA_MAX = -8  # from malloc.h
 OPEN_TO_ALL = (
     "fsviz is listening beyond this machine with no FSVIZ_PASSWORD or FSVIZ_USER_HEADER. Anyone "
@@ -37,6 +36,7 @@ def serve(config: Config, open_browser: bool = False) -> None:
     if platform.libc_ver()[0] == "glibc":
         # With a heap for each thread, what large views free is not reused: 360 MB at 200 × 50,000.
         ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)
+    _allow_open_files()
     app = create_app(config)
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
     try:
@@ -70,14 +70,23 @@ def serve(config: Config, open_browser: bool = False) -> None:
         or config.user_header
     ):
         print(f"Warning: {OPEN_TO_ALL}", file=sys.stderr, flush=True)
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit())
     sys.setswitchinterval(SWITCH)
     threadpool_limits(1)  # requests share the cores already
     app.server.test_client().get("/healthz")  # the first request starts the compiling
     if open_browser:
         webbrowser.open(address)
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit())
     try:
         server.run()
     finally:
         for job in multiprocess.active_children():
             job.kill()
+
+
+def _allow_open_files() -> None:
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        most = FILES if hard == resource.RLIM_INFINITY else min(FILES, hard)
+        resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, most), hard))

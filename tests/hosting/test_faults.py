@@ -20,6 +20,8 @@ from fsviz.study.stages import HALVES
 from fsviz.web import pacing
 from fsviz.web.study.progress import PREPARING, shown
 
+resource = pytest.importorskip("resource", reason="These tests use Unix's signals and limits.")
+
 SMALL, COFFEE = SAMPLES / "layouts/spectra_in_rows.csv", SAMPLES / "coffee.csv"
 TINY = {"selectors": ["anova_f"], "repeats": 1, "shuffles": 0}
 LONG = {"repeats": 100, "shuffles": 0}
@@ -35,7 +37,10 @@ KEPT = {
 
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):
+    usual = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (256, usual[1]))  # it starts as on a Mac
     with Server(tmp_path_factory.mktemp("data"), slots=1, max_upload_mb=3) as running:
+        resource.setrlimit(resource.RLIMIT_NOFILE, usual)
         yield running
 
 
