@@ -20,6 +20,8 @@ from fsviz.study.stages import HALVES
 from fsviz.web import pacing
 from fsviz.web.study.progress import PREPARING, shown
 
+resource = pytest.importorskip("resource", reason="These tests use Unix's signals and limits.")
+
 SMALL, COFFEE = SAMPLES / "layouts/spectra_in_rows.csv", SAMPLES / "coffee.csv"
 TINY = {"selectors": ["anova_f"], "repeats": 1, "shuffles": 0}
 LONG = {"repeats": 100, "shuffles": 0}
@@ -35,7 +37,10 @@ KEPT = {
 
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):
+    usual = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (256, usual[1]))  # it starts as on a Mac
     with Server(tmp_path_factory.mktemp("data"), slots=1, max_upload_mb=3) as running:
+        resource.setrlimit(resource.RLIMIT_NOFILE, usual)
         yield running
 
 
@@ -293,7 +298,7 @@ def test_a_study_opens_with_its_curves_and_tells_its_siblings_apart(client):
     studies = [client.run(SMALL, "Same", shuffles=0, seed=seed) for seed in (0, 7)]
     assert [client.wait(study) for study in studies] == ["finished"] * 2
     page = client.page(f"study/{studies[0]}")
-    assert "<b>Kuncheva</b>" in page and '"Same: no preprocessing, seed 7"' in page
+    assert "<b>Kuncheva</b>" in page and "“Same” (Seed: 7)" in page
 
 
 def test_only_abandoned_uploads_are_cleaned_up(server, client):
