@@ -34,7 +34,7 @@
 
   // `files` holds [path, File] pairs: a folder's name can be the class.
   async function send(files, asTest) {
-    if (!files.length) return;
+    if (!files.length) return say("No files arrived. Click to choose them, or a zip of the folder.", "warning");
     const total = files.reduce((sum, [, file]) => sum + file.size, 0);
     let sent = 0;
     try {
