@@ -138,14 +138,11 @@ def test_from_an_upload_to_an_export(tab):
     # The file has a point at 1752.385, which 1752 would leave out.
     tab.says("40 wavenumbers from 1752 to 1602")
 
-    k = int(tab.find("#k-box").get_attribute("value"))
-    tab.click("#k-slider")
-    ActionChains(tab.driver).drag_and_drop_by_offset(
-        tab.find("#k-slider"), -30, 0
-    ).perform()
-    less = tab.until(f"(k => k < {k} && k)(+document.getElementById('k-box').value)")
-    tab.plot("stability", f"g.layout.shapes[0].x0 == {less}")
-    tab.plot("map", f"g.layout.annotations[0].text.includes('k = {less} ')")
+    slider, k = tab.find("input[type=range]"), "document.getElementById('k-box').value"
+    first = tab.until(k)
+    ActionChains(tab.driver).drag_and_drop_by_offset(slider, 100, 0).perform()
+    tab.plot("stability", f"+{k} > {first} && g.layout.shapes[0].x0 == {k}")
+    tab.plot("map", f"g.layout.annotations[0].text.includes(`k = ${{{k}}} `)")
     assert tab.plot("map", "g.querySelectorAll('.scatterlayer .point').length") >= 6 * 50
 
     svg = tab.figure("spectrum", "svg").decode()

@@ -12,7 +12,8 @@ from served import Server
 
 from fsviz.cli import main
 
-PYTHON = ("wine", os.environ["WINDOWS_PYTHON"])
+# Under Wine, Python cannot start if one of its standard streams is a file.
+PYTHON = ("bash", "-c", 'exec wine "$WINDOWS_PYTHON" "$@" </dev/null 2> >(cat >&2)', "python")
 SMALL = SAMPLES / "layouts/spectra_in_rows.csv"
 
 
@@ -35,7 +36,7 @@ def on_z(path):
 def command(*arguments):
     return subprocess.run(
         [*PYTHON, "-m", "fsviz", *map(str, arguments)],
-        stdin=subprocess.DEVNULL, capture_output=True, encoding="cp1252", timeout=900,
+        capture_output=True, encoding="cp1252", timeout=900,
     )  # fmt: skip
 
 
