@@ -129,7 +129,7 @@ def test_a_damaged_or_foreign_file_gets_a_clear_error(saved, tmp_path, change, r
     "steps",
     [
         "keep 1010 1100",
-        "savgol 7 2,bin 3",
+        "savgol 7 2,bin 2",  # in a bin of three, one point's weights happen to cancel
         "cut 1050 1060,baseline",
         "keep 1010 1100,snv",
         "log 9,detrend",

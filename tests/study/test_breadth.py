@@ -36,7 +36,9 @@ def test_rmse_reaches_the_noise_in_a_quantity(quantity):
 def test_every_view_works_for_a_quantity(quantity):
     view = quantity.view()
     assert "RMSE" in " ".join(finding.text for finding in findings(quantity, view))
-    assert "High fat" in [trace["name"] for trace in spectrum_figure(quantity, view)["data"]]
+    assert "High fat" in [
+        trace["name"].split(" (")[0] for trace in spectrum_figure(quantity, view)["data"]
+    ]
     assert "RMSE by k" in SECTIONS["error"].tables(quantity, view, False)
     assert all(s.figure(quantity, view)["data"] for s in SECTIONS.values() if s.figure)
 

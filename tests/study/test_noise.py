@@ -25,7 +25,8 @@ def test_every_figure_and_table_carries_the_warning(study, tmp_path):
         assert pd.read_csv(tmp_path / f"{name}.csv").warning.str.startswith(WARNING).all()
     assert WARNING in (tmp_path / "warning.txt").read_text("utf-8")
     book = openpyxl.load_workbook(tmp_path / "tables.xlsx")
-    assert all(WARNING in sheet["A1"].comment.text for sheet in book)
+    assert WARNING in book["Summary"]["B3"].value
+    assert all(WARNING in sheet["A1"].comment.text for sheet in book.worksheets[1:])
     fsviz.run_study(noise(shift=3), selectors="anova_f", repeats=1).save(tmp_path, overwrite=True)
     assert not (tmp_path / "warning.txt").exists()
     assert WARNING not in (tmp_path / "report.html").read_text("utf-8")

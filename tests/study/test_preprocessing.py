@@ -159,7 +159,8 @@ def test_two_studies_show_which_bands_survive():
         analysed(data, **settings),
         analysed(data, preprocessing="cut 1070 1100", **settings),
     )
-    table, _ = compared_bands(whole, whole.view(k=10), cut)
+    table = compared_bands(whole, whole.view(k=10), cut, "the cut one").table
     assert table.columns[0] == "Here, in cm⁻¹ (share of runs)"
     found = dict(zip(table.iloc[:, 0], table.Found, strict=True))
-    assert (found["1028–1020 (100%)"], found["1088–1080 (100%)"]) == ("in both", "only here")
+    assert found["1028–1020 (100%, confirmed)"] == "in both"
+    assert found["1088–1080 (100%, confirmed)"] == "only here (not studied there)"

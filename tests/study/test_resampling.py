@@ -66,7 +66,7 @@ def test_data_that_cannot_be_resampled(labels, reason):
 @pytest.mark.parametrize(
     ("settings", "reason"),
     [
-        ({"folds": 1}, "Folds should be greater than or equal to 2"),
+        ({"folds": 1}, "Folds should be at least 2"),
         ({"selectors": ["magic"]}, "no selector “magic”"),
         ({"consensus": ["chi2"]}, "two selectors or more"),
         ({"fold": 3}, "no setting “fold”"),

@@ -20,7 +20,8 @@ def test_the_separating_features_are_darkest_even_when_the_line_is_thinned(featu
     figure, axis = spectrum_figure(analysis, analysis.view()), data.features.axis
     gap = np.abs(data.values[data.y == 0].mean(axis=0) - data.values[data.y == 1].mean(axis=0))
     darkest = drawn_in(figure, COLOURS[0])
-    assert np.isin(axis[gap > 10].round(5), darkest).any()
+    starts, ends = darkest.reshape(-1, 2).T
+    assert all(((starts <= x) & (x <= ends)).any() for x in axis[gap > 10])
     assert len(darkest) < 60
     assert len(figure["data"][0]["x"]) <= 4000
 
