@@ -15,8 +15,8 @@ from fsviz.study.screening import Screening
 
 MOST_POINTS, FEWEST_EACH, MOST_EACH = 200_000, 50, 600
 MOST_LEVELS, RANGES, MOST_MARKED = 12, 5, 30
-LEVEL_COLOURS = theme.CLASS_COLOURS[:1] + theme.CLASS_COLOURS[2:] + theme.COLOURS[8:]
-ODD = "#c2410c"
+LEVEL_COLOURS = theme.CLASS_COLOURS + theme.COLOURS[8:]
+ODD = "#e000b0"  # unlike any class's
 
 
 def samples_figure(
@@ -51,15 +51,15 @@ def samples_figure(
     if data.features.axis is not None:
         spectral = theme.spectral_axis(data.features)
     dashed = {"type": "line", "line": {"color": ODD, "width": 1, "dash": "4px,3px"}}
-    log = {"type": "log", "minorloglabels": "complete", "nticks": 5, "minexponent": 4}
+    t2, q = map(theme.log_axis, np.vstack([screening.distances, limits]).T)
     return theme.figure(
         traces,
         xaxis=spectral,
         yaxis={"domain": [0.6, 1], "title": {"text": ordinate_title(data).replace("Mean v", "V")}},
         xaxis2={"domain": [0, 0.43], "anchor": "y2", "title": {"text": f"PC 1 ({shares[0]:.1%})"}},
         yaxis2={"domain": [0, 0.44], "anchor": "x2", "title": {"text": f"PC 2 ({shares[1]:.1%})"}},
-        xaxis3=log | {"domain": [0.57, 1], "anchor": "y3", "title": {"text": "T², within the PCA"}},
-        yaxis3=log | {"domain": [0, 0.44], "anchor": "x3", "title": {"text": "Q, away from it"}},
+        xaxis3=t2 | {"domain": [0.57, 1], "anchor": "y3", "title": {"text": "T², within the PCA"}},
+        yaxis3=q | {"domain": [0, 0.44], "anchor": "x3", "title": {"text": "Q, away from it"}},
         shapes=[
             dashed
             | {

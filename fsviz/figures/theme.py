@@ -171,6 +171,27 @@ def k_axis(largest: int) -> dict[str, Any]:
     return {"type": "log", "tickvals": ticks, "tickangle": 0, "title": {"text": "k, features kept"}}
 
 
+def log_axis(values: Array, most: int = 5) -> dict[str, Any]:
+    """With a few round ticks among these values. Over a decade or two, plotly's own collide."""
+    known = values[np.isfinite(values) & (values > 0)]
+    low, high = (known.min(), known.max()) if known.size else (1, 1)
+    powers = range(int(np.floor(np.log10(low))), int(np.log10(high)) + 1)
+    for steps in ((1, 2, 3, 4, 6, 8), (1, 2, 5), (1, 3), (1,)):
+        ticks = [(s, p) for p in powers for s in steps if low <= s * 10.0**p <= high]
+        if len(ticks) <= most - (len(steps) > 3):
+            break
+    ticks = ticks[:: -(-len(ticks) // most) or 1]
+    plain = all(-4 < power < 5 for _, power in ticks)
+    return {
+        "type": "log",
+        "tickvals": [step * 10.0**power for step, power in ticks],
+        "ticktext": [
+            f"{s * 10.0**p:,g}" if plain else f"{s}×" * (s > 1) + f"10<sup>{p}</sup>"
+            for s, p in ticks
+        ],
+    }
+
+
 def k_line(k: int, axis: str = "") -> dict[str, Any]:
     return {
         "type": "line", "xref": f"x{axis}", "yref": f"y{axis} domain", "x0": k, "x1": k,

@@ -10,7 +10,7 @@ from fsviz.views.finding import Action, Finding
 WITHHELD = {
     "reliable": "None until the question on replicates is answered",
     "untestable": "None: too few specimens",
-    "none": "Nothing reliable: what is shown may be pure chance",
+    "none": "Nothing reliable: it may be pure chance",
 }
 
 
