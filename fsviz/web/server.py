@@ -41,7 +41,8 @@ def serve(config: Config, open_browser: bool = False) -> None:
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
     try:
         # waitress sets SO_REUSEADDR, with which Windows lets it share a busy port.
-        for family, _, _, place in Adjustments(host=config.host, port=config.port).listen:
+        places: Any = Adjustments(host=config.host, port=config.port).listen  # its stub says text
+        for family, _, _, place in places:
             socket.create_server(place, family=family).close()
         server: Any = create_server(
             app.server,
