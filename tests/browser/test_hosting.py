@@ -46,7 +46,7 @@ def test_behind_nginx_under_a_prefix_with_a_password(proxied, open_tab):
     tab.page.get_by_text("Export", exact=True).click()
     with tab.page.expect_download() as download:
         tab.page.get_by_role("link", name="Bands").click()
-    assert download.value.path().read_text("utf-8").startswith("band,")
+    assert download.value.path().read_text("utf-8-sig").startswith("band,")
     assert [url for url in tab.requests if not url.startswith((proxied, "data:", "blob:"))] == []
 
 

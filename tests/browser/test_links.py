@@ -51,8 +51,8 @@ def test_every_view_follows_k(study):
     study.says("7 (current)")
     study.page.get_by_role("slider").press("ArrowRight")
     expect(study.page.locator("#k-box")).to_have_value("8")
-    study.click_at("stability", 30, 0.5)
-    study.until("spectrum", f"{marked('ReliefF')} == 30")
+    study.click_at("stability", 10, 0.5)  # larger values of k are barely a pixel apart
+    study.until("spectrum", f"{marked('ReliefF')} == 10")
 
 
 def test_a_selector_leaves_every_view_and_the_others_keep_their_colours(study):

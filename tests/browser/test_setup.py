@@ -162,7 +162,7 @@ def test_nothing_typed_is_lost_to_a_correction_a_reload_or_back(tab, tmp_path):
         tab.says(then)
     is_kept()
     page.click("#run")
-    tab.says("21 wavenumbers from 1750 to 1710 cm⁻¹ (from 30 measured)")
+    tab.says("21 wavelengths from 1710 to 1750 nm (from 30 measured)")
     page.go_back()
     is_kept()
 

@@ -148,3 +148,16 @@ def test_typed_numbers(text, number):
 def test_a_typed_number_that_is_unclear_names_its_box(text):
     with pytest.raises(InputError, match="“From”"):
         typed_number(text, "From")
+
+
+@pytest.mark.parametrize(
+    ("low", "high", "written"),
+    [
+        (0.8, 30, ["1", "2", "5", "10", "20"]),
+        (1.5, 4.5, ["2", "3", "4"]),
+        (0.5, 20_000, ["1", "10", "100", "1,000", "10,000"]),
+        (9e-7, 6e-6, ["10<sup>-6</sup>", "2×10<sup>-6</sup>", "5×10<sup>-6</sup>"]),
+    ],
+)
+def test_a_log_axis_has_a_few_round_ticks_within_its_values(low, high, written):
+    assert theme.log_axis(np.array([0, low, high, np.nan]))["ticktext"] == written
