@@ -75,7 +75,7 @@ def spectrum_figure(analysis: Analysis, view: View) -> Figure:
             "ticklabelstandoff": 6, "uirevision": len(rows), "tickfont": {"size": 11},
         },
         yaxis2={
-            "domain": [(height + 8) / total, 1], "fixedrange": True, "nticks": 4,
+            "domain": [(height + 8) / total, 1], "fixedrange": True, "nticks": 5,
             "title": {"text": title}, "range": _fitted(top, view), "uirevision": repr(view),
         },
     )  # fmt: skip
