@@ -33,6 +33,7 @@ def peer(statistic, rows, kind):
 
 @pytest.mark.parametrize("sizes", [(10, 20), (8, 10, 12), (4, 26)])
 def test_classes(sizes):
+    pytest.importorskip("scipy", "1.16")  # the first with Welch's ANOVA
     y = np.repeat(range(len(sizes)), sizes)
     values = X + np.outer(y == 0, SLOPE)
 

@@ -13,7 +13,9 @@ STOPPED = {
     "failed": "The study failed.",
     "unfinished": "This study is unfinished: its file was saved before the end.",
 }
-COMPILING = "Preparing the fast routines. The first time after installing, this takes about a minute."
+COMPILING = (
+    "Preparing the fast routines. The first time after installing, this takes about a minute."
+)
 PREPARING = "Preparing the first views…"
 
 
