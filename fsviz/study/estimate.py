@@ -17,7 +17,7 @@ from fsviz.models.catalogue import MODELS
 from fsviz.study.plan import Plan
 from fsviz.study.verdict import ENOUGH_FOR_A_BAND, first_repeat
 
-YARDSTICK = 13  # ms for the sort in `slowness`, at which the costs hold as declared
+YARDSTICK = 14  # ms for the sort in `slowness`, at which the costs hold as declared
 SLOW = 300  # seconds
 
 

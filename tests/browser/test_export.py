@@ -68,12 +68,10 @@ def test_three_doors_give_identical_numbers(tab, server, coffee, tmp_path):
     from_python = fsviz.run_study(coffee, **chosen)
     for name, label in {"stability": "Stability curves", "error": "Error against k"}.items():
         assert exported(study, label).path().read_bytes() == (tmp_path / f"{name}.csv").read_bytes()
-        written = pd.read_csv(
-            tmp_path / f"{name}.csv", dtype={"k": "Int64"}, float_precision="round_trip"
-        )
-        pd.testing.assert_frame_equal(
-            written, from_python.table(name), check_exact=True, check_dtype=False
-        )
+        table = from_python.table(name)
+        # As text, since the reader of pandas 3.0 loses a float's last digit.
+        written = pd.read_csv(tmp_path / f"{name}.csv", dtype=str).astype(table.dtypes)
+        pd.testing.assert_frame_equal(written, table, check_exact=True)
     assert "Kuncheva" in (tmp_path / "figures/stability.svg").read_text("utf-8")
     with pytest.raises(fsviz.InputError, match="already holds"):
         commands(arguments, standalone_mode=False)
