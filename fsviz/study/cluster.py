@@ -91,6 +91,7 @@ def connected(address: str) -> Iterator[Cluster]:
     try:
         from distributed import Client
         from distributed.comm.core import CommClosedError
+        from distributed.utils import silence_logging_cmgr
     except ImportError:
         raise InputError("A cluster needs Dask: install fsviz with the extra [cluster].") from None
     try:
@@ -99,7 +100,8 @@ def connected(address: str) -> Iterator[Cluster]:
         raise InputError(
             f"The cluster's scheduler at {address} cannot be reached. Check that it is running."
         ) from None
-    with client:
+    # The client logs a traceback for each try to reach a lost scheduler.
+    with silence_logging_cmgr("critical"), client:
         try:
             _need_a_worker(client, f"at {address} has no workers")
             _check_versions(client)
