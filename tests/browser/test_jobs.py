@@ -69,3 +69,32 @@ def test_progress_arrives_over_a_slow_link(open_tab, server):
     tab.page.click("#run")
     tab.wait_until_finished()
     assert tab.read("stability", "g.data.length")
+
+
+def test_late_news_of_one_study_does_not_reach_the_page_of_another(tab, open_tab, coffee_address):
+    page, held = open_tab(coffee_address).page, []
+    first = coffee_address.split("?")[0].split("/")[-1]
+
+    def hold(route):
+        asked = route.request.post_data
+        if "progress-words" in asked and first not in asked:
+            held.append(route)
+        else:
+            route.continue_()
+
+    page.wait_for_selector("#map .point")
+    page.click(".brand")
+    page.route("**/_dash-update-component*", hold)
+    with page.expect_request(lambda request: "progress-words" in (request.post_data or "")):
+        page.locator(".sample").last.click()
+    page.evaluate("history.go(-2)")
+    page.wait_for_selector("#map .point")
+    page.evaluate(
+        """() => new MutationObserver(() => (window.changed = true))
+            .observe(document.getElementById("progress"), {attributeFilter: ["class"]})"""
+    )
+    with page.expect_response(lambda answer: answer.request == held[0].request):
+        held[0].continue_()
+    page.fill("#k-box", "7")
+    expect(page.locator(".strip")).to_contain_text("Steadiest at k = 7")
+    assert not page.evaluate("window.changed")

@@ -113,7 +113,8 @@ def register(app: Dash, site: Site) -> None:
         ],
         # Dash drops an answer once it has asked again, so on a slow link none would arrive.
         running=[(Output("poll", "max_intervals"), 0, -1)],
-        prevent_initial_call=True,
+        # It asks as the page opens, so that an answer still due to another study's is dropped.
+        prevent_initial_call=False,
     )
     def follow(tick: int, study: str, parts: int, query: dict[str, str]) -> dict[str, Any]:
         status = _awaited(site, study)
