@@ -57,14 +57,14 @@ class Losses:
         """For each draw: the shortest list near enough to the lowest error, and the best there."""
         parts = [(weights[:, own], self.values[own]) for own in self._classes]
         errors = np.mean([w @ losses / w.sum(axis=1, keepdims=True) for w, losses in parts], axis=0)
-        best, variance = errors.argmin(axis=1), np.zeros(len(weights))
+        best, variance = _first_lowest(errors), np.zeros(len(weights))
         for w, losses in parts if rule == "shortest" else ():
             own, count = losses[:, best].T, w.sum(axis=1)
             deviations = own - ((w * own).sum(axis=1) / count)[:, None]
             variance += (w * np.square(deviations)).sum(axis=1) / np.maximum(count - 1, 1) / count
         near = at_most(errors, (errors.min(axis=1) + np.sqrt(variance) / len(parts))[:, None])
         shortest = np.where(near, self.sizes, np.inf).min(axis=1, keepdims=True)
-        return np.asarray(np.where(self.sizes == shortest, errors, np.inf).argmin(axis=1))
+        return _first_lowest(np.where(self.sizes == shortest, errors, np.inf))
 
     def corrected(self, rule: Rule, seed: int) -> Corrected | None:
         """Choose on the specimens drawn, and score on the rest. None with too few to draw from."""
@@ -102,3 +102,8 @@ class Losses:
             means = (losses * (left_out & own)).sum(axis=1) / np.maximum(counts, 1)
             found.append(np.where(counts > 0, means, means[counts > 0].mean()))
         return np.array(found)
+
+
+def _first_lowest(errors: Floats) -> Ints:
+    """In each row. One list in two orders gives errors that differ by rounding alone."""
+    return np.asarray(at_most(errors, errors.min(axis=1, keepdims=True)).argmax(axis=1))

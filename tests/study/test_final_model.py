@@ -54,6 +54,17 @@ def figure(study, set, **view):
     return study.table("metrics", **view).query("set == @set").iloc[0]
 
 
+@pytest.mark.parametrize("unit", [1, 1e-12, 1e9])
+def test_of_selectors_with_one_list_the_first_is_chosen_in_any_unit(unit):
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(120, 40))
+    y = X[:, [10, 20, 30]].sum(axis=1) + 0.01 * rng.normal(size=120)
+    selectors = "anova_f,pls_vip,elastic_net,cars,forward"
+    study = fsviz.run_study(X, y * unit, selectors=selectors, repeats=1, shuffles=0)
+    chosen = figure(study, "corrected")
+    assert (chosen.selector, chosen.k) == ("anova_f", 3)
+
+
 def test_on_noise_the_correction_undoes_the_luck_of_choosing():
     studies = [fsviz.run_study(noise(40, 100, seed), **QUICK) for seed in range(15)]
     raw, corrected = (
