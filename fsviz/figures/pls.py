@@ -33,9 +33,8 @@ def pls_figure(analysis: Analysis, view: View) -> Figure:
     along: dict[str, Any] = {"title": {"text": "Feature, in the list's order"}}
     if features.axis is not None:
         along = theme.spectral_axis(analysis.selections.features)
-        first, last = along["range"]
-        room = (last - first) / 100  # or the frame halves a stem at either end
-        along["range"] = [first - room, last + room]
+        ends = theme.padded(np.array(along["range"]), 0.01)  # or the frame halves a stem at an end
+        along["range"] = sorted(ends, reverse=features.descending)
     elif len(features) <= MOST_NAMES:
         names = [theme.label(name, 20) for name in features.names]
         along = {"tickvals": np.arange(1, len(names) + 1), "ticktext": names}
