@@ -1,4 +1,4 @@
-"""Each export of a study of the paper's size."""
+"""Each export of a study of the paper's size, and the workbook of a wide one."""
 
 import io
 
@@ -18,3 +18,7 @@ def main() -> None:
         stream = io.BytesIO()
         seconds, _ = cpu_seconds(Export("", analysis, analysis.view()).write, name, stream)
         print(f"{name:16}{seconds:5.1f} s {len(stream.getvalue()) / 1e6:5.1f} MB")
+    studied, results = cpu_seconds(run_to_end, dataset(*workload(100, 20_000)), settings, Threads())
+    wide = Analysis(results)
+    written, _ = cpu_seconds(Export("", wide, wide.view()).write, "tables.xlsx", io.BytesIO())
+    print(f"At 100 × 20,000: the study {studied:.0f} s, and its workbook {written:.0f} s")
