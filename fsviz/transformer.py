@@ -1,13 +1,14 @@
 """Any selector as a scikit-learn transformer."""
 
 from collections.abc import Mapping
+from functools import partial
 from numbers import Integral
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
-from sklearn.base import BaseEstimator
+from sklearn.base import BaseEstimator, clone
 from sklearn.feature_selection import SelectorMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, validate_data
@@ -18,6 +19,7 @@ from fsviz.selection import Runs, best_first
 from fsviz.selectors.arguments import checked_target
 from fsviz.selectors.catalogue import SELECTORS
 from fsviz.selectors.custom import custom
+from fsviz.selectors.declaration import Selector
 from fsviz.selectors.training import TrainingSet
 from fsviz.study.settings import Settings
 from fsviz.target import Task
@@ -33,7 +35,8 @@ class SelectTopK(SelectorMixin, BaseEstimator):  # type: ignore[misc]
     k : int
         How many to keep. Selectors that give sets (SPA, iPLS) keep their set for this k.
     options : dict, optional
-        A named selector's parameters, such as ``{"neighbours": 5}``.
+        The selector's parameters, such as ``{"neighbours": 5}``. Your own function gets them as
+        keywords, and your own estimator by `set_params`.
     task : {"classification", "regression"}, optional
         By default, numbers with fractions are a quantity.
     seed : int
@@ -76,16 +79,11 @@ class SelectTopK(SelectorMixin, BaseEstimator):  # type: ignore[misc]
         -------
         SelectTopK
         """
+        self.__dict__.pop("scores_", None)  # if this fit fails, an earlier one must not stand in
         values, y = validate_data(self, X, y, dtype=float, ensure_min_samples=2)
         if isinstance(self.k, bool) or not isinstance(self.k, Integral) or self.k < 1:
             raise InputError(f"k must be a whole number from 1, not {self.k!r}.")
-        options: dict[str, Any] = {}
-        if isinstance(self.selector, str):
-            given = {"selectors": [self.selector], "options": {self.selector: self.options or {}}}
-            options = Settings.checked(given).options_of(self.selector)
-        selector = (
-            SELECTORS[self.selector] if isinstance(self.selector, str) else custom(self.selector)
-        )
+        selector, options = self._configured()
         target = checked_target(y, len(values), self.task)
         if target.dtype.kind == "f" and "regression" not in selector.tasks:
             raise InputError(f"{selector.label} needs classes, and y is a continuous quantity.")
@@ -97,9 +95,23 @@ class SelectTopK(SelectorMixin, BaseEstimator):  # type: ignore[misc]
         training = TrainingSet(values, target, self.seed, ties, design, scaling="none")
         selection = selector.select(training, **options)
         runs = Runs.of([selection], best_first(selection.scores, ties)[None], True, False)
-        self.scores_ = np.asarray(selection.scores, float)
         self._kept: Mask = runs.top(min(int(self.k), values.shape[1]))[0]
+        self.scores_ = np.asarray(selection.scores, float)
         return self
+
+    def _configured(self) -> tuple[Selector, dict[str, Any]]:
+        source, options = self.selector, dict(self.options or {})
+        if isinstance(source, str):
+            settings = Settings.checked({"selectors": [source], "options": {source: options}})
+            return SELECTORS[source], settings.options_of(source)
+        if options and hasattr(source, "fit"):
+            source = clone(source).set_params(**options)
+        elif options and callable(source):
+            source = partial(source, **options)
+        return custom(source), {}
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "scores_")
 
     def _get_support_mask(self) -> Mask:
         check_is_fitted(self)

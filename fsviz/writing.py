@@ -5,6 +5,7 @@ journal lists those that they replace, and they change places. Whoever next find
 folder unlocked finishes a swap that has a journal, and throws away one that has none.
 """
 
+import errno
 import hashlib
 import json
 import os
@@ -14,11 +15,15 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO
 
-from filelock import FileLock, Timeout
+from filelock import BaseFileLock, FileLock, SoftFileLock, Timeout
 
 from fsviz.data import InputError
 
 HIDDEN = ".fsviz-writing-"
+IS_AN_INPUT = (
+    "is one of the inputs, and fsviz never writes over those. Write elsewhere, or move that file."
+)
+NO_LOCKS = errno.ENOLCK, errno.ENOTSUP, errno.EOPNOTSUPP
 
 
 class NotWritten(InputError):
@@ -28,8 +33,9 @@ class NotWritten(InputError):
 class Transaction:
     """Files on their way into a folder. Names are relative to it, with forward slashes."""
 
-    def __init__(self, folder: Path, hidden: Path) -> None:
+    def __init__(self, folder: Path, hidden: Path, inputs: Iterable[Path] = ()) -> None:
         self.folder = folder
+        self._inputs = {_identity(path) for path in inputs} - {None}
         self._new, self._old = hidden / "new", hidden / "old"
         self._journal = hidden / "journal.json"
 
@@ -54,10 +60,17 @@ class Transaction:
             path.unlink(missing_ok=True)
             raise
 
+    def protect(self, names: Iterable[str]) -> None:
+        """Refuses a file that is one of the inputs, under any name or link."""
+        for path in (self.folder / name for name in names):
+            if _identity(path) in self._inputs:
+                raise InputError(f"{path} {IS_AN_INPUT}")
+
     def commit(self, outdated: Iterable[str] = ()) -> None:
         """Puts the new files in place. The `outdated` ones go, even if nothing replaces them."""
         incoming = _files_in(self._new)
         leaving = {name: _stamp(self.folder / name) for name in (*incoming, *outdated)}
+        self.protect(leaving)
         with naming(self.folder):
             self._journal.write_text(json.dumps(leaving))
         try:
@@ -94,29 +107,50 @@ class Transaction:
 
 
 @contextmanager
-def transaction(folder: Path, what: str) -> Iterator[Transaction]:
+def transaction(folder: Path, what: str, inputs: Iterable[Path] = ()) -> Iterator[Transaction]:
     """Claims `what` in the folder, for as long as it takes. Without a commit it leaves no trace."""
+    folder = folder.resolve()  # or "nowhere/.." would be another folder once "nowhere" is made
     hidden = folder / (HIDDEN + hashlib.sha256(os.fsencode(what)).hexdigest()[:8])
     absent = [path for path in (folder, *folder.parents) if not path.exists()]
-    lock = FileLock(hidden / "lock", blocking=False)
-    with naming(folder):
-        hidden.mkdir(parents=True, exist_ok=True)
-        try:
-            lock.acquire()
-        except Timeout:
+    try:
+        with naming(folder):
+            hidden.mkdir(parents=True, exist_ok=True)
+            lock = _locked(hidden)
+        if lock is None:
             raise InputError(
                 f"Another fsviz is writing {what} in {folder}. Wait for it, or write elsewhere."
-            ) from None
-    try:
-        recover(folder)
-        writing = Transaction(folder, hidden)
-        writing.finish()
-        yield writing
+            )
+        try:
+            recover(folder)
+            writing = Transaction(folder, hidden, inputs)
+            writing.finish()
+            yield writing
+        finally:
+            _leave(hidden, lock)
     finally:
-        _leave(hidden, lock)
-        for path in absent:
+        for path in (hidden, *absent):
             with suppress(OSError):  # only an empty one goes
                 path.rmdir()
+
+
+def _locked(hidden: Path) -> BaseFileLock | None:
+    """None if a writer that is alive holds it."""
+    try:
+        return _acquired(FileLock(hidden / "lock"), patience=0)
+    except OSError as error:
+        if error.errno not in NO_LOCKS:
+            raise
+    (hidden / "lock").unlink(missing_ok=True)
+    # Some shares have no locks. A file that names its process serves, and takes a moment to break.
+    return _acquired(SoftFileLock(hidden / "owner"), patience=0.2)
+
+
+def _acquired(lock: BaseFileLock, patience: float) -> BaseFileLock | None:
+    try:
+        lock.acquire(timeout=patience)
+    except Timeout:
+        return None
+    return lock
 
 
 def recover(folder: Path) -> None:
@@ -124,16 +158,15 @@ def recover(folder: Path) -> None:
     for hidden in folder.glob(f"{HIDDEN}*"):
         if hidden.is_symlink():
             continue
-        with suppress(OSError, InputError):  # Timeout is an OSError: that writer is alive
-            lock = FileLock(hidden / "lock", blocking=False)
-            lock.acquire()
-            try:
-                Transaction(folder, hidden).finish()
-            finally:
-                _leave(hidden, lock)
+        with suppress(OSError, InputError):
+            if lock := _locked(hidden):
+                try:
+                    Transaction(folder, hidden).finish()
+                finally:
+                    _leave(hidden, lock)
 
 
-def _leave(hidden: Path, lock: FileLock) -> None:
+def _leave(hidden: Path, lock: BaseFileLock) -> None:
     """A journal that is still there means that the user's files are not all back in sight."""
     if not (hidden / "journal.json").exists():
         for name in ("new", "old"):
@@ -143,17 +176,6 @@ def _leave(hidden: Path, lock: FileLock) -> None:
     lock.release()
     with suppress(OSError):
         hidden.rmdir()
-
-
-def protect(inputs: Iterable[Path], targets: Iterable[Path]) -> None:
-    """Refuses a target that is one of the inputs, under any name or link."""
-    read = {_identity(path) for path in inputs} - {None}
-    for target in targets:
-        if _identity(target) in read:
-            raise InputError(
-                f"{target} is one of the inputs, and fsviz never writes over those. Write "
-                "elsewhere, or move that file."
-            )
 
 
 def check_writable(path: Path) -> None:

@@ -1,6 +1,7 @@
 """A model in Python: predict with it, move it to another instrument, and save it."""
 
 import warnings
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -20,6 +21,7 @@ from fsviz.study.transfer import transfer
 from fsviz.views.notes import remarks, said, worded
 from fsviz.views.predictor import HOLDS_SPECTRA, metrics_table, predictions_table
 from fsviz.views.transfer import recorded
+from fsviz.writing import IS_AN_INPUT
 
 
 class PredictionWarning(UserWarning):
@@ -32,8 +34,9 @@ class Model:
     `Study.model` and `fsviz.open_model` give one.
     """
 
-    def __init__(self, predictor: Predictor) -> None:
+    def __init__(self, predictor: Predictor, inputs: Iterable[Path] = ()) -> None:
         self._predictor = predictor
+        self._inputs = set(inputs)  # every file that it came from or has read
 
     def __str__(self) -> str:
         about = self._predictor.about
@@ -112,7 +115,7 @@ class Model:
                 raise InputError(f"There are {len(rows.samples)} rows, but {np.size(y)} labels.")
             rows = replace(rows, truth=as_text(np.ravel(y)))
         old = None if standards is None else self._rows(standards)
-        return Model(recorded(transfer(self._predictor, rows, old)))
+        return Model(recorded(transfer(self._predictor, rows, old)), self._inputs)
 
     def save(self, path: PathLike, *, overwrite: bool = False) -> None:
         """Write the model file.
@@ -123,13 +126,23 @@ class Model:
         overwrite : bool
             Whether to replace a file that is there.
         """
+        # A model that was opened knows its training files by their contents alone.
+        trained_on = self._predictor.about.get("checksums", {}).values()
+        if Path(path).resolve().is_file() and _checksum(Path(path)) in trained_on:
+            raise InputError(f"{path} {IS_AN_INPUT}")
         if self._predictor.model.holds_training_rows:
             warnings.warn(HOLDS_SPECTRA, stacklevel=2)
-        with model_file(Path(path), overwrite) as stream:
+        with model_file(Path(path), overwrite, self._inputs) as stream:
             write_model(self._predictor, stream)
 
     def _rows(self, X: Any) -> NewRows:
-        return conform(rows_or_files(X), self._predictor.expected)
+        rows = conform(rows_or_files(X), self._predictor.expected)
+        self._inputs.update(rows.source.locations)
+        return rows
+
+
+def _checksum(path: Path) -> str:
+    return on_disk([path.resolve()])[0].checksum()
 
 
 def open_model(path: PathLike) -> Model:
@@ -143,4 +156,4 @@ def open_model(path: PathLike) -> Model:
     -------
     Model
     """
-    return Model(read_model(on_disk([Path(path)])[0]))
+    return Model(read_model(on_disk([Path(path)])[0]), [Path(path).absolute()])

@@ -34,8 +34,11 @@ class Study:
     In each method, `view` says what to show, as the dashboard's controls do: `k=20`.
     """
 
-    def __init__(self, name: str, results: Results, tried: Iterable[str] = ()) -> None:
+    def __init__(
+        self, name: str, results: Results, tried: Iterable[str] = (), file: Path | None = None
+    ) -> None:
         self._name = name
+        self._file = file  # that it was opened from
         self._analysis = Analysis(results, tried=set(tried))
 
     @property
@@ -124,7 +127,9 @@ class Study:
         picks = {"model_selector": selector, "model_k": k, "model_rule": rule, "model_most": most}
         chosen = analysis.view(**picks | view)
         shown_model(analysis, chosen)  # says why, if there is none
-        return Model(shown_predictor(self._name, analysis, chosen, analysis.models.exactly(chosen)))
+        predictor = shown_predictor(self._name, analysis, chosen, analysis.models.exactly(chosen))
+        inputs = *analysis.results.data.source.locations, self._file
+        return Model(predictor, filter(None, inputs))
 
     def replicate(self, test: Any) -> "Study":
         """Test the bands and the model on a second data set, with no new run.
@@ -139,7 +144,7 @@ class Study:
             With that as its test set. This one is unchanged.
         """
         results = with_later_test(self._analysis.results, *rows_and_labels(test))
-        return Study(self._name, results)
+        return Study(self._name, results, file=self._file)
 
     def save(self, folder: PathLike, *, overwrite: bool = False, **view: Any) -> None:
         """Write the report, every table, the model file and the study file.
@@ -171,4 +176,4 @@ def open_study(path: PathLike) -> Study:
     Study
     """
     saved = read_study(on_disk([Path(path)])[0])
-    return Study(saved.name, saved.results, saved.tried)
+    return Study(saved.name, saved.results, saved.tried, Path(path).absolute())

@@ -14,7 +14,6 @@ from fsviz.reading.files import locations, on_disk
 from fsviz.storage.model_file import read_model
 from fsviz.views.notes import said, worded
 from fsviz.views.predictor import merit_lines, predictions_table, tally, unexplained_r2
-from fsviz.writing import protect
 
 ABOUT_FILES = (
     "skip_bad_files", "sheet", "encoding", "separator", "decimal", "samples_in", "header_rows",
@@ -38,8 +37,7 @@ def predict(
 ) -> None:
     """Predict new samples with a study's model.json."""
     model_file, sample_files = on_disk([model])[0], on_disk(list(files))
-    protect(locations([model_file, *sample_files]), [out])
-    with predictions_file(out, overwrite) as stream:
+    with predictions_file(out, overwrite, locations([model_file, *sample_files])) as stream:
         predictor = read_model(model_file)
         new = conform(sample_files, predictor.expected, given(Choices, options))
         found = predictor.predict(new)

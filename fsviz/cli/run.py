@@ -74,7 +74,7 @@ def run(
     """Run a study, and write its report, tables, figures and study file."""
     found, tested = on_disk(list(files)), as_test_files(list(test))
     inputs = locations(found + tested + on_disk([saved] if saved else []))
-    with claimed(out, overwrite, inputs) as writing:
+    with claimed(out, overwrite, inputs, figures) as writing:
         export = _studied(found, tested, saved, workers, scheduler, tuning, options)
         try:
             write_all(export, writing, _drawn if figures else lambda report: {})

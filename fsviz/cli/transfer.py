@@ -15,7 +15,6 @@ from fsviz.storage.model_file import read_model, write_model
 from fsviz.study import transfer as moving
 from fsviz.views.notes import said
 from fsviz.views.transfer import recorded
-from fsviz.writing import protect
 
 
 @click.command()
@@ -44,8 +43,7 @@ def transfer(
     They need --standards, or their reference values.
     """
     source, there, here = on_disk([model])[0], on_disk(list(files)), on_disk(list(standards))
-    protect(locations([source, *there, *here]), [out])
-    with model_file(out, overwrite) as stream:
+    with model_file(out, overwrite, locations([source, *there, *here])) as stream:
         predictor = read_model(source)
         new = conform(there, predictor.expected, given(Choices, options))
         old = conform(here, predictor.expected) if here else None

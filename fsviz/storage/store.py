@@ -132,6 +132,14 @@ class Store:
         for path in (folder, *(folder / name for name in ("studies", "locks", "callbacks"))):
             _make_private(path, folder)
         try:
+            with self.lock("probe"):
+                pass
+        except OSError as error:
+            raise InputError(
+                f"The data folder {folder} has no file locks ({error.strerror}), as on some "
+                "shares. Choose one on a local disk with --data-dir."
+            ) from None
+        try:
             with self._writing():
                 self._cache = diskcache.Cache(
                     str(folder / "studies"), disk=_Disk, eviction_policy="none", tag_index=True

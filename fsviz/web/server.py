@@ -7,6 +7,7 @@ import signal
 import socket
 import sys
 import webbrowser
+from contextlib import ExitStack, suppress
 from typing import Any
 
 import multiprocess
@@ -19,7 +20,7 @@ from fsviz.limits import limits
 from fsviz.web.app import dashboard
 from fsviz.web.config import Config
 from fsviz.web.site import Site
-from fsviz.web.token import link, redirect_file
+from fsviz.web.token import for_the_browser, link
 
 THREADS = 128  # enough that views which wait their turn cannot take them all from the slider
 SWITCH = 0.001  # seconds that a thread waits for Python after each read of the store or a socket
@@ -56,6 +57,7 @@ def serve(config: Config, open_browser: bool = False) -> None:
             channel_timeout=IDLE,
             cleanup_interval=IDLE // 3,
             asyncore_use_poll=True,  # select() fails on a descriptor past 1023
+            clear_untrusted_proxy_headers=False,  # the cookie follows X-Forwarded-Proto
             max_request_body_size=limits().upload_mb * 10**6 + 1,
         )
     except (OSError, ValueError) as error:
@@ -71,10 +73,12 @@ def serve(config: Config, open_browser: bool = False) -> None:
     sys.setswitchinterval(SWITCH)
     threadpool_limits(1)  # requests share the cores already
     app.server.test_client().get("/healthz")  # the first request starts the compiling
-    if open_browser:
-        webbrowser.open(redirect_file(config.data_dir, address))
     try:
-        server.run()
+        with ExitStack() as until_the_end:
+            if open_browser:
+                with suppress(OSError):  # the link has been printed
+                    webbrowser.open(until_the_end.enter_context(for_the_browser(address)))
+            server.run()
     finally:
         for job in multiprocess.active_children():
             job.kill()

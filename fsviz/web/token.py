@@ -5,6 +5,10 @@ import hmac
 import html
 import os
 import secrets
+import tempfile
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from urllib.parse import quote, urlencode
 
@@ -15,6 +19,7 @@ from fsviz.storage.store import Store
 from fsviz.web.config import Config
 
 YEAR = 365 * 24 * 3600  # seconds
+BROWSER_START = 120  # seconds, at most
 
 
 def required_token(config: Config, store: Store) -> str | None:
@@ -40,15 +45,29 @@ def link(config: Config, port: int, token: str | None) -> str:
     return f"http://{host}:{port}{config.prefix}{query}"
 
 
-def redirect_file(folder: Path, address: str) -> str:
-    """For a browser to open in place of the link, as every account can read a command line."""
-    path, target = folder / "open.html", html.escape(address)
-    _write_privately(
-        path,
-        f'<!DOCTYPE html><meta charset="utf-8"><meta http-equiv="refresh" content="0;url={target}">'
-        f'<title>fsviz</title><a href="{target}">Open fsviz</a>',
-    )
-    return path.absolute().as_uri()
+@contextmanager
+def for_the_browser(address: str) -> Iterator[str]:
+    """What a browser opens in place of the link, since every account can read a command line.
+
+    The file is in plain sight for a short while: a snap can read no hidden folder, nor /tmp.
+    """
+    if "WSL_DISTRO_NAME" in os.environ:  # one person's, and its browser sees none of its files
+        yield address
+        return
+    descriptor, name = tempfile.mkstemp(".html", "fsviz-open-", Path.home())
+    path, target = Path(name), html.escape(address)
+    with os.fdopen(descriptor, "w", encoding="utf-8") as stream:
+        stream.write(
+            '<!DOCTYPE html><meta charset="utf-8"><title>fsviz</title>'
+            f'<meta http-equiv="refresh" content="0;url={target}"><a href="{target}">Open fsviz</a>'
+        )
+    removal = threading.Timer(BROWSER_START, path.unlink, kwargs={"missing_ok": True})
+    removal.start()
+    try:
+        yield path.as_uri()
+    finally:
+        removal.cancel()
+        path.unlink(missing_ok=True)
 
 
 def _write_privately(path: Path, text: str) -> None:
@@ -85,10 +104,17 @@ class Gate:
         rest = urlencode([pair for pair in request.args.items(multi=True) if pair[0] != "token"])
         path = "/" + quote(request.path.lstrip("/"))  # two slashes would name another host
         answer = redirect(f"{path}?{rest}" if rest else path, 303, Response)
+        # Anyone may send this header, since it can only make their own cookie stricter.
+        scheme = request.headers.get("X-Forwarded-Proto", request.scheme).split(",")[0]
         answer.set_cookie(
-            self._name, self._value, YEAR, path=self._prefix, httponly=True, samesite="Lax",
-            secure=request.is_secure,
-        )  # fmt: skip
+            self._name,
+            self._value,
+            YEAR,
+            path=self._prefix,
+            httponly=True,
+            samesite="Lax",
+            secure=scheme.strip().lower() == "https",
+        )
         return answer
 
 

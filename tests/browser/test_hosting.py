@@ -9,7 +9,7 @@ from made import ROOT, SAMPLES
 from playwright.sync_api import expect
 from served import Server
 
-from fsviz.web.token import redirect_file
+from fsviz.web.token import for_the_browser
 
 
 @pytest.fixture
@@ -68,7 +68,8 @@ def test_two_servers_on_one_computer_keep_their_own_sign_ins(open_tab, server, t
     with Server(tmp_path / "data", token="") as other:
         tab = open_tab(server.address, signed_in=[other.address.split("/")[2]])
         tab.visit(other.address).says("Open fsviz by its link")
-        tab.visit(redirect_file(tmp_path, other.link)).says("Or try a sample")
+        with for_the_browser(other.link) as page:
+            tab.visit(page).says("Or try a sample")
         assert tab.page.url == other.address
         tab.visit(server.address).says("Or try a sample")
         tab.visit(other.address).says("Or try a sample")
