@@ -14,11 +14,11 @@ from playwright.sync_api import sync_playwright
 
 import fsviz
 from fsviz.bundled import bundled
-from fsviz.study.plan import Plan
-from fsviz.study.roles import prepared
-from fsviz.study.selecting import select
-from fsviz.study.settings import Settings
-from fsviz.study.workers import Threads
+from fsviz.execution.workers import Threads
+from fsviz.planning.plan import Plan
+from fsviz.planning.roles import prepared
+from fsviz.planning.settings import Settings
+from fsviz.validation.selecting import select
 from tests.driver import Dashboard, chromium
 from tests.served import Server
 

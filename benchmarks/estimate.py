@@ -9,12 +9,12 @@ import numpy as np
 import fsviz
 from benchmarks.workload import dataset, workload
 from fsviz.bundled import bundled
-from fsviz.study.estimate import seconds, slowness
-from fsviz.study.plan import Plan
-from fsviz.study.roles import prepared
-from fsviz.study.settings import SELECTOR_SETS, Settings
+from fsviz.execution.workers import Threads, unwatched
+from fsviz.planning.estimate import seconds, slowness
+from fsviz.planning.plan import Plan
+from fsviz.planning.roles import prepared
+from fsviz.planning.settings import SELECTOR_SETS, Settings
 from fsviz.study.stages import stages
-from fsviz.study.workers import Threads, unwatched
 
 SHORT = {"folds": 5, "repeats": 1, "shuffles": 1}
 CALIBRATION, OMICS = (SHORT | {"selectors": SELECTOR_SETS[n]} for n in ("Calibration", "Omics"))

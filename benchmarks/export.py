@@ -4,10 +4,10 @@ import io
 
 from benchmarks.workload import cpu_seconds, dataset, workload
 from fsviz.analysis.study import Analysis
+from fsviz.execution.workers import Threads
 from fsviz.export.files import LABELS, Export
-from fsviz.study.settings import Settings
+from fsviz.planning.settings import Settings
 from fsviz.study.stages import run_to_end
-from fsviz.study.workers import Threads
 
 
 def main() -> None:

@@ -7,14 +7,14 @@ from sklearn.neural_network import MLPClassifier
 from threadpoolctl import threadpool_limits
 
 from benchmarks.workload import cpu_seconds, dataset, training_sets, workload
+from fsviz.execution.workers import Threads
 from fsviz.models import mlp
 from fsviz.models.declaration import Fold
-from fsviz.study.evaluation import evaluate
-from fsviz.study.plan import Plan
-from fsviz.study.roles import prepared
-from fsviz.study.selecting import select
-from fsviz.study.settings import Settings
-from fsviz.study.workers import Threads
+from fsviz.planning.plan import Plan
+from fsviz.planning.roles import prepared
+from fsviz.planning.settings import Settings
+from fsviz.validation.evaluation import evaluate
+from fsviz.validation.selecting import select
 
 
 def main() -> None:

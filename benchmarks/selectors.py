@@ -10,13 +10,13 @@ from threadpoolctl import threadpool_limits
 import fsviz
 from benchmarks.workload import cpu_seconds, dataset, training_sets, workload
 from fsviz.bundled import bundled
+from fsviz.execution.workers import Threads
+from fsviz.planning.plan import Plan
+from fsviz.planning.roles import prepared
+from fsviz.planning.settings import Settings
 from fsviz.selectors.catalogue import SELECTORS, compile_kernels
 from fsviz.selectors.training import TrainingSet
-from fsviz.study.plan import Plan
-from fsviz.study.roles import prepared
-from fsviz.study.selecting import select
-from fsviz.study.settings import Settings
-from fsviz.study.workers import Threads
+from fsviz.validation.selecting import select
 from tests.peers.weka import driver as weka
 
 # The peers would need most of an hour for every run of these.

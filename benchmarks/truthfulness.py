@@ -9,8 +9,8 @@ from threadpoolctl import threadpool_limits
 import fsviz
 from benchmarks.populations import MEASURED, POPULATIONS, Measured, Population
 from fsviz.design.specimens import design_of
-from fsviz.metrics.contrasts import Contrasts
-from fsviz.metrics.max_t import adjusted_p
+from fsviz.inference.contrasts import Contrasts
+from fsviz.inference.max_t import adjusted_p
 
 HEIGHT = 1.5
 STUDIES = int(os.environ.get("STUDIES", 40))

@@ -15,13 +15,13 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from fsviz.data import InputError, Mask
 from fsviz.design.design import Design
+from fsviz.planning.settings import Settings
 from fsviz.selection import Runs, best_first
 from fsviz.selectors.arguments import checked_target
 from fsviz.selectors.catalogue import SELECTORS
 from fsviz.selectors.custom import custom
 from fsviz.selectors.declaration import Selector
 from fsviz.selectors.training import TrainingSet
-from fsviz.study.settings import Settings
 from fsviz.target import Task
 
 

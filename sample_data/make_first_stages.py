@@ -5,11 +5,11 @@ import lzma
 import fsviz
 from fsviz.bundled import bundled
 from fsviz.data import Dataset
+from fsviz.execution.workers import Threads, unwatched
+from fsviz.planning.roles import prepared
+from fsviz.planning.settings import Settings
 from fsviz.storage.parts import pack
-from fsviz.study.roles import prepared
-from fsviz.study.settings import Settings
 from fsviz.study.stages import stages
-from fsviz.study.workers import Threads, unwatched
 from fsviz.web.samples import SAMPLES, Sample
 
 

@@ -7,11 +7,11 @@ import numpy as np
 
 from fsviz.analysis.study import Analysis
 from fsviz.data import Dataset, Features, Rankings
-from fsviz.study.plan import Plan
-from fsviz.study.roles import prepared
-from fsviz.study.settings import Settings
+from fsviz.execution.workers import Threads
+from fsviz.planning.plan import Plan
+from fsviz.planning.roles import prepared
+from fsviz.planning.settings import Settings
 from fsviz.study.stages import run_to_end
-from fsviz.study.workers import Threads
 from fsviz.target import Target
 
 ROOT = Path(__file__).parents[1]

@@ -14,12 +14,12 @@ from fsviz.analysis.stretches import regions, span_name, span_of, unbroken, with
 from fsviz.analysis.view import View
 from fsviz.caching import cached_method
 from fsviz.data import Floats, Ints, Mask, Ordinate
-from fsviz.metrics.contrasts import Contrasts, Effect
+from fsviz.inference.contrasts import Contrasts, Effect
+from fsviz.inference.records import LEVEL
 from fsviz.metrics.intervals import Interval
 from fsviz.preprocessing.corrections import derivative_reach
 from fsviz.preprocessing.recipe import Preprocessor
 from fsviz.selection import Runs, usual_top
-from fsviz.study.answers import LEVEL
 from fsviz.study.results import Results
 
 Pair = tuple[int, int | None]  # two classes, or one and all the rest

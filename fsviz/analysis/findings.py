@@ -10,7 +10,7 @@ from fsviz.analysis.study import Analysis
 from fsviz.analysis.view import View
 from fsviz.measures.declaration import Measure
 from fsviz.notes import Level, Note, note
-from fsviz.study.answers import Choice
+from fsviz.validation.records import Choice
 
 MOST_NAMED = 4
 STEADY = 0.5  # of the runs

@@ -9,7 +9,7 @@ from fsviz.measures.declaration import Measure
 from fsviz.measures.forecast import Forecast
 from fsviz.measures.subsets import KUNCHEVA
 from fsviz.selection import Runs
-from fsviz.study.evidence import Selections
+from fsviz.validation.evidence import Selections
 
 # Deviations of the paired difference. The pairs reuse the same specimens, so more would not
 # make a lead surer.

@@ -16,13 +16,13 @@ from fsviz.metrics.correction import Rule
 from fsviz.metrics.intervals import FigureOfMerit, figures_of_merit
 from fsviz.metrics.thresholds import Threshold
 from fsviz.models.pls import Pls
+from fsviz.prediction.checks import Checks
+from fsviz.prediction.final import FinalModel
+from fsviz.prediction.predictor import Predictor, Score, scored
 from fsviz.preprocessing.gaps import is_spectrum
-from fsviz.study.answers import Candidate, Choice, Fit
-from fsviz.study.checks import Checks
-from fsviz.study.choice import Candidates
-from fsviz.study.final import FinalModel
-from fsviz.study.predictor import Predictor, Score, scored
 from fsviz.study.results import Results
+from fsviz.validation.choice import Candidates
+from fsviz.validation.records import Candidate, Choice, Fit
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,7 +57,7 @@ class Models:
     def __init__(self, results: Results, samples: Samples, tried: set[str]) -> None:
         assert results.choice
         self._results, self._samples, self.tried = results, samples, tried
-        self.published, self.candidates = results.choice, Candidates(results)
+        self.published, self.candidates = results.choice, Candidates(results.evidence)
         self.whole = self.candidates.whole
 
     def chosen(self, view: View) -> Choice:

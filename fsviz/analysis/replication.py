@@ -7,9 +7,9 @@ import numpy as np
 from fsviz.data import Floats, InputError, Ints
 from fsviz.design.design import Design
 from fsviz.design.specimens import specimens_of
-from fsviz.metrics.contrasts import Contrasts, Effect
-from fsviz.study.partition import with_nuisances
-from fsviz.study.predictor import coded
+from fsviz.inference.contrasts import Contrasts, Effect
+from fsviz.planning.partition import with_nuisances
+from fsviz.prediction.predictor import coded
 from fsviz.study.results import Results
 
 

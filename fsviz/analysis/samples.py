@@ -9,9 +9,9 @@ from fsviz.design.specimens import copies
 from fsviz.metrics.cases import Cases
 from fsviz.metrics.outliers import EFFICIENCY, LEVEL
 from fsviz.notes import Note, note
+from fsviz.prediction.screening import Screening
 from fsviz.study.leaks import leak_notes
 from fsviz.study.results import Results
-from fsviz.study.screening import Screening
 
 NEARLY_ALWAYS, FEWEST_TESTS = 0.9, 3
 MAD_TO_SD = 1.4826

@@ -9,7 +9,7 @@ from fsviz.caching import cached_method
 from fsviz.data import Array, Floats, Ints
 from fsviz.measures.declaration import Measure
 from fsviz.selection import Runs
-from fsviz.study.evidence import Shuffle
+from fsviz.validation.evidence import Shuffle
 
 NEIGHBOURS = 9  # values of k over which the spread of a few shuffles is pooled
 

@@ -14,7 +14,7 @@ from fsviz.measures.precision import margins
 from fsviz.measures.similarity import Similarity
 from fsviz.measures.sizes import curve_sizes, largest_k
 from fsviz.selection import Consensus, Runs
-from fsviz.study.evidence import Selections
+from fsviz.validation.evidence import Selections
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,7 +7,7 @@ import numpy as np
 from fsviz.analysis.view import View
 from fsviz.data import Floats, Ints
 from fsviz.selection import Consensus, Runs, usual_top
-from fsviz.study.evidence import Selections
+from fsviz.validation.evidence import Selections
 
 
 @dataclass(frozen=True, eq=False)

@@ -12,12 +12,12 @@ import pandas as pd
 from fsviz.api.arguments import PathLike, check_name, rows_or_files
 from fsviz.data import Array, InputError, listing
 from fsviz.export.single_files import model_file
+from fsviz.prediction.predictor import Predictor
+from fsviz.prediction.transfer import transfer
 from fsviz.reading.conform import NewRows, conform
 from fsviz.reading.files import on_disk
 from fsviz.reading.labels import as_text
 from fsviz.storage.model_file import read_model, write_model
-from fsviz.study.predictor import Predictor
-from fsviz.study.transfer import transfer
 from fsviz.views.notes import remarks, said, worded
 from fsviz.views.predictor import HOLDS_SPECTRA, metrics_table, predictions_table
 from fsviz.views.transfer import recorded

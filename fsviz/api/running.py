@@ -12,15 +12,15 @@ import pandas as pd
 from fsviz.api.arguments import PathLike, rows_and_labels
 from fsviz.api.study import Study
 from fsviz.data import Dataset, InputError, Rankings
+from fsviz.execution.workers import workers_for
+from fsviz.planning.settings import Settings
 from fsviz.reading.arrays import dataset_of
 from fsviz.reading.choices import Choices
 from fsviz.reading.conform import with_test_set
 from fsviz.reading.files import on_disk
 from fsviz.reading.interpret import interpret
 from fsviz.selectors.custom import custom
-from fsviz.study.settings import Settings
 from fsviz.study.stages import run_to_end
-from fsviz.study.workers import workers_for
 from fsviz.views.notes import said, worded
 
 

@@ -13,19 +13,19 @@ from fsviz.analysis.study import Analysis, check_positive
 from fsviz.analysis.view import SAVED, View
 from fsviz.cli.options import given, options_for
 from fsviz.data import Dataset, InputError
+from fsviz.execution.workers import workers_for
 from fsviz.export.files import STUDY_FILE, Export
 from fsviz.export.folder import claimed, write_all
 from fsviz.export.printing import figure_files
+from fsviz.planning.estimate import slow_selectors
+from fsviz.planning.plan import Plan
+from fsviz.planning.roles import prepared
+from fsviz.planning.settings import PAPER, Settings
 from fsviz.reading.choices import Choices
 from fsviz.reading.files import File, as_test_files, locations, on_disk
 from fsviz.reading.interpret import interpret
 from fsviz.storage.settings_file import SettingsFile
-from fsviz.study.estimate import slow_selectors
-from fsviz.study.plan import Plan
-from fsviz.study.roles import prepared
-from fsviz.study.settings import PAPER, Settings
 from fsviz.study.stages import run_to_end
-from fsviz.study.workers import workers_for
 from fsviz.views.design import STAGES, about_study
 from fsviz.views.findings import findings
 from fsviz.views.notes import said

@@ -8,11 +8,11 @@ import click
 from fsviz.cli.options import given, options_for
 from fsviz.cli.predict import ABOUT_FILES
 from fsviz.export.single_files import model_file
+from fsviz.prediction import transfer as moving
 from fsviz.reading.choices import Choices
 from fsviz.reading.conform import conform
 from fsviz.reading.files import locations, on_disk
 from fsviz.storage.model_file import read_model, write_model
-from fsviz.study import transfer as moving
 from fsviz.views.notes import said
 from fsviz.views.transfer import recorded
 

@@ -10,12 +10,11 @@ from fsviz.analysis.study import Analysis
 from fsviz.analysis.view import View
 from fsviz.data import InputError
 from fsviz.design.specimens import specimen_names
-from fsviz.metrics.cases import Cases
+from fsviz.metrics.cases import Cases, cases_of
 from fsviz.metrics.intervals import FigureOfMerit, Interval
+from fsviz.prediction.fitting import uses_pls
 from fsviz.sections.details import lacking
-from fsviz.study.answers import Candidate, Choice
-from fsviz.study.evidence import cases_of
-from fsviz.study.fitting import uses_pls
+from fsviz.validation.records import Candidate, Choice
 from fsviz.views.model import model_features
 
 

@@ -11,7 +11,7 @@ from fsviz.data import Floats, counted
 from fsviz.figures import theme
 from fsviz.figures.caution import cautioned
 from fsviz.figures.theme import Figure, Trace
-from fsviz.study.choice import tested_lists
+from fsviz.validation.choice import tested_lists
 from fsviz.views.words import capitalised, error_name, error_text
 
 NEAR = 0.25  # of the curves' range: how far the axis stretches for a reference

@@ -9,8 +9,8 @@ from fsviz.data import Array, Dataset, Floats, Ints
 from fsviz.figures import theme
 from fsviz.figures.class_means import along, cuts_between, ordinate_title
 from fsviz.figures.theme import Figure, Trace
+from fsviz.prediction.screening import Screening
 from fsviz.reading.labels import as_numbers
-from fsviz.study.screening import Screening
 from fsviz.target import natural_order
 from fsviz.views.words import amount
 

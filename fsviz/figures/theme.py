@@ -10,9 +10,9 @@ from typing import Any
 import numpy as np
 
 from fsviz.data import Array, Features
+from fsviz.planning.settings import PAPER_SELECTORS
 from fsviz.selectors.catalogue import SELECTORS
-from fsviz.study.evidence import Selections
-from fsviz.study.settings import PAPER_SELECTORS
+from fsviz.validation.evidence import Selections
 
 Figure = dict[str, Any]
 Trace = dict[str, Any]

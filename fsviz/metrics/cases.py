@@ -55,3 +55,22 @@ class Cases:
         own = self.members[:, label]
         false, true = (np.r_[0, np.bincount(level, each).cumsum()] for each in (1 - own, own))
         return false / max(false[-1], 1), true / max(true[-1], 1), self.row[first]
+
+
+def margins_of(decisions: Floats, present: Ints, classes: int) -> Array:
+    """Each class's lead over the best other one. Of two classes, the second's says it all."""
+    full = np.repeat(decisions.min(axis=-1, keepdims=True) - 1, classes, axis=-1)
+    full[..., present] = decisions
+    second, best = np.split(np.sort(full, axis=-1)[..., -2:], 2, axis=-1)
+    margins = full - np.where(full == best, second, best)
+    return np.asarray(margins[..., 1:] if classes == 2 else margins, np.float32)
+
+
+def cases_of(decisions: Floats, rows: Ints, truth: Array) -> Cases:
+    """From one model's rows × outputs."""
+    classes = decisions.shape[1]
+    if classes == 1:
+        return Cases(rows, 0 * rows, truth, decisions[:, 0], decisions[:, :0])
+    margins = margins_of(decisions, np.arange(classes), classes).astype(float)
+    margins = np.hstack([-margins, margins]) if classes == 2 else margins
+    return Cases(rows, 0 * rows, truth, decisions.argmax(axis=1), margins)

@@ -22,8 +22,8 @@ from fsviz.figures.pairs import pairs_figure
 from fsviz.figures.pls import pls_figure
 from fsviz.figures.samples import samples_figure
 from fsviz.figures.theme import Figure
+from fsviz.prediction.fitting import uses_pls
 from fsviz.preprocessing.recipe import parsed
-from fsviz.study.fitting import uses_pls
 from fsviz.views import tables
 from fsviz.views.band_findings import pair_names
 from fsviz.views.findings import finding

@@ -7,8 +7,8 @@ import numpy as np
 
 from fsviz.data import Array, Dataset, Rankings
 from fsviz.limits import limits
-from fsviz.study.evidence import HeldOut, Selections
 from fsviz.study.results import Results
+from fsviz.validation.evidence import HeldOut, Selections
 
 
 def consistent(results: Results) -> bool:

@@ -8,12 +8,12 @@ import numpy as np
 
 from fsviz.data import Array, InputError, Source
 from fsviz.limits import PastLimit, limits
+from fsviz.prediction.predictor import Predictor
 from fsviz.reading.conform import NewRows
 from fsviz.reading.files import File
 from fsviz.storage.codec import Codec, Unknown
 from fsviz.storage.documents import read_document
 from fsviz.storage.upgrade import MODEL_SCHEMAS, model_parts
-from fsviz.study.predictor import Predictor
 
 FORMAT, VERSION = "fsviz model", 2
 PARTS = (

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from fsviz.data import Dataset, Features, Rankings, Source
 from fsviz.design.design import Design, Split
+from fsviz.inference.records import BandTest
 from fsviz.metrics.calibration import Calibration
 from fsviz.metrics.correction import Corrected
 from fsviz.metrics.errors import Errors
@@ -22,15 +23,16 @@ from fsviz.models.scaling import Scaler
 from fsviz.models.svm import OneAgainstOne
 from fsviz.models.tuned import Discriminated
 from fsviz.notes import Note
+from fsviz.prediction.checks import Checks
+from fsviz.prediction.final import FinalModel, Pipeline
+from fsviz.prediction.move import Move
 from fsviz.preprocessing.recipe import Preprocessor
 from fsviz.preprocessing.steps import Transform
 from fsviz.selection import Runs
-from fsviz.study.answers import BandTest, Candidate, Choice, Fit, ModelChoice, Tally, Verdict
-from fsviz.study.checks import Checks
-from fsviz.study.evidence import HeldOut, Learning, Selections, Shuffle, Validation
-from fsviz.study.final import FinalModel, Pipeline
-from fsviz.study.move import Move
+from fsviz.study.answers import Tally, Verdict
 from fsviz.target import Classes, Quantity
+from fsviz.validation.evidence import HeldOut, Learning, Selections, Shuffle, Validation
+from fsviz.validation.records import Candidate, Choice, Fit, ModelChoice
 
 VERSION = 3
 

@@ -9,13 +9,13 @@ from pydantic import Field, ValidationError
 from fsviz.checked import Checked
 from fsviz.data import Dataset, InputError, Rankings
 from fsviz.limits import PastLimit
+from fsviz.planning.settings import Settings
 from fsviz.reading.files import on_disk
 from fsviz.storage.documents import read_document
 from fsviz.storage.schema import VERSION
 from fsviz.storage.stored_choices import upgraded_choices
 from fsviz.storage.upgrade import settings_of, settings_version
 from fsviz.study.results import Results
-from fsviz.study.settings import Settings
 
 
 class SettingsFile(Checked):

@@ -20,13 +20,13 @@ from pydantic import BaseModel, Field
 
 from fsviz.data import InputError
 from fsviz.limits import limits
+from fsviz.planning.settings import Settings
 from fsviz.reading.files import File
 from fsviz.storage.parts import pack, unpack
 from fsviz.storage.schema import VERSION
 from fsviz.storage.stored_choices import upgraded_choices
 from fsviz.storage.upgrade import assembled, settings_of, upgrade
 from fsviz.study.results import Results
-from fsviz.study.settings import Settings
 
 ABANDONED_AFTER = 24 * 3600  # seconds
 DISK_FULL = (

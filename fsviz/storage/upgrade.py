@@ -5,11 +5,11 @@ from dataclasses import replace
 from typing import Any
 
 from fsviz.data import Dataset, Rankings
+from fsviz.planning.settings import Settings
 from fsviz.storage import schema
 from fsviz.storage.earlier import answers, format_1, format_2, model_format_1
-from fsviz.study.evidence import Validation
 from fsviz.study.results import Results
-from fsviz.study.settings import Settings
+from fsviz.validation.evidence import Validation
 
 SCHEMAS = {1: format_1.SCHEMA, 2: format_2.SCHEMA, schema.VERSION: schema.SCHEMA}
 MODEL_SCHEMAS = {1: model_format_1.SCHEMA, 2: schema.MODEL_SCHEMA}

@@ -1,1 +1,1 @@
-"""Data and settings → results."""
+"""A whole study: its stages, its results and its verdict."""

@@ -3,66 +3,10 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from fsviz.data import Floats, Ints
-from fsviz.metrics.correction import Corrected, Rule
-from fsviz.metrics.intervals import Interval
+from fsviz.inference.records import LEVEL
 from fsviz.notes import Note
-from fsviz.preprocessing.recipe import Preprocessor
-from fsviz.study.final import FinalModel
 
 Status = Literal["reliable", "nothing_reliable", "provisional", "cannot_tell", "did_not_hold"]
-LEVEL = 0.05
-STRICT = 0.01  # the level for a second chance, as for a band where nothing predicts
-
-
-@dataclass(frozen=True, eq=False)
-class BandTest:
-    """Adjusted p-values, for each feature."""
-
-    p: Floats
-    statistic: Literal["welch", "f", "correlation"]
-    described: Preprocessor  # raw rows → the values that directions and sizes are of
-    # "corrected": tested after the last of those steps, a weighted MSC. "checked": tested raw,
-    # and had to hold after a correction too.
-    scatter: Literal["none", "checked", "corrected"] = "none"
-    p_raw: Floats | None = None  # with no regard to scatter
-    explained_by: Ints | None = None  # the covariate without which it would be confirmed, or −1
-    pairs: Ints | None = None  # pairs × 2 classes, with three or more. −1 is all the rest
-    p_pairs: Floats | None = None  # pairs × features, adjusted over both
-    notes: tuple[Note, ...] = ()
-    scatter_alone: bool = False  # overall level or intensity differs, and nothing else is shown to
-    by_steady_peaks: bool = False  # the MSC is fitted on the baseline and on those peaks alone
-
-
-@dataclass(frozen=True)
-class Candidate:
-    """A selector at one place on the grid of k; or, with no selector, every feature."""
-
-    selector: str | None
-    place: int
-    k: int  # for subsets, how many features a run usually holds
-    uncorrected: bool = False  # selected and fitted with no automatic correction
-
-
-@dataclass(frozen=True)
-class Choice:
-    candidate: Candidate
-    corrected: Corrected | None
-
-
-@dataclass(frozen=True, eq=False)
-class Fit:
-    candidate: Candidate
-    model: FinalModel
-    test: Floats | None  # its decisions: test rows × outputs
-
-
-@dataclass(frozen=True, eq=False)
-class ModelChoice:
-    by_rule: dict[Rule, Choice]
-    fits: tuple[Fit, ...]  # of those choices, and of the whole spectrum
-    short: Choice | None = None  # the best list, where the whole spectrum was chosen
-    covariates_error: Interval | None = None  # of a model that has only those
 
 
 @dataclass(frozen=True)

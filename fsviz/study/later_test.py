@@ -4,13 +4,13 @@ from dataclasses import replace
 from typing import Any
 
 from fsviz.data import InputError
+from fsviz.planning.partition import Partition
+from fsviz.planning.roles import without_test_copies
+from fsviz.planning.settings import NONE
 from fsviz.reading.conform import with_test_set
-from fsviz.study.choice import tested
-from fsviz.study.partition import Partition
 from fsviz.study.results import Results
-from fsviz.study.roles import without_test_copies
-from fsviz.study.settings import NONE
 from fsviz.study.verdict import judged
+from fsviz.validation.choice import tested
 
 
 def with_later_test(results: Results, test: Any, y: Any = None) -> Results:
@@ -25,6 +25,6 @@ def with_later_test(results: Results, test: Any, y: Any = None) -> Results:
     data = replace(data, source=replace(data.source, notes=(*kept, *notes)))
     selections = replace(results.selections, held_out=Partition.of(data, settings).held_out)
     new = replace(results, data=data, settings=settings, selections=selections)
-    fits = tuple(tested(fit, new) for fit in results.choice.fits)
+    fits = tuple(tested(fit, new.partition) for fit in results.choice.fits)
     new = replace(new, choice=replace(results.choice, fits=fits))
     return replace(new, verdict=judged(new))

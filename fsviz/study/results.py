@@ -8,11 +8,13 @@ from fsviz.caching import cached_attribute
 from fsviz.data import Dataset, Rankings
 from fsviz.design.design import Design
 from fsviz.design.specimens import design_of
+from fsviz.inference.records import BandTest
 from fsviz.metrics.errors import Errors
-from fsviz.study.answers import BandTest, ModelChoice, Verdict
-from fsviz.study.evidence import Learning, Selections, Shuffle, Validation
-from fsviz.study.partition import Partition
-from fsviz.study.settings import Settings
+from fsviz.planning.partition import Partition
+from fsviz.planning.settings import Settings
+from fsviz.study.answers import Verdict
+from fsviz.validation.evidence import Evidence, Learning, Selections, Shuffle, Validation
+from fsviz.validation.records import ModelChoice
 
 SINGLE_PARTS = (
     "selections", "bands", "refits", "validation", "losses", "choice", "learning", "verdict",
@@ -80,3 +82,16 @@ class Results:
     def design(self) -> Design:
         assert self.spectra
         return self.selections.design or design_of(self.spectra)
+
+    @property
+    def evidence(self) -> Evidence:
+        """Of a study that has its predictions."""
+        assert self.refits and self.validation
+        return Evidence(
+            self.partition,
+            self.design,
+            self.settings,
+            self.selections,
+            self.refits,
+            self.validation,
+        )

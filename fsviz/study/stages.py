@@ -9,20 +9,20 @@ from typing import Any, Literal, cast
 from fsviz.data import Dataset, Rankings
 from fsviz.design import splits
 from fsviz.design.streams import Stream, generator
+from fsviz.execution.workers import Progress, Workers, unwatched
+from fsviz.inference.band_test import band_test
+from fsviz.planning.plan import Null, Plan
+from fsviz.planning.roles import prepared
+from fsviz.planning.settings import Settings
 from fsviz.selectors.declaration import Selector
-from fsviz.study.band_test import band_test
-from fsviz.study.choice import batches_can_lead, model_choice
-from fsviz.study.evaluation import Family, evaluate, judged_error
-from fsviz.study.evidence import Learning, Selections, Validation
-from fsviz.study.plan import Null, Plan
 from fsviz.study.results import Results
-from fsviz.study.roles import prepared
-from fsviz.study.selecting import select
-from fsviz.study.settings import Settings
-from fsviz.study.shuffles import shuffles_from
 from fsviz.study.uploaded import adopt_rankings, check_rankings
 from fsviz.study.verdict import is_settled, judged, tallies
-from fsviz.study.workers import Progress, Workers, unwatched
+from fsviz.validation.choice import batches_can_lead, model_choice
+from fsviz.validation.evaluation import Family, evaluate, judged_error
+from fsviz.validation.evidence import Learning, Selections, Validation
+from fsviz.validation.selecting import select
+from fsviz.validation.shuffles import shuffles_from
 
 Stage = Literal["ranking", "halves", "error", "batches", "learning", "shuffles", "more_shuffles"]
 Watcher = Callable[[Stage, int, int], None]  # stage, done, total
@@ -70,7 +70,9 @@ def stages(
         yield added(refits=select(plan.refits(), workers, partial(watcher, "halves")))
     if "validation" not in parts:
         parts["validation"] = _validation(plan, so_far(), workers, watcher)
-        yield added(validation=parts["validation"], choice=model_choice(so_far(), plan.corrections))
+        yield added(
+            validation=parts["validation"], choice=model_choice(so_far().evidence, plan.corrections)
+        )
     if "learning" not in parts:
         yield added(
             learning=_learning(plan, parts["refits"], workers, partial(watcher, "learning"))

@@ -1,10 +1,10 @@
 """Runs that were made elsewhere, as a study's selections."""
 
 from fsviz.data import InputError, Rankings
+from fsviz.planning.settings import Settings
 from fsviz.selection import Runs
 from fsviz.selectors.catalogue import SELECTORS
-from fsviz.study.evidence import Selections, versions
-from fsviz.study.settings import Settings
+from fsviz.validation.evidence import Selections, versions
 
 
 def check_rankings(rankings: Rankings) -> None:

@@ -6,16 +6,17 @@ import numpy as np
 
 from fsviz.design.shuffles import Exchanges
 from fsviz.design.specimens import specimens_of
+from fsviz.inference.records import LEVEL, STRICT
 from fsviz.metrics.errors import at_most
 from fsviz.metrics.intervals import figures_of_merit
 from fsviz.notes import Note, note
-from fsviz.study.answers import LEVEL, STRICT, Tally, Verdict
-from fsviz.study.choice import Candidates
-from fsviz.study.plan import Null, may_be_batches, under
-from fsviz.study.predictor import scored
+from fsviz.planning.plan import Null, may_be_batches, under
+from fsviz.planning.settings import NONE
+from fsviz.prediction.predictor import scored
+from fsviz.prediction.screening import Screening
+from fsviz.study.answers import Tally, Verdict
 from fsviz.study.results import Results
-from fsviz.study.screening import Screening
-from fsviz.study.settings import NONE
+from fsviz.validation.choice import Candidates
 
 ENOUGH = 19  # shuffles, for p to reach the level
 FEWEST = 5  # shuffles, even where the first has settled it
@@ -145,7 +146,7 @@ def _test_failure(results: Results) -> Note | None:
     if choice.corrected:
         promised = choice.corrected.error
     else:
-        cases = Candidates(results).cases(choice.candidate)
+        cases = Candidates(results.evidence).cases(choice.candidate)
         promised = figures_of_merit(cases, results.design, results.settings.seed)[0].interval
     found = score.merits[0].interval
     if not found.low > max(promised.high, TIMES_PROMISED * promised.value):

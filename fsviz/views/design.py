@@ -8,10 +8,10 @@ from fsviz.data import Dataset, counted, listing
 from fsviz.design.columns import Column
 from fsviz.design.design import Design
 from fsviz.design.specimens import specimen_names, specimen_noun
+from fsviz.planning.partition import Partition
+from fsviz.planning.settings import Settings
 from fsviz.preprocessing.recipe import wording
 from fsviz.selectors.catalogue import SELECTORS
-from fsviz.study.partition import Partition
-from fsviz.study.settings import Settings
 from fsviz.views.study_notes import ROLES
 from fsviz.views.words import amount, p_text, quoted
 

@@ -7,17 +7,17 @@ from fsviz.analysis.study import Analysis
 from fsviz.analysis.view import View
 from fsviz.data import counted, listing
 from fsviz.design.splits import HALVINGS
+from fsviz.inference.max_t import SHUFFLES
+from fsviz.inference.records import BandTest
 from fsviz.metrics.intervals import DRAWS
-from fsviz.metrics.max_t import SHUFFLES
 from fsviz.models.pls import FURTHEST, PLS
 from fsviz.models.ridge import RIDGE
 from fsviz.notes import with_code
+from fsviz.planning.plan import judged_runs
+from fsviz.prediction.fitting import INNER_FOLDS
 from fsviz.preprocessing.gaps import is_spectrum
 from fsviz.preprocessing.recipe import parsed, wording
 from fsviz.selectors.catalogue import SELECTORS
-from fsviz.study.answers import BandTest
-from fsviz.study.fitting import INNER_FOLDS
-from fsviz.study.plan import judged_runs
 from fsviz.study.verdict import is_settled
 from fsviz.views import references
 from fsviz.views.design import batch_noun, design_lines, scheme

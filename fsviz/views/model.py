@@ -9,8 +9,8 @@ from fsviz.analysis.study import Analysis
 from fsviz.analysis.view import View
 from fsviz.data import counted
 from fsviz.metrics.intervals import FigureOfMerit
-from fsviz.study.answers import Candidate
 from fsviz.target import natural_order
+from fsviz.validation.records import Candidate
 from fsviz.views.findings import finding
 from fsviz.views.markup import findings_list, render, text_table
 from fsviz.views.predictor import HOLDS_SPECTRA, model_kind, to_measure, unexplained_r2

@@ -8,8 +8,8 @@ from fsviz.data import counted, listing
 from fsviz.metrics.correction import FEWEST_IN_A_CLASS, Corrected
 from fsviz.metrics.intervals import Interval
 from fsviz.metrics.thresholds import Threshold
-from fsviz.study.answers import Candidate, Choice
-from fsviz.study.predictor import Score
+from fsviz.prediction.predictor import Score
+from fsviz.validation.records import Candidate, Choice
 from fsviz.views.design import batch_noun
 from fsviz.views.finding import Action, Finding
 from fsviz.views.notes import worded

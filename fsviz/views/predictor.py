@@ -12,8 +12,8 @@ from fsviz.analysis.view import View
 from fsviz.data import counted, listing
 from fsviz.metrics.intervals import FigureOfMerit
 from fsviz.models.declaration import Linear
-from fsviz.study.final import FinalModel
-from fsviz.study.predictor import Predictions, Predictor, coded
+from fsviz.prediction.final import FinalModel
+from fsviz.prediction.predictor import Predictions, Predictor, coded
 from fsviz.views.findings import finding
 from fsviz.views.notes import remarks
 from fsviz.views.words import amount, candidate_name, capitalised, caution, with_interval

@@ -8,7 +8,7 @@ from markupsafe import Markup
 from fsviz.analysis.samples import mispredicted
 from fsviz.analysis.study import Analysis
 from fsviz.analysis.view import View
-from fsviz.study.screening import Screening
+from fsviz.prediction.screening import Screening
 from fsviz.views.markup import render
 from fsviz.views.notes import remarks
 

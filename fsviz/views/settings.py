@@ -5,10 +5,10 @@ from typing import Any
 
 from fsviz.data import written
 from fsviz.models.catalogue import LEARNERS
+from fsviz.planning.settings import SCHEMES, Settings
 from fsviz.preprocessing.recipe import wording
 from fsviz.reading.choices import Choices
 from fsviz.selectors.catalogue import SELECTORS
-from fsviz.study.settings import SCHEMES, Settings
 
 # The words for each value, here and in the set-up's menus.
 VALUES: dict[str, Mapping[Any, str]] = {

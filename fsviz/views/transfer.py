@@ -5,8 +5,8 @@ from dataclasses import replace
 import pandas as pd
 
 from fsviz.data import counted, listing
-from fsviz.study.predictor import Predictor
-from fsviz.study.transfer import Transfer
+from fsviz.prediction.predictor import Predictor
+from fsviz.prediction.transfer import Transfer
 from fsviz.views.words import amount, sentence
 
 

@@ -3,7 +3,8 @@
 from fsviz.analysis.study import Analysis
 from fsviz.analysis.view import View
 from fsviz.data import counted, listing
-from fsviz.study.answers import LEVEL, Tally
+from fsviz.inference.records import LEVEL
+from fsviz.study.answers import Tally
 from fsviz.study.verdict import ENOUGH, extension, out_of_reach
 from fsviz.views.finding import Action, Finding
 from fsviz.views.words import amount, error_text, quoted, sentence

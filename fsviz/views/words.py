@@ -8,8 +8,8 @@ from fsviz.analysis.agreement import has_k
 from fsviz.analysis.study import Analysis
 from fsviz.analysis.view import View
 from fsviz.metrics.intervals import Interval
-from fsviz.study.answers import Candidate
 from fsviz.study.results import Results
+from fsviz.validation.records import Candidate
 
 
 def amount(value: float, like: float | None = None) -> str:

@@ -10,11 +10,11 @@ from fsviz.analysis.study import Analysis
 from fsviz.api import read
 from fsviz.bundled import bundled
 from fsviz.data import InputError
+from fsviz.execution.workers import Threads
 from fsviz.figures.experiments import experiment_figure
 from fsviz.figures.stability import stability_figure
-from fsviz.study.settings import Settings
+from fsviz.planning.settings import Settings
 from fsviz.study.stages import run_to_end
-from fsviz.study.workers import Threads
 from fsviz.views.guide import K, guide_parts, steadier
 from fsviz.web.site import Site
 from fsviz.web.typed import Empty, typed_number

@@ -16,9 +16,9 @@ import multiprocess
 import psutil
 
 from fsviz.data import InputError, Rankings
+from fsviz.execution.workers import workers_for
 from fsviz.storage.store import Store
 from fsviz.study.stages import Watcher, stages
-from fsviz.study.workers import workers_for
 from fsviz.web.config import Config
 from fsviz.web.queue import GLANCE, turn
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from fsviz.analysis.study import Analysis
 from fsviz.data import InputError
 from fsviz.storage.store import Store
-from fsviz.study.evidence import HeldOut
+from fsviz.validation.evidence import HeldOut
 
 ROOM = 500_000_000  # bytes; the study in use stays, however large
 LEAST = 5_000_000  # bytes that even a tiny study counts for

@@ -10,7 +10,7 @@ import scipy.signal  # noqa: F401  (or each job would import it, for its derivat
 from threadpoolctl import threadpool_info
 
 import fsviz.web.jobs  # noqa: F401
-from fsviz.study.evidence import versions
+from fsviz.validation.evidence import versions
 from fsviz.web import compiling
 
 signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl+C while compiling prints no traceback

@@ -10,6 +10,8 @@ from filelock import Timeout
 
 from fsviz.analysis.view import View
 from fsviz.data import Dataset, InputError, Rankings, listing
+from fsviz.planning.roles import prepared
+from fsviz.planning.settings import Settings
 from fsviz.reading import progress
 from fsviz.reading.choices import Choices
 from fsviz.reading.conform import with_test_set
@@ -19,8 +21,6 @@ from fsviz.storage.store import Record, State, Store, Upload
 from fsviz.storage.study_file import is_study_file, read_study
 from fsviz.study.later_test import with_later_test
 from fsviz.study.results import Results
-from fsviz.study.roles import prepared
-from fsviz.study.settings import Settings
 from fsviz.study.stages import check
 from fsviz.study.verdict import extension
 from fsviz.views.comparison import Comparison

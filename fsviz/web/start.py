@@ -4,8 +4,8 @@ from dash import ALL, Dash, Input, ctx, dcc, html
 from dash.exceptions import PreventUpdate
 
 from fsviz.bundled import bundled
+from fsviz.planning.settings import Settings
 from fsviz.storage.store import Record
-from fsviz.study.settings import Settings
 from fsviz.views.verdict import HEADINGS
 from fsviz.web.access import current_user
 from fsviz.web.samples import LAYOUTS, SAMPLES

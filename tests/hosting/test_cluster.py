@@ -13,9 +13,9 @@ from made import SAMPLES, noise
 from served import Server
 
 import fsviz
-from fsviz.study.settings import Settings
+from fsviz.execution.workers import workers_for
+from fsviz.planning.settings import Settings
 from fsviz.study.stages import run_to_end
-from fsviz.study.workers import workers_for
 
 COFFEE = SAMPLES / "coffee.csv"
 ENDLESS = {"selectors": ["anova_f"], "repeats": 1, "shuffles": 2000}
@@ -103,7 +103,7 @@ def test_a_lost_scheduler_is_one_sentence(tmp_path):
 
 
 def test_a_scheduler_that_cannot_be_reached(monkeypatch):
-    monkeypatch.setattr("fsviz.study.cluster.PATIENCE", 1)
+    monkeypatch.setattr("fsviz.execution.cluster.PATIENCE", 1)
     with socket.socket() as deaf:  # our own port, on which nothing listens
         deaf.bind(("127.0.0.1", 0))
         with pytest.raises(fsviz.InputError, match="cannot be reached"):

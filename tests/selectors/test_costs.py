@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 from made import dataset, noise, planned
 
+from fsviz.planning.estimate import seconds, slow_selectors
 from fsviz.selectors.catalogue import SELECTORS
-from fsviz.study.estimate import seconds, slow_selectors
 
 
 @pytest.mark.parametrize("selector", SELECTORS.values(), ids=list(SELECTORS))
@@ -24,7 +24,7 @@ def _slow(*size, **options):
 @pytest.fixture
 def plan(monkeypatch):
     """Of 50 runs, 21 refits and 8 quarters, on two cores. A run of χ² takes 20 s."""
-    monkeypatch.setattr("fsviz.study.estimate.slowness", lambda: 1)
+    monkeypatch.setattr("fsviz.planning.estimate.slowness", lambda: 1)
     monkeypatch.setattr("joblib.cpu_count", lambda: 2)
     monkeypatch.setitem(SELECTORS, "chi2", replace(SELECTORS["chi2"], cost=_slow))
     return lambda **settings: planned(noise(), **{"shuffles": 0} | settings)
@@ -44,7 +44,7 @@ def test_ensembles_cost_what_their_members_do(plan):
 
 
 def test_a_slower_machine_is_told_a_longer_time(plan, monkeypatch):
-    monkeypatch.setattr("fsviz.study.estimate.slowness", lambda: 3)
+    monkeypatch.setattr("fsviz.planning.estimate.slowness", lambda: 3)
     assert seconds(plan(selectors=("chi2",))) == pytest.approx((1500, 2370), rel=0.02)
 
 

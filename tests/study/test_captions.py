@@ -10,8 +10,8 @@ from made import SAMPLES, dataset, noise
 import fsviz
 from fsviz.data import Features, InputError, written
 from fsviz.figures import theme
+from fsviz.planning.settings import Settings
 from fsviz.selectors.catalogue import SELECTORS
-from fsviz.study.settings import Settings
 from fsviz.views.comparison import Comparison
 from fsviz.views.settings import differences, in_words
 from fsviz.web.study.address import address_of, view_in

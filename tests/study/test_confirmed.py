@@ -9,8 +9,8 @@ from scipy import stats
 
 import fsviz
 from fsviz.design.design import Design
-from fsviz.metrics.contrasts import Contrasts
-from fsviz.metrics.max_t import _welch_f, adjusted_p
+from fsviz.inference.contrasts import Contrasts
+from fsviz.inference.max_t import _welch_f, adjusted_p
 from fsviz.web.samples import SAMPLES as CARDS
 
 QUICK = {"selectors": "anova_f", "repeats": 1, "shuffles": 0}

@@ -11,14 +11,14 @@ from sklearn.linear_model import Lasso, LinearRegression
 import fsviz
 from fsviz.analysis.stability import DECLARED
 from fsviz.api import Study
+from fsviz.execution.workers import Threads
+from fsviz.planning.estimate import slow_selectors
+from fsviz.planning.plan import Plan
+from fsviz.planning.roles import prepared
+from fsviz.planning.settings import Settings
 from fsviz.selection import SubsetsBySize
 from fsviz.selectors.declaration import BOTH_TASKS, Selector
-from fsviz.study.estimate import slow_selectors
-from fsviz.study.plan import Plan
-from fsviz.study.roles import prepared
-from fsviz.study.settings import Settings
 from fsviz.study.stages import run_to_end
-from fsviz.study.workers import Threads
 
 TRUE = [3, 15, 27]
 X = np.random.default_rng(0).normal(size=(80, 30))
@@ -117,7 +117,7 @@ def test_a_selector_that_never_chooses_anything_leaves_the_whole_spectrum(tmp_pa
 
 def test_a_slow_selector_is_named_before_the_run(monkeypatch):
     monkeypatch.setattr("joblib.cpu_count", lambda: 2)
-    monkeypatch.setattr("fsviz.study.estimate.slowness", lambda: 1)
+    monkeypatch.setattr("fsviz.planning.estimate.slowness", lambda: 1)
     wide = dataset(np.random.default_rng(0).normal(size=(200, 20_000)), ["a", "b"] * 100)
     settings = Settings(selectors=("anova_f", "stability_selection"))
     assert [label for label, _ in slow_selectors(Plan.of(*prepared(wide, settings)))] == [

@@ -3,7 +3,7 @@ import pytest
 from made import analysed, dataset, noise, planned
 
 from fsviz import InputError
-from fsviz.study.settings import SCHEMES, Settings
+from fsviz.planning.settings import SCHEMES, Settings
 from fsviz.views.design import about_study
 
 

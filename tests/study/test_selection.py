@@ -5,8 +5,8 @@ import pytest
 from made import analysed, noise
 
 import fsviz
+from fsviz.planning.plan import Plan
 from fsviz.selectors.catalogue import SELECTORS
-from fsviz.study.plan import Plan
 from fsviz.views.notes import worded
 
 

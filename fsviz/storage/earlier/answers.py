@@ -7,16 +7,18 @@ import numpy as np
 from fsviz.data import Dataset
 from fsviz.design.shuffles import Exchanges
 from fsviz.design.specimens import copies
+from fsviz.inference.records import BandTest
 from fsviz.metrics.errors import at_most
 from fsviz.notes import note
+from fsviz.planning.settings import Settings
 from fsviz.storage.earlier.band_test import Contrasts, adjusted_p, uses_welch
 from fsviz.storage.earlier.choice import Losses
 from fsviz.storage.earlier.replicates import Likeness
-from fsviz.study.answers import BandTest, Choice, ModelChoice, Tally, Verdict
-from fsviz.study.choice import RULES, Candidates
-from fsviz.study.evidence import Selections
+from fsviz.study.answers import Tally, Verdict
 from fsviz.study.results import Results
-from fsviz.study.settings import Settings
+from fsviz.validation.choice import RULES, Candidates
+from fsviz.validation.evidence import Selections
+from fsviz.validation.records import Choice, ModelChoice
 
 WHICH_REPLICATES = "Which rows are replicates of one specimen, if any?"
 
@@ -57,7 +59,7 @@ def band_test(results: Results) -> BandTest:
 def model_choice(results: Results) -> ModelChoice:
     assert results.validation
     candidates, known, settings = (
-        Candidates(results),
+        Candidates(results.evidence),
         results.validation.resampled,
         results.settings,
     )

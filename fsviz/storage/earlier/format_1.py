@@ -7,13 +7,13 @@ from typing import Any
 
 from fsviz.data import Array, Dataset, Features, Ints, Rankings
 from fsviz.metrics.errors import Errors
+from fsviz.planning.settings import Settings
 from fsviz.reading.ordinate import technique_of
 from fsviz.selection import Runs
 from fsviz.storage.earlier import format_2
 from fsviz.storage.schema import kind
-from fsviz.study.evidence import Selections, Shuffle
-from fsviz.study.settings import Settings
 from fsviz.target import Task
+from fsviz.validation.evidence import Selections, Shuffle
 
 PART_NAMES = {"ranked": "selections", "errors": "losses"}
 

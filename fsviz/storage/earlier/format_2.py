@@ -6,12 +6,12 @@ from typing import Any
 
 from fsviz.data import Dataset, Rankings, Source
 from fsviz.notes import note
+from fsviz.planning.settings import Settings
 from fsviz.storage import schema
 from fsviz.storage.schema import kind
 from fsviz.storage.stored_choices import upgraded_choices
-from fsviz.study.evidence import Selections
-from fsviz.study.settings import Settings
 from fsviz.target import Target
+from fsviz.validation.evidence import Selections
 
 SIX = ("chi2", "info_gain", "gain_ratio", "relieff", "one_r", "svm_rfe")
 _BY_TASK: dict[str, dict[str, Any]] = {

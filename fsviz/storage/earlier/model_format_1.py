@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 
+from fsviz.prediction.checks import Checks
+from fsviz.prediction.final import FinalModel, Pipeline
 from fsviz.storage.schema import MODEL_SCHEMA, kind
-from fsviz.study.checks import Checks
-from fsviz.study.final import FinalModel, Pipeline
 
 
 def _model(classes: tuple[str, ...], features: Any, **pipeline: Any) -> FinalModel:

@@ -10,10 +10,10 @@ from dash import ALL, Dash, Input, Output, State, ctx, dcc, html, no_update, set
 from fsviz.data import InputError
 from fsviz.figures.predictions import predictions_figure
 from fsviz.notes import with_code
+from fsviz.prediction.predictor import Predictions
 from fsviz.reading.choices import Guess
 from fsviz.reading.conform import Unusable
 from fsviz.reading.interpret import Reading
-from fsviz.study.predictor import Predictions
 from fsviz.views.finding import on_a_page
 from fsviz.views.markup import render, text_table
 from fsviz.views.notes import said, worded

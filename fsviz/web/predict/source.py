@@ -8,10 +8,10 @@ from urllib.parse import urlencode
 from fsviz.caching import cached_attribute
 from fsviz.data import InputError
 from fsviz.export.model_tables import shown_model
+from fsviz.prediction.predictor import Predictor
+from fsviz.prediction.transfer import Transfer, transfer
 from fsviz.reading.conform import NewRows, conform
 from fsviz.storage.model_file import read_model
-from fsviz.study.predictor import Predictor
-from fsviz.study.transfer import Transfer, transfer
 from fsviz.views.predictor import shown_predictor
 from fsviz.web.site import Site
 from fsviz.web.study.address import view_in

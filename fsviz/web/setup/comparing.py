@@ -7,12 +7,12 @@ from dash import ALL, Dash, Input, Output, State, ctx, html, no_update
 from dash.exceptions import PreventUpdate
 
 from fsviz.data import Dataset, InputError
+from fsviz.planning.correcting import Corrections
+from fsviz.planning.partition import Partition
+from fsviz.planning.roles import with_roles
+from fsviz.planning.settings import Settings
 from fsviz.preprocessing.recipe import parsed
 from fsviz.preprocessing.steps import STEPS
-from fsviz.study.correcting import Corrections
-from fsviz.study.partition import Partition
-from fsviz.study.roles import with_roles
-from fsviz.study.settings import Settings
 from fsviz.views.study_notes import correction_name
 from fsviz.views.words import amount, capitalised
 from fsviz.web.setup import draft, steps

@@ -6,8 +6,8 @@ import numpy as np
 from dash import html
 
 from fsviz.data import Dataset, Rankings
-from fsviz.study.roles import marked_test_rows
-from fsviz.study.settings import NONE
+from fsviz.planning.roles import marked_test_rows
+from fsviz.planning.settings import NONE
 from fsviz.web.setup.draft import Draft, usual
 from fsviz.web.setup.form import control
 from fsviz.web.widgets import fold

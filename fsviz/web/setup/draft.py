@@ -6,10 +6,10 @@ from dash import ALL, Input, State
 from pydantic import BaseModel
 
 from fsviz.data import Dataset, Rankings
+from fsviz.planning.settings import AUTOMATIC, NONE, Settings
 from fsviz.preprocessing.recipe import parsed
 from fsviz.preprocessing.steps import STEPS
 from fsviz.selectors.catalogue import SELECTORS
-from fsviz.study.settings import AUTOMATIC, NONE, Settings
 from fsviz.views.settings import counts
 from fsviz.web.typed import Empty, typed_number
 

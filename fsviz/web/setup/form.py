@@ -8,8 +8,8 @@ from dash.exceptions import PreventUpdate
 
 from fsviz.data import Dataset, Rankings
 from fsviz.models.catalogue import LEARNERS
+from fsviz.planning.settings import AUTOMATIC, NONE, PAPER, SELECTOR_SETS, USUAL_SELECTORS, Settings
 from fsviz.selectors.catalogue import SELECTORS
-from fsviz.study.settings import AUTOMATIC, NONE, PAPER, SELECTOR_SETS, USUAL_SELECTORS, Settings
 from fsviz.target import Task
 from fsviz.views.settings import ONLY_WITH, VALUES
 from fsviz.web.elements import Checklist, Select, Several

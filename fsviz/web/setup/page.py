@@ -19,15 +19,15 @@ from dash import (
 
 from fsviz.checked import split_names
 from fsviz.data import Dataset, InputError, counted, listing
+from fsviz.planning.estimate import seconds, slow_selectors
+from fsviz.planning.partition import Partition
+from fsviz.planning.plan import Plan
+from fsviz.planning.roles import prepared, undecided
+from fsviz.planning.settings import NONE, Settings
 from fsviz.reading.files import File
 from fsviz.reading.interpret import Reading
 from fsviz.reading.roles.replicates import regrouped
 from fsviz.storage.study_file import is_study_file
-from fsviz.study.estimate import seconds, slow_selectors
-from fsviz.study.partition import Partition
-from fsviz.study.plan import Plan
-from fsviz.study.roles import prepared, undecided
-from fsviz.study.settings import NONE, Settings
 from fsviz.views.design import design_lines
 from fsviz.views.finding import on_a_page
 from fsviz.web.setup import comparing, design, form, guesses, samples, steps

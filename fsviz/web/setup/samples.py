@@ -20,10 +20,10 @@ from dash import (
 from fsviz.data import Dataset, InputError
 from fsviz.figures import theme
 from fsviz.figures.samples import samples_figure
-from fsviz.study.partition import Partition
-from fsviz.study.roles import prepared
-from fsviz.study.screening import Screening
-from fsviz.study.settings import Settings
+from fsviz.planning.partition import Partition
+from fsviz.planning.roles import prepared
+from fsviz.planning.settings import Settings
+from fsviz.prediction.screening import Screening
 from fsviz.views.design import columns_table, design_warnings
 from fsviz.views.markup import text_table
 from fsviz.views.samples import HINT, odd_samples, spectra_flags

@@ -9,8 +9,8 @@ from fsviz.analysis.view import View
 from fsviz.data import InputError
 from fsviz.export.files import COMPARISON
 from fsviz.figures import theme
+from fsviz.prediction.screening import colourings
 from fsviz.sections.details import SECTIONS
-from fsviz.study.screening import colourings
 from fsviz.views.findings import findings
 from fsviz.views.markup import findings_list, findings_strip, render
 from fsviz.views.terms import linked

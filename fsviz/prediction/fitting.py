@@ -9,7 +9,7 @@ from fsviz.models.declaration import Fold, Learner
 from fsviz.models.kernels import Labels
 from fsviz.models.scaling import Scaler
 from fsviz.models.tuned import AUTO
-from fsviz.study.settings import Settings
+from fsviz.planning.settings import Settings
 
 INNER_FOLDS = 5
 

@@ -15,15 +15,15 @@ from fsviz.design.specimens import check_design
 from fsviz.design.streams import Stream, generator
 from fsviz.limits import limits
 from fsviz.measures.sizes import error_sizes
+from fsviz.planning.correcting import Corrections
+from fsviz.planning.magnitudes import check_magnitudes
+from fsviz.planning.partition import Partition
+from fsviz.planning.selectors import Configured, configured_selectors
+from fsviz.planning.settings import Settings
 from fsviz.preprocessing.corrections import Correction
 from fsviz.selection import tie_order
 from fsviz.selectors.declaration import Selector
 from fsviz.selectors.training import TrainingSet
-from fsviz.study.correcting import Corrections
-from fsviz.study.magnitudes import check_magnitudes
-from fsviz.study.partition import Partition
-from fsviz.study.selectors import Configured, configured_selectors
-from fsviz.study.settings import Settings
 
 MOST_BATCH_RUNS = 20
 JUDGED_RUNS = 10

@@ -7,13 +7,13 @@ from dataclasses import replace
 import numpy as np
 
 from fsviz.design.streams import Stream, generator
+from fsviz.execution.workers import Progress, Threads, Workers, unwatched
 from fsviz.measures.catalogue import MEASURES
 from fsviz.measures.sizes import curve_sizes
-from fsviz.study.evaluation import judged_error
-from fsviz.study.evidence import Shuffle
-from fsviz.study.plan import Null, Plan
-from fsviz.study.selecting import select
-from fsviz.study.workers import Progress, Threads, Workers, unwatched
+from fsviz.planning.plan import Null, Plan
+from fsviz.validation.evaluation import judged_error
+from fsviz.validation.evidence import Shuffle
+from fsviz.validation.selecting import select
 
 KEPT_RUNS, KEPT_PLACES = 20, 300
 STREAMS = {"design": Stream.SHUFFLES, "rows": Stream.ROW_SHUFFLES, "plain": Stream.PLAIN_SHUFFLES}

@@ -8,9 +8,9 @@ from typing import Protocol, TypeVar
 import joblib
 from threadpoolctl import threadpool_limits
 
-from fsviz.study.cluster import connected
-from fsviz.study.plan import Plan
+from fsviz.execution.cluster import connected
 
+Plan = TypeVar("Plan")  # what every task shares
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 Progress = Callable[[int, int], None]  # done, total

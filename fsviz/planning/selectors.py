@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from fsviz.data import InputError, listing
+from fsviz.planning.settings import Settings
 from fsviz.selectors.catalogue import SELECTORS
 from fsviz.selectors.declaration import Selector
 from fsviz.selectors.ensembles import bagged, consensus
-from fsviz.study.settings import Settings
 from fsviz.target import Task
 
 

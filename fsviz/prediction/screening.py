@@ -10,11 +10,11 @@ from fsviz.design.specimens import specimens_of
 from fsviz.design.splits import inner_folds
 from fsviz.metrics.outliers import Domain, domain_of
 from fsviz.notes import Note, note
+from fsviz.planning.partition import Partition
+from fsviz.planning.settings import Settings
 from fsviz.preprocessing.corrections import Correction
 from fsviz.preprocessing.gaps import is_spectrum
 from fsviz.preprocessing.recipe import Preprocessor
-from fsviz.study.partition import Partition
-from fsviz.study.settings import Settings
 
 FOLDS, FEWEST_SPECIMENS = 10, 5
 

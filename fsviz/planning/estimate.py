@@ -13,7 +13,7 @@ import numpy as np
 from fsviz.data import InputError
 from fsviz.design.splits import HALVINGS, QUARTERS
 from fsviz.measures.sizes import error_sizes
-from fsviz.study.plan import Plan, judged_runs
+from fsviz.planning.plan import Plan, judged_runs
 
 YARDSTICK = 14  # ms for the sort in `slowness`, at which the costs hold as declared
 SLOW = 300  # seconds

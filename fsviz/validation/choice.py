@@ -7,21 +7,21 @@ import numpy as np
 from fsviz.caching import cached_attribute, cached_method
 from fsviz.data import Ints
 from fsviz.design.design import Design
-from fsviz.metrics.cases import Cases
+from fsviz.metrics.cases import Cases, cases_of
 from fsviz.metrics.correction import Losses, Rule
 from fsviz.metrics.intervals import Interval, figures_of_merit
 from fsviz.models.declaration import Fold
 from fsviz.models.ridge import fit_ridge
 from fsviz.models.scaling import Scaler
+from fsviz.planning.correcting import Corrections
+from fsviz.planning.partition import Partition
+from fsviz.prediction.final import FinalModel, Fitter
 from fsviz.preprocessing.corrections import Correction
 from fsviz.preprocessing.recipe import Preprocessor
 from fsviz.selection import Runs
-from fsviz.study.answers import Candidate, Choice, Fit, ModelChoice
-from fsviz.study.correcting import Corrections
-from fsviz.study.evidence import HeldOut, cases_of
-from fsviz.study.final import FinalModel, Fitter
-from fsviz.study.results import Results
-from fsviz.study.selecting import lists_of
+from fsviz.validation.evidence import Evidence, HeldOut
+from fsviz.validation.records import Candidate, Choice, Fit, ModelChoice
+from fsviz.validation.selecting import lists_of
 
 RULES: tuple[Rule, ...] = ("shortest", "lowest")
 FEWEST_BATCHES = 4  # with fewer, leaving one out costs too much of the training data
@@ -30,11 +30,10 @@ FEWEST_BATCHES = 4  # with fewer, leaving one out costs too much of the training
 class Candidates:
     """Of a study that has its predictions."""
 
-    def __init__(self, results: Results, corrections: Corrections | None = None) -> None:
-        assert results.validation and results.spectra
-        self._results, self._validation = results, results.validation
-        corrections = corrections or Corrections.of(results.spectra, results.settings)
-        self.fitter = Fitter(corrections, results.design, results.settings)
+    def __init__(self, evidence: Evidence, corrections: Corrections | None = None) -> None:
+        self._evidence, self._validation = evidence, evidence.validation
+        corrections = corrections or Corrections.of(evidence.partition.studied, evidence.settings)
+        self.fitter = Fitter(corrections, evidence.design, evidence.settings)
         ks = self._validation.resampled.ks
         self.whole = Candidate(None, len(ks) - 1, int(ks[-1]))
 
@@ -42,7 +41,7 @@ class Candidates:
     def by_batch(self) -> bool:
         """Whether the error on batches left out is the one that leads."""
         held_out = self._validation.by_batch
-        return held_out is not None and batches_can_lead(held_out, self._results.design)
+        return held_out is not None and batches_can_lead(held_out, self._evidence.design)
 
     def held_out(self, candidate: Candidate) -> HeldOut:
         """The predictions that it is judged by."""
@@ -57,7 +56,7 @@ class Candidates:
 
     def lists(self, selector: str | None = None) -> list[Candidate]:
         """Those of one selector or of all."""
-        runs, ks = self._results.selections.runs, self._validation.resampled.ks
+        runs, ks = self._evidence.selections.runs, self._validation.resampled.ks
         return [
             c
             for name in runs
@@ -93,23 +92,23 @@ class Candidates:
         return self.fitter.corrections.recipe(correction).fit_all()[0]
 
     def correction(self, candidate: Candidate) -> Correction:
-        return () if candidate.uncorrected else self._results.selections.correction
+        return () if candidate.uncorrected else self._evidence.selections.correction
 
     def columns(self, candidate: Candidate, k: int | None = None) -> Ints:
         """What the tested procedure takes when it is given every sample, best first."""
-        results = self._results
+        evidence = self._evidence
         if candidate.selector is None:
             return np.arange(self.whole.k)
-        consensus = results.settings.protocol == "consensus"
-        final = self._validation.uncorrected_lists if candidate.uncorrected else results.refits
+        consensus = evidence.settings.protocol == "consensus"
+        final = self._validation.uncorrected_lists if candidate.uncorrected else evidence.refits
         assert final
-        runs = (results.selections if consensus else final).runs[candidate.selector]
+        runs = (evidence.selections if consensus else final).runs[candidate.selector]
         k = k or int(self._validation.resampled.ks[candidate.place])
         lists = lists_of(runs, np.array([k]), consensus)(0)
         return lists[:k] if isinstance(lists, np.ndarray) else lists[0]
 
     def losses(self, contenders: list[Candidate]) -> Losses:
-        known, settings = self.held_out(self.whole), self._results.settings
+        known, settings = self.held_out(self.whole), self._evidence.settings
         held_out = [self.held_out(each) for each in contenders]
         places = [(each.selector, each.place) for each in contenders]
         plain = np.array(
@@ -119,11 +118,11 @@ class Candidates:
         if settings.automatic_model:
             smooth = np.array([h.smooth_losses(*p) for h, p in zip(held_out, places, strict=True)])
         whole, sizes = known.losses(known.of(None, -1)), np.array([c.k for c in contenders])
-        losses = Losses.of(plain, whole, smooth, known.row, self._results.design, sizes)
+        losses = Losses.of(plain, whole, smooth, known.row, self._evidence.design, sizes)
         return replace(losses, ends_with_whole=contenders[-1].selector is None)
 
     def choose(self, contenders: list[Candidate], rule: Rule, corrected: bool = True) -> Choice:
-        losses, settings = self.losses(contenders), self._results.settings
+        losses, settings = self.losses(contenders), self._evidence.settings
         corrected = corrected and settings.protocol != "consensus"
         error = losses.corrected(rule, settings.seed) if corrected else None
         return Choice(contenders[losses.choice(rule)], error)
@@ -134,7 +133,7 @@ class Candidates:
         return self.fitter.listed(self.columns(candidate), self.correction(candidate))
 
     def fit(self, candidate: Candidate) -> Fit:
-        return tested(Fit(candidate, self.model(candidate), None), self._results)
+        return tested(Fit(candidate, self.model(candidate), None), self._evidence.partition)
 
 
 def batches_can_lead(held_out: HeldOut, design: Design) -> bool:
@@ -155,30 +154,29 @@ def tested_lists(selector: str, runs: Runs, grid: Ints) -> list[Candidate]:
     return [Candidate(selector, place, size) for size, place in last_place.items()]
 
 
-def tested(fit: Fit, results: Results) -> Fit:
-    partition = results.partition
+def tested(fit: Fit, partition: Partition) -> Fit:
     decisions = fit.model.decided(partition.tested.values)[0] if partition.held_out else None
     return replace(fit, test=decisions)
 
 
-def model_choice(results: Results, corrections: Corrections) -> ModelChoice:
-    candidates = Candidates(results, corrections)
+def model_choice(evidence: Evidence, corrections: Corrections) -> ModelChoice:
+    candidates = Candidates(evidence, corrections)
     by_rule = {rule: candidates.choose(candidates.contenders(), rule) for rule in RULES}
     short = None
     if any(each.candidate.selector is None for each in by_rule.values()) and candidates.lists():
         short = candidates.choose(candidates.lists(), "shortest")
     wanted = dict.fromkeys([*(each.candidate for each in by_rule.values()), candidates.whole])
     fits = tuple(candidates.fit(each) for each in wanted if candidates.columns(each).size)
-    return ModelChoice(by_rule, fits, short, _covariates_error(results))
+    return ModelChoice(by_rule, fits, short, _covariates_error(evidence))
 
 
-def _covariates_error(results: Results) -> Interval | None:
+def _covariates_error(evidence: Evidence) -> Interval | None:
     """Of a ridge model on the covariates alone, in the study's own runs."""
-    design, terms = results.design, results.design.covariates
+    design, terms = evidence.design, evidence.design.covariates
     if terms is None:
         return None
     rows, decisions, classes = [], [], 0 if design.quantity else int(design.y.max()) + 1
-    for split in results.selections.splits:
+    for split in evidence.selections.splits:
         y = design.y[split.train]
         if classes and len(np.unique(y)) < classes:
             continue
@@ -190,4 +188,4 @@ def _covariates_error(results: Results) -> Interval | None:
         return None
     row = np.concatenate(rows)
     cases = cases_of(np.vstack(decisions), row, design.y[row])
-    return figures_of_merit(cases, design, results.settings.seed)[0].interval
+    return figures_of_merit(cases, design, evidence.settings.seed)[0].interval

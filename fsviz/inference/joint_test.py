@@ -4,7 +4,7 @@ import numpy as np
 
 from fsviz.design.shuffles import Exchanges
 from fsviz.design.streams import Stream, generator
-from fsviz.metrics.contrasts import Contrasts
+from fsviz.inference.contrasts import Contrasts
 
 SHUFFLES = 199
 PENALTIES = np.logspace(-5, 1, 7)  # times the kernel's mean eigenvalue

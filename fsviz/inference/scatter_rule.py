@@ -12,9 +12,9 @@ import numpy as np
 
 from fsviz.data import Floats, Mask
 from fsviz.design.design import Design
-from fsviz.metrics.contrasts import CLEAR, Contrasts
-from fsviz.study.scatter_fit import ScatterFit
-from fsviz.study.steady_peaks import steady_peaks_fit
+from fsviz.inference.contrasts import CLEAR, Contrasts
+from fsviz.inference.scatter_fit import ScatterFit
+from fsviz.inference.steady_peaks import steady_peaks_fit
 
 FEWEST_POINTS = 30
 BROAD = 0.5  # of the points lean clearly one way

@@ -5,12 +5,12 @@ from collections.abc import Callable
 import numpy as np
 
 from fsviz.data import Array, InputError, Ints
+from fsviz.execution.workers import Progress, Workers, unwatched
 from fsviz.notes import Note, note
+from fsviz.planning.plan import Plan
 from fsviz.preprocessing.corrections import Correction
 from fsviz.selection import Runs, Selection, best_first, usual_top
-from fsviz.study.evidence import Selections, versions
-from fsviz.study.plan import Plan
-from fsviz.study.workers import Progress, Workers, unwatched
+from fsviz.validation.evidence import Selections, versions
 
 Lists = Array | list[Ints]  # an order, which each k cuts; or the features at each k
 Selected = dict[str, tuple[Selection | Note, Ints]]  # or why it failed; and its order of features

@@ -13,6 +13,8 @@ from fsviz.design.design import Design, Split
 from fsviz.metrics.cases import Cases
 from fsviz.metrics.errors import Errors
 from fsviz.notes import Note
+from fsviz.planning.partition import Partition
+from fsviz.planning.settings import Settings
 from fsviz.preprocessing.corrections import Correction
 from fsviz.selection import Runs
 
@@ -116,15 +118,6 @@ class Learning:
     half: Errors
 
 
-def margins_of(decisions: Floats, present: Ints, classes: int) -> Array:
-    """Each class's lead over the best other one. Of two classes, the second's says it all."""
-    full = np.repeat(decisions.min(axis=-1, keepdims=True) - 1, classes, axis=-1)
-    full[..., present] = decisions
-    second, best = np.split(np.sort(full, axis=-1)[..., -2:], 2, axis=-1)
-    margins = full - np.where(full == best, second, best)
-    return np.asarray(margins[..., 1:] if classes == 2 else margins, np.float32)
-
-
 @dataclass(frozen=True, eq=False)
 class Shuffle:
     """What the study gave with one shuffle of the labels."""
@@ -145,11 +138,13 @@ def versions() -> tuple[tuple[str, str], ...]:
     )
 
 
-def cases_of(decisions: Floats, rows: Ints, truth: Array) -> Cases:
-    """From one model's rows × outputs."""
-    classes = decisions.shape[1]
-    if classes == 1:
-        return Cases(rows, 0 * rows, truth, decisions[:, 0], decisions[:, :0])
-    margins = margins_of(decisions, np.arange(classes), classes).astype(float)
-    margins = np.hstack([-margins, margins]) if classes == 2 else margins
-    return Cases(rows, 0 * rows, truth, decisions.argmax(axis=1), margins)
+@dataclass(frozen=True, eq=False)
+class Evidence:
+    """All that a model is chosen and fitted from."""
+
+    partition: Partition
+    design: Design
+    settings: Settings
+    selections: Selections
+    refits: Selections
+    validation: Validation

@@ -10,11 +10,11 @@ from fsviz.design.design import Design
 from fsviz.models.kernels import Labels, Tuned, discriminant
 from fsviz.models.scaling import Scaler
 from fsviz.numerics.kernel_ridge import Ridge
+from fsviz.planning.settings import Settings
 from fsviz.preprocessing.corrections import Correction, corrected_recipes
 from fsviz.preprocessing.gaps import is_spectrum
 from fsviz.preprocessing.recipe import Recipe
 from fsviz.selectors.training import TrainingSet
-from fsviz.study.settings import Settings
 
 MOST_ROWS = 200  # that the corrections are compared on
 MOST_SHARED = 3000  # rows, whose inner products are kept for every run

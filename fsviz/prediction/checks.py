@@ -8,10 +8,10 @@ import numpy as np
 from fsviz.data import Floats, InputError, Ints
 from fsviz.design.design import Design
 from fsviz.metrics.outliers import ClassDomain, Domain, class_domain, domain_of
+from fsviz.prediction.screening import folds_of
 from fsviz.preprocessing.corrections import FEWEST_POINTS
 from fsviz.preprocessing.recipe import Preprocessor
 from fsviz.preprocessing.steps import Transform
-from fsviz.study.screening import folds_of
 
 FEWEST_IN_A_CLASS = 4  # specimens, to tell what its members are like
 

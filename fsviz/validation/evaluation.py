@@ -7,16 +7,17 @@ import numpy as np
 
 from fsviz.caching import cached_attribute
 from fsviz.data import Array, Floats, Ints
+from fsviz.execution.workers import Progress, Workers, unwatched
 from fsviz.measures.sizes import error_sizes
+from fsviz.metrics.cases import margins_of
 from fsviz.models.blend import Blend
 from fsviz.models.declaration import Learner
 from fsviz.models.tuned import JUDGE
+from fsviz.planning.plan import Plan, judged_runs
+from fsviz.prediction.fitting import blend_of, fold_of
 from fsviz.preprocessing.corrections import Correction
-from fsviz.study.evidence import HeldOut, Selections, margins_of
-from fsviz.study.fitting import blend_of, fold_of
-from fsviz.study.plan import Plan, judged_runs
-from fsviz.study.selecting import Lists, lists_of, runs_after
-from fsviz.study.workers import Progress, Workers, unwatched
+from fsviz.validation.evidence import HeldOut, Selections
+from fsviz.validation.selecting import Lists, lists_of, runs_after
 
 # The study's own models; the verdict's quicker ones; and its own with no correction.
 Family = Literal["own", "judged", "uncorrected"]

@@ -8,8 +8,8 @@ import numpy as np
 
 from fsviz.data import Floats
 from fsviz.design.design import Design
-from fsviz.metrics.contrasts import Contrasts
-from fsviz.study.scatter_fit import ScatterFit
+from fsviz.inference.contrasts import Contrasts
+from fsviz.inference.scatter_fit import ScatterFit
 
 FEWEST_PEAKS = 5  # with fewer, two that grow look like one that falls
 MOST_PEAKS = 30

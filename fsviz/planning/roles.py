@@ -9,10 +9,10 @@ from fsviz.data import Dataset, InputError, Rankings, Role
 from fsviz.design.roles import Columns, Standing
 from fsviz.design.specimens import design_of
 from fsviz.notes import Note, note
+from fsviz.planning.partition import OnBothSides, Partition
+from fsviz.planning.settings import NONE, Settings
 from fsviz.reading.roles.replicates import regrouped
 from fsviz.reading.roles.set_marks import held_out_values
-from fsviz.study.partition import OnBothSides, Partition
-from fsviz.study.settings import NONE, Settings
 
 OWN_NOTES = ("column", "test_rows_marked", "test_copies_left_out", "test_rows_unusable")
 MOST_COLUMNS = 200  # that are examined

@@ -8,7 +8,7 @@ from fsviz.data import Array, Floats
 from fsviz.design.columns import basis_of
 from fsviz.design.shuffles import Exchanges
 from fsviz.design.streams import Stream, generator
-from fsviz.metrics.contrasts import Contrasts
+from fsviz.inference.contrasts import Contrasts
 
 SHUFFLES = 999
 FEWEST_FOR_WELCH = 5

@@ -8,19 +8,19 @@ import numpy as np
 from fsviz.data import Dataset, Floats, Ints, Mask
 from fsviz.design.design import Design
 from fsviz.design.roles import Columns
-from fsviz.metrics.contrasts import CLEAR, Contrasts
-from fsviz.metrics.joint_test import joint_p
-from fsviz.metrics.max_t import adjusted_p, uses_welch
+from fsviz.inference.contrasts import CLEAR, Contrasts
+from fsviz.inference.joint_test import joint_p
+from fsviz.inference.max_t import adjusted_p, uses_welch
+from fsviz.inference.records import LEVEL, STRICT, BandTest
+from fsviz.inference.scatter_rule import Scatter, scatter_of
 from fsviz.notes import Note, note
+from fsviz.planning.plan import Plan, may_be_batches
+from fsviz.planning.settings import Settings
 from fsviz.preprocessing.corrections import derivative_reach, splices
 from fsviz.preprocessing.gaps import is_spectrum
 from fsviz.preprocessing.jumps import jump_sizes
 from fsviz.preprocessing.recipe import Recipe, parsed
 from fsviz.preprocessing.steps import Transform
-from fsviz.study.answers import LEVEL, STRICT, BandTest
-from fsviz.study.plan import Plan, may_be_batches
-from fsviz.study.scatter_rule import Scatter, scatter_of
-from fsviz.study.settings import Settings
 
 MOST_PAIRED = 6  # classes. With more, each is set against the rest
 FEWEST_GAPS = 3

@@ -12,8 +12,8 @@ from fsviz.design.design import Design, codes
 from fsviz.design.roles import Columns
 from fsviz.design.specimens import design_of
 from fsviz.design.streams import Stream, generator
+from fsviz.planning.settings import Settings
 from fsviz.reading.labels import key
-from fsviz.study.settings import Settings
 
 
 class OnBothSides(SamplesAtFault):

@@ -9,17 +9,16 @@ from fsviz.caching import cached_attribute
 from fsviz.data import Array, Floats, Ints, Mask, column_blocks
 from fsviz.design.design import Design, codes
 from fsviz.metrics.calibration import Calibration
-from fsviz.metrics.cases import Cases
+from fsviz.metrics.cases import Cases, cases_of
 from fsviz.metrics.intervals import FigureOfMerit, figures_of_merit
 from fsviz.metrics.thresholds import Threshold
 from fsviz.notes import Note, note
+from fsviz.prediction.checks import Checks
+from fsviz.prediction.final import FinalModel
+from fsviz.prediction.move import Move
+from fsviz.prediction.screening import oddities
 from fsviz.reading.conform import Expected, NewRows
 from fsviz.reading.labels import as_numbers, key
-from fsviz.study.checks import Checks
-from fsviz.study.evidence import cases_of
-from fsviz.study.final import FinalModel
-from fsviz.study.move import Move
-from fsviz.study.screening import oddities
 
 MEASURED = 0.9  # of the whole spectrum, for a row to be checked on that
 MOSTLY, FEWEST_ALIKE = 0.5, 3

@@ -13,11 +13,11 @@ from scipy.special import stdtrit
 
 from fsviz.data import Floats, InputError, Ints, cut_edges
 from fsviz.metrics.calibration import Calibration
+from fsviz.prediction.checks import Checks
+from fsviz.prediction.move import Move
+from fsviz.prediction.predictor import Predictor, coded
 from fsviz.reading.conform import NewRows
 from fsviz.reading.labels import key
-from fsviz.study.checks import Checks
-from fsviz.study.move import Move
-from fsviz.study.predictor import Predictor, coded
 
 FEWEST, MOST = 3, 100  # standards
 FEWEST_FOR_MORE = 5  # than an offset

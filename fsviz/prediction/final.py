@@ -14,11 +14,11 @@ from fsviz.models.neighbours import Neighbours
 from fsviz.models.pls import PLS, Pls, fits
 from fsviz.models.scaling import Scaler
 from fsviz.models.tuned import Discriminated
+from fsviz.planning.correcting import Corrections
+from fsviz.planning.settings import Settings
+from fsviz.prediction.fitting import blend_of, fold_of
 from fsviz.preprocessing.corrections import Correction
 from fsviz.preprocessing.recipe import Preprocessor
-from fsviz.study.correcting import Corrections
-from fsviz.study.fitting import blend_of, fold_of
-from fsviz.study.settings import Settings
 
 
 @dataclass(frozen=True, eq=False)

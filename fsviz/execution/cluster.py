@@ -10,7 +10,6 @@ from typing import Any
 from threadpoolctl import threadpool_limits
 
 from fsviz.data import InputError
-from fsviz.study.plan import Plan
 
 PATIENCE = 10  # seconds
 
@@ -20,10 +19,10 @@ class Cluster:
 
     def __init__(self, client: Any) -> None:
         self._client = client
-        self._sent: dict[Plan, Any] = {}
+        self._sent: dict[Any, Any] = {}
 
     def map(
-        self, task: Callable[[Plan, Any], Any], plan: Plan, items: Sequence[Any]
+        self, task: Callable[[Any, Any], Any], plan: Any, items: Sequence[Any]
     ) -> Generator[Any]:
         from distributed import KilledWorker
 
@@ -82,7 +81,7 @@ def _unwrapped(wrapped: _Opaque) -> Any:
     return wrapped.value
 
 
-def _run(task: Callable[[Plan, Any], Any], plan: Plan, item: _Opaque) -> Any:
+def _run(task: Callable[[Any, Any], Any], plan: Any, item: _Opaque) -> Any:
     return task(plan, _unwrapped(item))
 
 

@@ -1,0 +1,1 @@
+"""The permutation test: whether the samples differ, and where."""

@@ -1,0 +1,1 @@
+"""The final model, its checks on new samples, and its transfer."""

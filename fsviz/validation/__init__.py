@@ -1,0 +1,1 @@
+"""Runs, their held-out predictions, and the choice of model."""
