@@ -9,7 +9,7 @@ from fsviz.data import InputError
 if TYPE_CHECKING:
     from fsviz.transformer import SelectTopK
 
-__version__ = "1.2.0"
+__version__ = "1.3.0"
 __all__ = [
     "InputError", "SelectTopK", "measures", "open_model", "open_study", "read", "run_study",
     "selectors",

@@ -40,6 +40,7 @@ UNIT_SYMBOLS: dict[Unit, str] = {
 
 
 FEWEST_SPECIMENS = 6
+UNNAMED = "not named here"  # in a file for sharing, in place of a name
 MOST_CLASSES = 14  # that are drawn one by one
 
 

@@ -76,7 +76,7 @@ def test_a_preset_overrides_a_settings_file_and_no_old_figure_stays(fsviz_comman
     (tmp_path / "given.json").write_text('{"study": {"protocol": "nested", "seed": 4}}')
     (tmp_path / "figures").mkdir()
     for name in ("map.svg", "my own.svg"):
-        (tmp_path / "figures" / name).touch()
+        (tmp_path / "figures" / name).write_text('<svg class="main-svg" width="180mm"/>')
     status, _, _ = fsviz_command(
         "run", SAMPLES / "layouts/spectra_in_rows.csv", "--settings", tmp_path / "given.json",
         "--preset", "paper", "--repeats", 1, "--out", tmp_path, "--overwrite", "--no-figures",

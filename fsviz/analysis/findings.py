@@ -6,11 +6,11 @@ from collections.abc import Iterator
 import numpy as np
 
 from fsviz.analysis.agreement import agreement, comparable, equivalent_pairs
+from fsviz.analysis.shown_model import ShownModel
 from fsviz.analysis.study import Analysis
 from fsviz.analysis.view import View
 from fsviz.measures.declaration import Measure
 from fsviz.notes import Level, Note, note
-from fsviz.validation.records import Choice
 
 MOST_NAMED = 4
 STEADY = 0.5  # of the runs
@@ -126,24 +126,25 @@ def _stability(analysis: Analysis, view: View) -> Iterator[Note]:
 
 def model_findings(analysis: Analysis, view: View) -> Iterator[Note]:
     models = analysis.models
-    shown = models.shown(view)
-    yield note("model", choice=shown, picked=shown is not models.chosen(view))
+    shown, whole = models.shown(view), models.whole_spectrum(view)
+    yield note("model", shown=shown, whole=whole, picked=models.is_picked(view))
     if not analysis.verdict.withholds:
-        yield from _use_of_selection(analysis, view, shown)
-    if other := models.other_performance(shown.candidate):
-        yield note("batches_error", error=other.merits[0].interval)
+        yield from _use_of_selection(analysis, shown)
+    if shown.other_performance:
+        yield note("batches_error", error=shown.other_performance.merits[0].interval)
     if error := models.published.covariates_error:
         yield note("covariates_error", error=error)
-    if score := models.tested(shown.candidate):
+    if score := shown.tested:
         level: Level = "note" if score.cases else "warning"
-        yield note("test_error", level, score=score, whole=models.tested(models.whole))
-    if threshold := models.threshold(view):
-        yield note("threshold", threshold=threshold)
+        yield note("test_error", level, score=score, whole=whole.tested)
+    if len(analysis.target.classes) == 2 and (view.positive or view.specificity or view.prevalence):
+        yield note("threshold", shown=shown, positive=models.positive(view))
 
 
-def _use_of_selection(analysis: Analysis, view: View, shown: Choice) -> Iterator[Note]:
+def _use_of_selection(analysis: Analysis, shown: ShownModel) -> Iterator[Note]:
+    short = analysis.models.published.short
     if shown.candidate.selector is None:
-        if shown.corrected and (short := analysis.models.published.short):
+        if shown.corrected and short and not shown.threshold:
             yield note("short_list", choice=short, whole=shown)
     elif shown.corrected:
         gap = shown.corrected.beyond_whole

@@ -40,7 +40,9 @@ class Model:
 
     def __str__(self) -> str:
         about = self._predictor.about
-        return " ".join(filter(None, map(about.get, ("description", "error", "warning"))))
+        return " ".join(
+            filter(None, map(about.get, ("description", "error", "strangers", "warning")))
+        )
 
     @property
     def features(self) -> list[str]:
@@ -61,7 +63,10 @@ class Model:
             Class names or numbers. A row that cannot be predicted has "" or NaN.
         """
         found = self._predictor.predict(self._rows(X))
-        texts = [*said(found.rows.source, "warning"), *map(worded, found.notes)]
+        texts = [
+            *said(found.rows.source, "warning"),
+            *(worded(each) for each in found.notes if each.level == "warning"),
+        ]
         rows = zip(found.rows.samples, found.remarks, found.warned, strict=True)
         if odd := [f"“{name}”: {remarks(notes)}" for name, notes, warned in rows if warned]:
             texts.append(f"Odd samples: {listing(odd, 10)}.")

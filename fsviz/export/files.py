@@ -69,16 +69,14 @@ class Export:
         """Those that this study has."""
         lacking: tuple[str, ...] = MODEL_FILES
         if self.analysis.results.choice:
-            candidate = self.analysis.models.shown(self.view).candidate
-            lacking = () if self.analysis.models.columns(candidate).size else (MODEL_FILE,)
+            lacking = () if self.analysis.models.shown(self.view).columns.size else (MODEL_FILE,)
         return [file for file in LABELS if file not in lacking]
 
     @property
     def model_holds_samples(self) -> bool:
         if MODEL_FILE not in self.files:
             return False
-        models = self.analysis.models
-        return models.fit(models.shown(self.view).candidate).model.holds_training_rows
+        return self.analysis.models.shown(self.view).final.holds_training_rows
 
     @cached_method(None)
     def table(self, name: str) -> pd.DataFrame:

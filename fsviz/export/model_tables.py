@@ -5,20 +5,21 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from fsviz.analysis.models import Performance
+from fsviz.analysis.shown_model import Performance, ShownModel
 from fsviz.analysis.study import Analysis
 from fsviz.analysis.view import View
 from fsviz.data import InputError
 from fsviz.design.specimens import specimen_names
 from fsviz.metrics.cases import Cases, cases_of
 from fsviz.metrics.intervals import FigureOfMerit, Interval
+from fsviz.models.declaration import Linear
 from fsviz.prediction.fitting import uses_pls
 from fsviz.sections.details import lacking
-from fsviz.validation.records import Candidate, Choice
+from fsviz.validation.records import Candidate
 from fsviz.views.model import model_features
 
 
-def shown_model(analysis: Analysis, view: View) -> Choice:
+def shown_model(analysis: Analysis, view: View) -> ShownModel:
     if why := lacking(analysis, "predictions"):
         raise InputError(why)
     return analysis.models.shown(view)
@@ -34,34 +35,34 @@ def _of(analysis: Analysis, candidate: Candidate) -> dict[str, Any]:
     }
 
 
-def _validated(analysis: Analysis, candidate: Candidate) -> dict[str, Performance]:
+def _validated(analysis: Analysis, shown: ShownModel) -> dict[str, Performance]:
     """By the name of their set, with the one that leads first."""
     models, names = analysis.models, ["cross_validation", "batches_left_out"]
     if models.candidates.by_batch:
         names.reverse()
-    both = models.performance(candidate), models.other_performance(candidate)
+    both = shown.performance, shown.other_performance
     return {name: each for name, each in zip(names, both, strict=True) if each}
 
 
 def features(analysis: Analysis, view: View) -> pd.DataFrame:
-    candidate, table = shown_model(analysis, view).candidate, model_features(analysis, view)
+    shown, table = shown_model(analysis, view), model_features(analysis, view)
     results, classes = analysis.results, analysis.target.classes
     if len(table) and uses_pls(results.settings.learner, results.design):
-        _, coefficients, vip = analysis.models.pls(candidate)
         names = [f"coefficient_{name}" for name in classes] if classes[2:] else ["coefficient"]
-        table[names], table["vip"] = coefficients.T, vip
-    return table.assign(**_of(analysis, candidate))
+        table[[*names, "vip"]] = np.nan  # a blend or a kernel has neither
+        if not shown.final.mixture and isinstance(shown.final.lead.fitted, Linear):
+            _, coefficients, vip = analysis.models.pls(shown.candidate)
+            table[names], table["vip"] = coefficients.T, vip
+    return table.assign(**_of(analysis, shown.candidate))
 
 
 def predictions(analysis: Analysis, view: View) -> pd.DataFrame:
-    candidate, partition = shown_model(analysis, view).candidate, analysis.results.partition
+    shown = shown_model(analysis, view)
     parts = [
-        _held_out(analysis, name, each.cases)
-        for name, each in _validated(analysis, candidate).items()
+        _held_out(analysis, name, each.cases) for name, each in _validated(analysis, shown).items()
     ]
-    if analysis.models.tested(candidate):
-        test, decisions = partition.tested, analysis.models.fit(candidate).test
-        assert decisions is not None
+    if (decisions := shown.test_decisions) is not None:
+        test = analysis.results.partition.tested
         cases = cases_of(decisions, np.arange(len(decisions)), test.labels.values)
         columns = {
             "set": "test",
@@ -73,7 +74,7 @@ def predictions(analysis: Analysis, view: View) -> pd.DataFrame:
         }
         parts.append(pd.DataFrame(columns | _margins(analysis, cases)))
     table = pd.concat(parts, ignore_index=True).astype({"repeat": "Int64", "run": "Int64"})
-    return table.assign(**_of(analysis, candidate))
+    return table.assign(**_of(analysis, shown.candidate))
 
 
 def _held_out(analysis: Analysis, name: str, cases: Cases) -> pd.DataFrame:
@@ -119,15 +120,19 @@ def metrics(analysis: Analysis, view: View) -> pd.DataFrame:
         add("corrected", target.error_metric, shown.corrected.error, shown.candidate)
         if target.classes:
             add("corrected", "error", shown.corrected.plain, shown.candidate)
-    for name, each in _validated(analysis, shown.candidate).items():
+        if threshold := shown.threshold:
+            for metric in ("sensitivity", "specificity"):
+                interval = getattr(threshold, metric)
+                add("corrected", metric, interval, shown.candidate, threshold.positive)
+    for name, each in _validated(analysis, shown).items():
         add_all(name, each.merits, shown.candidate)
         add_all(name, each.specimen_merits, shown.candidate, "specimen")
-    whole = models.performance(models.whole)
-    add_all("full_spectrum", whole.merits, models.whole)
-    add_all("full_spectrum", whole.specimen_merits, models.whole, "specimen")
-    for name, candidate in (("test", shown.candidate), ("full_spectrum_test", models.whole)):
-        if score := models.tested(candidate):
-            add_all(name, score.merits, candidate)
+    whole = models.whole_spectrum(view)
+    add_all("full_spectrum", whole.performance.merits, models.whole)
+    add_all("full_spectrum", whole.performance.specimen_merits, models.whole, "specimen")
+    for name, each_model in (("test", shown), ("full_spectrum_test", whole)):
+        if each_model.tested:
+            add_all(name, each_model.tested.merits, each_model.candidate)
     if error := models.published.covariates_error:
         add("covariates", target.error_metric, error, models.whole)
         rows[-1] |= {"selector": "(covariates)", "k": 0, "model": "ridge"}

@@ -7,6 +7,7 @@ from markupsafe import Markup
 from plotly.io.json import to_json_plotly
 from plotly.offline import get_plotlyjs
 
+from fsviz.analysis.anonymous import anonymous, anonymous_title
 from fsviz.analysis.study import Analysis
 from fsviz.analysis.view import View
 from fsviz.bundled import bundled
@@ -36,6 +37,12 @@ FIGURES = MAIN | {name: section.figure for name, section in SECTIONS.items() if 
 
 
 def report(name: str, analysis: Analysis, view: View, compared: Comparison | None = None) -> str:
+    """It is made to be sent to others, so it names no sample and shows no single spectrum."""
+    name, given = anonymous_title(name, analysis.results), SettingsFile.of(analysis.results, {})
+    analysis = anonymous(analysis)
+    view = view.model_copy(update={"sample": None})
+    settings = SettingsFile.of(analysis.results, view.saved())
+    repeatable = (settings.reading, settings.study) == (given.reading, given.study)
     parts = [
         {"name": part, "title": title, "hint": hint, "tables": ""}
         for part, caption in CAPTIONS.items()
@@ -59,7 +66,7 @@ def report(name: str, analysis: Analysis, view: View, compared: Comparison | Non
             }
         )
         if section.figure and not missing:
-            figures[part] = section.figure(analysis, view)
+            figures[part] = (section.shared_figure or section.figure)(analysis, view)
     if covariates := analysis.results.settings.covariates:
         table = covariates_table(analysis.studied, analysis.results.design, covariates)
         tables = text_table(table, f"By {analysis.target.name}")
@@ -85,10 +92,7 @@ def report(name: str, analysis: Analysis, view: View, compared: Comparison | Non
         methods=paragraph,
         works=works,
         in_words=in_words(analysis.results.settings, dict(source.choices)),
-        settings=json.dumps(
-            SettingsFile.of(analysis.results, view.saved()).model_dump(mode="json"),
-            ensure_ascii=False,
-        ),
+        settings=repeatable and json.dumps(settings.model_dump(mode="json"), ensure_ascii=False),
         style=Markup(_asset("style.css") + _asset("report.css")),
         script=Markup(get_plotlyjs() + ";\n" + _asset("figures.js")),
     )

@@ -149,7 +149,7 @@ def _on_screen(analysis: Analysis, view: View, compared: Comparison | None) -> I
         yield Sheet("comparison", compared.table, compared.what)
     if results.choice and (classes := list(analysis.target.classes)):
         counts = pd.DataFrame(
-            analysis.models.performance(analysis.models.shown(view).candidate).cases.confusion,
+            analysis.models.shown(view).performance.cases.confusion,
             classes,
             [f"Predicted {c}" for c in classes],
         )

@@ -1,7 +1,6 @@
 """A model's held-out predictions: confusion and ROC, or predicted against measured."""
 
 from collections import Counter
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -14,7 +13,6 @@ from fsviz.figures.caution import cautioned
 from fsviz.figures.class_means import class_look
 from fsviz.figures.theme import Figure, Trace
 from fsviz.metrics.cases import Cases
-from fsviz.metrics.thresholds import Threshold
 from fsviz.target import natural_order
 from fsviz.views.words import amount, candidate_name
 
@@ -24,10 +22,14 @@ LONGEST_CLASS = 16
 
 @cautioned
 def model_figure(analysis: Analysis, view: View) -> Figure:
-    candidate, data = analysis.models.shown(view).candidate, analysis.studied
-    cases, tested = analysis.models.performance(candidate).cases, analysis.models.tested(candidate)
+    shown, data = analysis.models.shown(view), analysis.studied
+    candidate, cases, tested = shown.candidate, shown.performance.cases, shown.tested
     if data.classes:
-        traces, layout = _classes(cases, data, analysis.models.threshold(view))
+        marked = (
+            bool(view.positive or view.specificity or view.prevalence) and len(data.classes) == 2
+        )
+        positive = analysis.models.positive(view)
+        traces, layout = _classes(cases, data, positive, marked)
     else:
         traces, layout = _quantity(cases, data)
     if tested and tested.cases and not data.classes:
@@ -89,26 +91,18 @@ def _quantity(cases: Cases, data: Dataset) -> tuple[list[Trace], dict[str, Any]]
 
 
 def _classes(
-    cases: Cases, data: Dataset, threshold: Threshold | None
+    cases: Cases, data: Dataset, positive: int, marks_threshold: bool
 ) -> tuple[list[Trace], dict[str, Any]]:
     names = list(data.labels.classes)
     order = natural_order(names)
-    # The matrix is of the model that would be saved, with its threshold.
-    called = cases
-    if threshold:
-        above = cases.margins[:, threshold.positive] > threshold.margin
-        called = replace(
-            cases, predicted=np.where(above, threshold.positive, 1 - threshold.positive)
-        )
-    cells, shapes = _confusion(called, data, names, order)
-    positive = threshold.positive if threshold else 1
+    cells, shapes = _confusion(cases, data, names, order)
     curves = [
         _roc(cases, label, names[label], data, order.index(label))
         for label in ([positive] if len(names) == 2 else order)
     ]
-    if threshold:
+    if marks_threshold:
         false, true = (
-            called.predicted[(cases.truth == positive) == ill] == positive for ill in (False, True)
+            cases.predicted[(cases.truth == positive) == ill] == positive for ill in (False, True)
         )
         curves.append(
             theme.line(np.array([false.mean()]), np.array([true.mean()]), "The threshold", "", "")

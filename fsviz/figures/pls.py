@@ -21,7 +21,7 @@ ZERO = {"zeroline": True, "zerolinecolor": theme.RULE}
 def pls_figure(analysis: Analysis, view: View) -> Figure:
     candidate = analysis.models.shown(view).candidate
     pls, coefficients, vip = analysis.models.pls(candidate)
-    features = analysis.selections.features.take(analysis.models.columns(candidate))
+    features = analysis.selections.features.take(analysis.models.candidates.columns(candidate))
     kept, rmse, classes = len(pls.loadings), pls.inner_rmse, analysis.target.classes
     outputs = classes[1:] if len(classes) == 2 else classes or ("",)
     traces = [

@@ -25,7 +25,7 @@ def predictions_figure(found: Predictions, target: str) -> Figure:
         up: dict[str, Any] = {
             "title": {"text": "Probability"},
             "tickformat": ".0%",
-            "range": [0, 1.1],
+            "range": [0, 1],
         }
         if found.probabilities is None:
             words, up = "The class predicted", {"visible": False}
@@ -78,12 +78,9 @@ def _classes(found: Predictions) -> list[Trace]:
             "type": "bar",
             "name": theme.label(found.classes[label]),
             "y": shares[:, label],
-            "marker": {
-                "color": class_look(place)[0],
-                "opacity": np.where(strange, 0.3, 1)[:MOST_DRAWN],
-            },
+            "marker": {"color": class_look(place)[0]},
         }
         for place, label in enumerate(natural_order(found.classes))
     ]
-    marks = np.where(strange, 1.05, np.nan)
+    marks = np.where(strange, 0.5, np.nan)
     return [*bars, *_points("None of these", marks, color=theme.INK, symbol="x")]

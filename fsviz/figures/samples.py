@@ -84,6 +84,16 @@ def samples_figure(
     )
 
 
+def scores_figure(screening: Screening, flags: list[str], colour_by: str | None) -> Figure:
+    """The same without the spectra."""
+    figure = samples_figure(screening, flags, colour_by, False, None)
+    layout = figure["layout"]
+    layout["xaxis"] = layout["yaxis"] = {"visible": False, "domain": [0, 0.01]}
+    layout["yaxis2"]["domain"] = layout["yaxis3"]["domain"] = [0, 1]
+    layout |= {"meta": 400, "annotations": [theme.holds("samples")]}
+    return figure | {"data": [trace for trace in figure["data"] if "xaxis" in trace]}
+
+
 def _groups(labels: Array) -> dict[str, tuple[Ints, str]]:
     """Rows and a colour for each value; for many numbers, for each of a few ranges."""
     levels = np.unique(labels)

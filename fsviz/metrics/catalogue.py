@@ -99,9 +99,7 @@ def _of_quantity(
 
 
 METRICS = (
-    _of_classes(
-        "balanced_error", "Balanced error", lambda c, w: 1 - _over_classes(_sensitivity(c, w))
-    ),
+    _of_classes("balanced_error", "Balanced error", lambda c, w: 1 - _sensitivity(c, w).mean(1)),
     _of_classes("error", "Error", lambda c, w: _mean(c.predicted != c.truth, w)),
     _of_classes("auc", "AUC", lambda c, w: _over_classes(_auc(c, w)), "none"),
     _of_classes("sensitivity", "Sensitivity", _sensitivity, of_class="own"),

@@ -14,7 +14,7 @@ from fsviz.design.design import Design
 from fsviz.design.splits import draws
 from fsviz.design.streams import Stream, generator
 from fsviz.metrics.errors import at_most
-from fsviz.metrics.intervals import DRAWS, Interval
+from fsviz.metrics.intervals import DRAWS, Interval, mean_of_shares
 
 FEWEST_IN_A_CLASS = 3
 MOST_GIVEN_UP = 0.05  # of the lowest loss, however unsure the difference
@@ -32,6 +32,19 @@ class Corrected:
     error: Interval
     plain: Interval  # with each class weighted by its specimens
     beyond_whole: Interval  # the error less that of every feature, on the same draws
+
+    @classmethod
+    def of_classes(cls, missed: Floats, missed_by_whole: Floats, design: Design) -> "Corrected":
+        """Both are classes × draws. `design` has a row for each tested specimen and class."""
+        sizes = design.per_class
+        balanced, plain = missed.mean(axis=0), sizes / sizes.sum() @ missed
+        gaps = balanced - missed_by_whole.mean(axis=0)
+        by_class = mean_of_shares(missed.mean(axis=1), sizes)
+        return cls(
+            Interval.around(balanced.mean(), balanced).at_least(by_class),
+            Interval.around(plain.mean(), plain).widened(design.count),
+            Interval.around(gaps.mean(), gaps),
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -130,33 +143,29 @@ class Losses:
             variance += spread / count
         return np.sqrt(variance) / len(self._classes)
 
+    def drawn(self, rule: Rule, seed: int) -> tuple[Ints, Ints]:
+        """Draws × specimens, how often each is drawn; and the candidate that each draw chooses."""
+        copies = draws(self.design, DRAWS, generator(seed, Stream.CORRECTION))
+        return copies, self._choices(copies[:, self.design.specimen] / 1, rule)
+
     def corrected(self, rule: Rule, seed: int) -> Corrected | None:
         """Choose on the specimens drawn, and score on the rest. None with too few to draw from."""
         design = self.design
         if design.per_class.min() < FEWEST_IN_A_CLASS:
             return None
-        weights = draws(design, DRAWS, generator(seed, Stream.CORRECTION))[:, design.specimen]
-        left_out = weights == 0
+        copies, choices = self.drawn(rule, seed)
+        left_out = copies[:, design.specimen] == 0
         if not all(left_out[:, own].any() for own in self._classes):
             return None
-        chosen = self._by_class(self.values[:, self._choices(weights / 1, rule)].T, left_out)
+        chosen = self._by_class(self.values[:, choices].T, left_out)
         whole = self._by_class(self.whole, left_out)
-        shares = np.array([own.mean() for own in self._classes])
-
-        def level(losses: Floats) -> Floats:
-            """The mean over the draws, and then each draw. The root of an RMSE comes last."""
-            means = np.r_[losses.mean(), losses]
-            return np.asarray(np.sqrt(means) if design.quantity else means)
-
-        def interval(levels: Floats) -> Interval:
-            found = Interval.around(levels[0], levels[1:])
-            return found if design.quantity else found.widened(design.count)
-
-        error = level(chosen.mean(axis=0))
-        gap = error - level(whole.mean(axis=0))
-        return Corrected(
-            interval(error), interval(level(shares @ chosen)), Interval.around(gap[0], gap[1:])
-        )
+        if not design.quantity:
+            return Corrected.of_classes(chosen, whole, design)
+        # The root of an RMSE comes last.
+        value, whole_value = np.sqrt(chosen.mean()), np.sqrt(whole.mean())
+        error = _for_one_model(Interval.around(value, np.sqrt(chosen[0])))
+        gaps = np.sqrt(chosen[0]) - np.sqrt(whole[0])
+        return Corrected(error, error, Interval.around(value - whole_value, gaps))
 
     def _by_class(self, losses: Floats, left_out: Mask) -> Floats:
         """Classes × draws. Where a draw leaves none of a class out, that class's mean stands in."""
@@ -166,6 +175,16 @@ class Losses:
             means = (losses * (left_out & own)).sum(axis=1) / np.maximum(counts, 1)
             found.append(np.where(counts > 0, means, means[counts > 0].mean()))
         return np.array(found)
+
+
+def _for_one_model(drawn: Interval) -> Interval:
+    """The draws give the error of such models on average. The one that is fitted differs from that
+    by about as much again, and either way by the same factor.
+    """
+    if not drawn.low > 0:
+        return drawn
+    factor = max(drawn.value / drawn.low, drawn.high / drawn.value) ** np.sqrt(2)
+    return Interval(drawn.value, drawn.value / factor, drawn.value * factor)
 
 
 def _first_lowest(errors: Floats) -> Ints:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from fsviz.data import Floats, column_blocks
+from fsviz.data import Floats, Ints, column_blocks
 from fsviz.design.design import Design
 from fsviz.design.splits import draws
 from fsviz.design.streams import Stream, generator
@@ -30,15 +30,33 @@ class Interval:
         low, high = np.percentile(drawn, [2.5, 97.5]) if drawn.size else (np.nan, np.nan)
         return cls(float(value), float(min(low, value)), float(max(high, value)))
 
-    def widened(self, specimens: int) -> "Interval":
-        """To at least Wilson's interval: a bootstrap of no mistakes has no width."""
-        if not specimens or np.isnan(self.value):
+    def at_least(self, other: "Interval") -> "Interval":
+        """As wide as that on each side. A bootstrap of no mistakes has no width."""
+        if np.isnan(self.value + other.low):
             return self
-        share, z2 = min(1, max(0, self.value)), Z_95**2 / specimens
-        middle = (share + z2 / 2) / (1 + z2)
-        half = np.sqrt(z2 * share * (1 - share) + z2**2 / 4) / (1 + z2)
-        low, high = np.clip([middle - half, middle + half], 0, 1).round(12)
-        return Interval(self.value, min(self.low, float(low)), max(self.high, float(high)))
+        return Interval(self.value, min(self.low, other.low), max(self.high, other.high))
+
+    def widened(self, specimens: int) -> "Interval":
+        return self.at_least(wilson(self.value, specimens))
+
+
+def wilson(share: float, specimens: int) -> Interval:
+    if not specimens or np.isnan(share):
+        return Interval(share, np.nan, np.nan)
+    share, z2 = min(1, max(0, share)), Z_95**2 / specimens
+    middle = (share + z2 / 2) / (1 + z2)
+    half = np.sqrt(z2 * share * (1 - share) + z2**2 / 4) / (1 + z2)
+    low, high = np.clip([middle - half, middle + half], 0, 1).round(12)
+    return Interval(share, float(low), float(high))
+
+
+def mean_of_shares(shares: Floats, specimens: Ints) -> Interval:
+    """Of independent classes, from each one's own Wilson interval (Zou and Donner's MOVER)."""
+    each = [wilson(share, count) for share, count in zip(shares, specimens, strict=True)]
+    below = np.linalg.norm([one.value - one.low for one in each]) / len(each)
+    above = np.linalg.norm([one.high - one.value for one in each]) / len(each)
+    mean = float(np.mean(shares))
+    return Interval(mean, max(0.0, mean - float(below)), min(1.0, mean + float(above)))
 
 
 @dataclass(frozen=True)
@@ -53,7 +71,6 @@ def figures_of_merit(cases: Cases, design: Design, seed: int) -> list[FigureOfMe
     tested = design.take(cases.row)
     drawn = draws(tested, DRAWS, generator(seed, Stream.INTERVALS))
     copies = np.vstack([np.ones(tested.count), drawn])
-    in_class = np.bincount(np.nonzero(tested.holds)[1], minlength=cases.classes)
     found = []
     for metric in METRICS:
         if (metric.task == "regression") != design.quantity:
@@ -65,13 +82,36 @@ def figures_of_merit(cases: Cases, design: Design, seed: int) -> list[FigureOfMe
                     for block in column_blocks(len(cases.row), len(copies))
                 ]
             )
-        for label, column in enumerate(values.reshape(len(copies), -1).T):
+        for place, column in enumerate(values.reshape(len(copies), -1).T):
             interval = Interval.around(column[0], column[1:])
-            if design.quantity and tested.count < FEWEST_TO_DRAW:
+            label = place if metric.of_class else None
+            if not design.quantity:
+                interval = interval.at_least(_narrowest(metric, label, column[0], cases, tested))
+            elif tested.count < FEWEST_TO_DRAW:
                 interval = Interval(interval.value, np.nan, np.nan)
-            elif not design.quantity:
-                others = np.unique(tested.specimen[tested.y != label]).size
-                among = {"own": in_class[label], "others": others}
-                interval = interval.widened(among.get(metric.of_class or "", tested.count))
-            found.append(FigureOfMerit(metric, label if metric.of_class else None, interval))
+            found.append(FigureOfMerit(metric, label, interval))
     return found
+
+
+def _narrowest(
+    metric: Metric, label: int | None, value: float, cases: Cases, tested: Design
+) -> Interval:
+    """What the numbers of specimens allow. A figure over classes answers to the smallest."""
+    labels = range(cases.classes)
+    own = np.array([np.unique(tested.specimen[tested.y == each]).size for each in labels])
+    others = np.array([np.unique(tested.specimen[tested.y != each]).size for each in labels])
+    if metric.name == "balanced_error":
+        confusion = cases.confusion
+        missed = 1 - confusion.diagonal() / confusion.sum(axis=1).clip(1)
+        return mean_of_shares(missed, own)
+    if metric.name == "auc":  # its variance is at most a share's, on the smaller side
+        smaller = np.minimum(own, others)
+        return wilson(value, smaller[own > 0].min() if label is None else smaller[label])
+    if label is None:
+        return wilson(value, tested.count)
+    return wilson(value, (own if metric.of_class == "own" else others)[label])
+
+
+def leading(merits: list[FigureOfMerit]) -> FigureOfMerit:
+    """The RMSE or the balanced error; or the plain error, where a class has no cases."""
+    return merits[0] if np.isfinite(merits[0].interval.value) else merits[1]

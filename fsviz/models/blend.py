@@ -78,8 +78,9 @@ class Blend:
         else:
             left_out = labels.targets - np.tensordot(shares, [t.residuals for t in tuned], 1)
             mixture = Mixture(shares, discriminant(labels, left_out))
-        straight = min(error for form, error in errors.items() if not form.width)
-        curved = forms[0].width if errors[forms[0]] < CLEARLY * straight else None
+        linear = min((form for form in errors if not form.width), key=errors.__getitem__)
+        gains = errors[forms[0]] < CLEARLY * errors[linear] and not trials.is_faultless(linear)
+        curved = forms[0].width if gains else None
         return cls(tuple(map(final.member, forms)), mixture, curved)
 
     def decisions(self, tables: Tables) -> Floats:
@@ -121,6 +122,12 @@ class _Trials:
             for other in (form._replace(width=width) for width in WIDTHS):
                 errors[other] = self.tuned(other).error
         return errors
+
+    def is_faultless(self, form: Form) -> bool:
+        """Whether it gives every row its class when that is left out."""
+        labels = self._labels
+        outputs = labels.targets - self.tuned(form).residuals
+        return not labels.is_quantity and bool((outputs.argmax(axis=1) == labels.y).all())
 
     def member(self, form: Form) -> Member:
         scaler, kernels = self._kernels(form)

@@ -21,6 +21,7 @@ class Fold:
     inner: Ints | None = None  # each row's fold, if the number of components is to be tuned
     specimen: Ints | None = None  # each row's, for tuning by leaving one out
     width: float | None = None  # of a Gaussian kernel, if one did better on the whole spectrum
+    kernel_at: tuple[int, ...] | None = None  # the lengths of list that try it; None is all
 
     @property
     def size(self) -> int:

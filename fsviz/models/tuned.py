@@ -13,8 +13,6 @@ from fsviz.models.ridge import PENALTY, RIDGE, fit_ridge
 # A penalty is tuned at each of these lengths, and serves the lists up to the length beside it.
 TUNED_AT = {4: 7, 15: 30, 60: 100, 300: np.inf}
 PENALTIES = np.logspace(-4, 1.5, 12)  # added to the diagonal of the features' covariance
-CURVED_AT = (2, 3, 5, 7, 10, 15, 20, 30, 50)  # the lengths at which a Gaussian kernel is tried
-MOST_CURVED = 400  # rows, as each try is cubic in them
 CLEARLY = 0.85  # of the linear model's squared error
 
 
@@ -38,9 +36,9 @@ def _fit(fold: Fold, ks: Ints) -> list[Fitted]:
         left = ks[len(found) :]
         if (served := left[left <= longest]).size:
             found += fit_ridge(fold, served, _penalty(Kernels(fold.values[:anchor], labels)))
-    if fold.width and fold.size <= MOST_CURVED:
-        for place in np.flatnonzero(np.isin(ks, CURVED_AT)):
-            curved = _curved(Kernels(fold.values[: ks[place]], labels), fold.width)
+    for place, k in enumerate(ks.tolist()):
+        if fold.width and (fold.kernel_at is None or k in fold.kernel_at):
+            curved = _curved(Kernels(fold.values[:k], labels), fold.width)
             found[place] = curved or found[place]
     return found
 

@@ -103,6 +103,11 @@ class Plan:
         return error_sizes(len(self.features), self.settings.automatic_model)
 
     @property
+    def kernel_at(self) -> tuple[int, ...] | None:
+        """Lists of every length try a Gaussian kernel, or none: each try is cubic in the rows."""
+        return None if len(self.design.y) <= MANY_ROWS else ()
+
+    @property
     def full_shuffles(self) -> int:
         """How many make every run, for the curves. With many rows, they are slow and far below."""
         return 4 if len(self.design.y) <= MANY_ROWS else 3

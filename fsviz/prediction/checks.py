@@ -61,13 +61,16 @@ class Checks:
 
     def of_rows(self, rows: Floats) -> tuple[Floats, Floats]:
         """Rows × (T², Q) over their limits; and the least distance to a class, over its limit."""
-        values = self._values(rows)
+        ratios = self.domain.ratios(self._values(rows))
         if not self.classes:
-            return self.domain.ratios(values), np.full(len(rows), np.nan)
-        distances = self._distances(values)
-        if self.shapes:
-            distances = np.fmax(distances, self.shapes._distances(self.shapes._values(rows)))
-        return self.domain.ratios(values), distances.min(axis=0)
+            return ratios, np.full(len(rows), np.nan)
+        return ratios, self._distances(rows).min(axis=0)
+
+    def strangers_accepted(self, rows: Floats, y: Ints) -> float:
+        """With each class left out in turn, the share of its rows that another class accepts."""
+        distances = self._distances(rows)
+        distances[y, np.arange(len(y))] = np.inf
+        return float(np.mean(np.bincount(y, distances.min(axis=0) <= 1) / np.bincount(y)))
 
     def widened(self, factor: float) -> "Checks":
         """With each class's limit so many times as far out."""
@@ -77,9 +80,11 @@ class Checks:
     def _values(self, rows: Floats) -> Floats:
         return self.preprocessor.each(rows)[0][:, self.columns]
 
-    def _distances(self, values: Floats) -> Floats:
+    def _distances(self, rows: Floats) -> Floats:
         """Classes × rows."""
-        return np.array([each.ratios(values) for each in self.classes])
+        values = self._values(rows)
+        own = np.array([each.ratios(values) for each in self.classes])
+        return np.fmax(own, self.shapes._distances(rows)) if self.shapes else own
 
     def shared_shift(self, rows: Floats) -> float:
         """The share of the rows' departures from the training mean that they have in common."""

@@ -90,6 +90,7 @@ class Fitter:
     corrections: Corrections
     design: Design
     settings: Settings
+    kernel_at: tuple[int, ...] | None  # as in the validation
 
     @property
     def _classes(self) -> tuple[str, ...]:
@@ -120,7 +121,7 @@ class Fitter:
         learner = self.settings.learner
         preprocessor, fold, scaler = self._fold(columns, correction, learner)
         if self.settings.automatic_model:
-            fold = replace(fold, width=self._blend[0].width)
+            fold = replace(fold, width=self._blend[0].width, kernel_at=self.kernel_at)
         fitted = learner.fit(fold, np.array([len(columns)]))[0]
         return FinalModel((Pipeline(preprocessor, columns, scaler, fitted),), self._classes)
 

@@ -14,6 +14,7 @@ from fsviz.metrics.intervals import FigureOfMerit, figures_of_merit
 from fsviz.metrics.thresholds import Threshold
 from fsviz.notes import Note, note
 from fsviz.prediction.checks import Checks
+from fsviz.prediction.filling import other_fills
 from fsviz.prediction.final import FinalModel
 from fsviz.prediction.move import Move
 from fsviz.prediction.screening import oddities
@@ -22,6 +23,8 @@ from fsviz.reading.labels import as_numbers, key
 
 MEASURED = 0.9  # of the whole spectrum, for a row to be checked on that
 MOSTLY, FEWEST_ALIKE = 0.5, 3
+# What the filling of a row's gaps may decide: a share of the interval's half, or a probability.
+TOLERATED_SHIFT, TOLERATED_DOUBT = 0.5, 0.25
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,6 +62,8 @@ def scored(decisions: Floats, classes: tuple[str, ...], truth: Array, specimen: 
     if len(known) < 2:
         return Score(None, None, tuple(notes) or (note("too_few_to_score", "warning"),))
     y = np.nan_to_num(y).astype(int) if classes else y
+    if lacking := tuple(name for code, name in enumerate(classes) if code not in y[known]):
+        notes.append(note("classes_lacking", classes=lacking))
     return Score(cases_of(decisions[known], known, y[known]), Design(y, specimen), tuple(notes))
 
 
@@ -97,12 +102,15 @@ class Predictor:
     model: FinalModel
     target: str
     checks: Checks  # of the whole spectrum
+    spreads: Floats  # for each raw feature, how far off its fill value may be
     own_checks: Checks | None = None  # of the model's features, for rows that have only those
     calibration: Calibration | None = None
     threshold: Threshold | None = None
     move: Move | None = None  # to another instrument
     specimens: str | None = None  # the column that named them in training
     class_means: Floats | None = None  # classes × raw features, to move it by labelled samples
+    # With each class left out in turn: by `checks`, and by `own_checks`.
+    strangers_accepted: tuple[float, ...] = ()
     about: dict[str, Any] = field(default_factory=dict)  # its origin, in plain values
 
     @property
@@ -121,50 +129,90 @@ class Predictor:
 
     def predict(self, new: NewRows) -> Predictions:
         count, classes = len(new.samples), self.model.classes
-        decisions, faults = np.empty((count, max(1, len(classes)))), np.empty(count, object)
+        decisions, failures = np.empty((count, max(1, len(classes)))), np.empty(count, object)
         ratios, distances = np.empty((count, 2)), np.empty(count)
         with np.errstate(over="ignore", invalid="ignore"):
             for block in column_blocks(new.values.shape[1], count):
-                decisions[block], faults[block] = self.decided(new.values[block])
+                decisions[block], failures[block] = self.decided(new.values[block])
                 ratios[block], distances[block] = self._checked(new.values[block])
-        gaps = np.isnan(new.values[:, self.expected.needed])
+            faults = self._faults(new, decisions, failures)
+        decisions[[fault is not None for fault in faults]] = np.nan
+        probabilities = self._probabilities(decisions)
+        called = self.threshold.shifted(decisions) if self.threshold else decisions
+        gaps = np.isnan(new.values[:, self.expected.needed]).sum(axis=1)
         remarks = []
-        for row, fault in enumerate(new.faults):
-            if not fault and gaps[row].all():
-                fault = note("no_values", "warning")
-            if not (fault or faults[row] or np.isfinite(decisions[row]).all()):
-                fault = note("too_large", "warning")
-            if fault:
-                decisions[row] = np.nan
-            found = (fault,) if fault else oddities(ratios[row], faults[row]) + new.remarks[row]
-            if not (fault or faults[row]):
-                found += self._doubts(int(gaps[row].sum()), distances[row])
+        for row, fault in enumerate(faults):
+            found = (fault,) if fault else oddities(ratios[row], failures[row]) + new.remarks[row]
+            if not (fault or failures[row]):
+                found += self._doubts(int(gaps[row]), distances[row])
+                if probabilities is not None and not distances[row] > 1:
+                    found += self._overruled(called[row], probabilities[row])
             remarks.append(found)
-        probabilities = None
-        if classes and self.calibration:
-            margins = cases_of(decisions, np.arange(count), np.zeros(count, int)).margins
-            probabilities = self.calibration.probabilities(margins)
-        if self.threshold:
-            decisions[:, self.threshold.positive] -= self.threshold.margin
+        if probabilities is not None:
+            probabilities[distances > 1] = np.nan
         score = Score(None, None)
         if new.truth is not None:
             specimen = np.arange(count) if new.groups is None else codes(new.groups)
-            score = scored(decisions, classes, new.truth, specimen)
-        width = self.calibration.half_width if self.calibration else None
-        notes = self._instrument_note(
-            new.values, ratios.max(axis=1) > 1, ~np.isnan(decisions[:, 0])
-        )
+            score = scored(called, classes, new.truth, specimen)
+        made = ~np.isnan(decisions[:, 0])
+        notes = self._instrument_note(new.values, ratios.max(axis=1) > 1, made)
         return Predictions(
-            new,
-            classes,
-            decisions,
-            width,
-            probabilities,
-            distances,
-            remarks,
-            notes + score.notes,
-            score,
+            rows=new,
+            classes=classes,
+            decisions=called,
+            half_width=self.calibration.half_width if self.calibration else None,
+            probabilities=probabilities,
+            distances=distances,
+            remarks=remarks,
+            notes=notes + score.notes + self._strangers_note(new.values[made]),
+            score=score,
         )
+
+    def _probabilities(self, decisions: Floats) -> Floats | None:
+        if not (self.model.classes and self.calibration):
+            return None
+        return self.calibration.probabilities(decisions - decisions.max(axis=1, keepdims=True))
+
+    def _faults(self, new: NewRows, decisions: Floats, failures: Array) -> list[Note | None]:
+        """Why each row gets no number, besides a failure of its preprocessing."""
+        needed, faults = self.expected.needed, list(new.faults)
+        missing = np.isnan(new.values) & needed
+        unsure = missing if new.bridged is None else missing | (new.bridged & needed)
+        for row in range(len(faults)):
+            if faults[row] or failures[row]:
+                continue
+            if missing[row, needed].all():
+                faults[row] = note("no_values", "warning")
+            elif not np.isfinite(decisions[row]).all():
+                faults[row] = note("too_large", "warning")
+            elif unsure[row].any() and self._hangs_on(new.values[row], unsure[row], decisions[row]):
+                names = self.expected.features.take(np.flatnonzero(unsure[row])).names
+                faults[row] = note("needs_value", "warning", features=names)
+        return faults
+
+    def _hangs_on(self, row: Floats, unsure: Mask, decisions: Floats) -> bool:
+        """Whether other values, as likely as those that were filled in, change the answer."""
+        others = other_fills(row, unsure, self.expected, self.spreads)
+        both = np.vstack([decisions, self.decided(others)[0]])
+        if not self.model.classes:
+            half_width = self.calibration.half_width if self.calibration else abs(decisions[0]) / 10
+            return not np.abs(both - decisions).max() <= TOLERATED_SHIFT * (half_width or 0)
+        shares = self._probabilities(both)
+        if shares is None:
+            shares = np.eye(len(decisions))[both.argmax(axis=1)]
+        return not np.abs(shares - shares[0]).max() <= TOLERATED_DOUBT
+
+    def _overruled(self, called: Floats, probabilities: Floats) -> tuple[Note, ...]:
+        label, likeliest = (self.model.classes[each.argmax()] for each in (called, probabilities))
+        if not self.threshold or label == likeliest:
+            return ()
+        positive = self.model.classes[self.threshold.positive]
+        return (note("by_threshold", likeliest=likeliest, positive=positive),)
+
+    def _strangers_note(self, values: Floats) -> tuple[Note, ...]:
+        used = zip(self.strangers_accepted, self._checks_for(values), strict=False)
+        shares = [share for share, (_, rows) in used if rows.any()]
+        return (note("strangers", accepted=max(shares), moved=bool(self.move)),) if shares else ()
 
     def _checks_for(self, values: Floats) -> list[tuple[Checks, Mask]]:
         """Each row is checked on what was measured of it."""

@@ -5,6 +5,7 @@ make the other instrument's spectra look like those that it knows.
 """
 
 from dataclasses import dataclass, replace
+from itertools import cycle
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +13,7 @@ from scipy.ndimage import correlate1d
 from scipy.special import stdtrit
 
 from fsviz.data import Floats, InputError, Ints, cut_edges
+from fsviz.design.design import codes
 from fsviz.metrics.calibration import Calibration
 from fsviz.prediction.checks import Checks
 from fsviz.prediction.move import Move
@@ -22,7 +24,9 @@ from fsviz.reading.labels import key
 FEWEST, MOST = 3, 100  # standards
 FEWEST_FOR_MORE = 5  # than an offset
 TAPS = 5
-CLEARLY = 0.8  # of a simpler move's error
+CLEARLY_BETTER = 0.8  # of a simpler move's error
+# Of the error of giving every standard the same answer. Standards that hardly differ teach no gain.
+TELLS_APART = 0.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,11 +35,23 @@ class Standards:
     old: Floats | None  # the same samples, as the model's own instrument gave them
     aims: Floats | None  # rows × outputs that the model should give, where that is known
     y: Floats  # reference values or class codes; NaN where unknown
+    standard: Ints  # which one each row is a scan of
     by_order: bool = False  # they were paired without names
 
     def take(self, rows: Ints) -> "Standards":
         old, aims = (None if each is None else each[rows] for each in (self.old, self.aims))
-        return replace(self, new=self.new[rows], old=old, aims=aims, y=self.y[rows])
+        return replace(
+            self,
+            new=self.new[rows],
+            old=old,
+            aims=aims,
+            y=self.y[rows],
+            standard=self.standard[rows],
+        )
+
+    @property
+    def count(self) -> int:
+        return len(np.unique(self.standard))
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,6 +61,7 @@ class Transfer:
     before: float  # RMSE or the share misclassified, on the standards
     after: float  # with each being left out in turn
     by_references: bool  # those are against the truth, and not the model's own instrument
+    helps: bool  # otherwise the model is as it was
 
 
 class _Trial(NamedTuple):
@@ -59,24 +76,44 @@ class _Trial(NamedTuple):
 
 def transfer(predictor: Predictor, new: NewRows, old: NewRows | None) -> Transfer:
     standards = _standards(predictor, new, old)
-    trials = [_tried(predictor, standards, *form) for form in _forms(predictor, standards)]
-    best = trials[0]
-    for trial in trials[1:]:
-        best = trial if trial.misfit < CLEARLY * best.misfit else best
-    spectra, decisions = best.spectra, best.decisions
     by_references = not np.isnan(standards.y).any()
-    truth = standards.y if by_references else _called(np.asarray(standards.aims))
-    before, after = (
-        _error(each, truth) for each in (predictor.decided(standards.new)[0], decisions)
+    truth = standards.y if by_references else _called(predictor, np.asarray(standards.aims))
+
+    def error(decisions: Floats) -> float:
+        called = _called(predictor, decisions)
+        if predictor.model.classes:
+            return float(np.mean(called != truth))
+        return _root_mean_square(called - truth)
+
+    unmoved = predictor.decided(standards.new)[0]
+    trials = [_tried(predictor, standards, *form) for form in _forms(predictor, standards)]
+    best = _simplest(
+        [each for each in trials if error(each.decisions) <= error(unmoved)], standards
     )
+    if best is None:
+        calibration = _recalibrated(predictor.calibration, standards, unmoved)
+        kept = replace(predictor, calibration=calibration)
+        return Transfer(kept, standards, error(unmoved), error(unmoved), by_references, False)
     moved = replace(
         predictor,
         move=_learnt(predictor, standards, best.taps, best.sloped),
-        checks=_widened(predictor.checks, spectra),
-        own_checks=predictor.own_checks and _widened(predictor.own_checks, spectra),
-        calibration=_recalibrated(predictor.calibration, standards, decisions),
+        checks=_widened(predictor.checks, best.spectra),
+        own_checks=predictor.own_checks and _widened(predictor.own_checks, best.spectra),
+        calibration=_recalibrated(predictor.calibration, standards, best.decisions),
     )
-    return Transfer(moved, standards, before, after, by_references)
+    return Transfer(moved, standards, error(unmoved), error(best.decisions), by_references, True)
+
+
+def _simplest(trials: list[_Trial], standards: Standards) -> _Trial | None:
+    """That no other clearly beats."""
+    aims, best = standards.aims, None
+    spread = 0.0 if aims is None else _root_mean_square(aims - aims.mean(axis=0))
+    for trial in trials:
+        if (trial.taps or trial.sloped) and not trial.misfit < TELLS_APART * spread:
+            continue
+        if best is None or trial.misfit < CLEARLY_BETTER * best.misfit:
+            best = trial
+    return best
 
 
 def _standards(predictor: Predictor, new: NewRows, old: NewRows | None) -> Standards:
@@ -100,47 +137,64 @@ def _standards(predictor: Predictor, new: NewRows, old: NewRows | None) -> Stand
                     "(--standards)."
                 )
             )
-        found, usable = (
-            Standards(new.values, None, None if classes else y[:, None], y),
-            ~np.isnan(y),
+        found = Standards(
+            new.values, None, None if classes else y[:, None], y, _scans(new, y, classes)
         )
+        usable = ~np.isnan(y)
     else:
-        here, there, by_order = _paired(new.samples, old.samples)
+        here, there, by_order = _paired(new, old)
         y = np.where(np.isnan(own := references(new)[here]), references(old)[there], own)
         known, aims = old.values[there], predictor.decided(old.values[there])[0]
         known = predictor.move.spectra(known) if predictor.move else known
-        found, usable = Standards(new.values[here], known, aims, y, by_order), ~np.isnan(aims[:, 0])
+        standard = _scans(new, references(new), classes)[here]
+        found = Standards(new.values[here], known, aims, y, standard, by_order)
+        usable = ~np.isnan(aims[:, 0])
     for values in (found.new, found.old):
         if values is not None:
             usable &= ~np.isnan(values[:, predictor.model.needs[0]]).any(axis=1)
     usable &= ~np.isnan(predictor.decided(found.new)[0][:, 0])
-    if (count := int(usable.sum())) < FEWEST:
-        raise InputError(
-            f"Moving a model takes at least {FEWEST} complete standards, and there are {count}."
+    rows = np.flatnonzero(usable)
+    found = found.take(rows[:: max(1, -(-len(rows) // MOST))])
+    if found.count < FEWEST:
+        scans = (
+            f" ({len(rows)} scans, with the same name or value)" if len(rows) > found.count else ""
         )
-    return found.take(np.flatnonzero(usable)[:: -(-count // MOST)])
+        raise InputError(
+            f"Moving a model takes at least {FEWEST} different, complete standards, and this is "
+            f"{found.count}{scans}."
+        )
+    return found
 
 
-def _paired(new: tuple[str, ...], old: tuple[str, ...]) -> tuple[Ints, Ints, bool]:
-    """The rows of each, by name; or by order, where names do not tell."""
-    numbered = any(names == tuple(map(str, range(1, len(names) + 1))) for names in (new, old))
-    place = {key(name): row for row, name in enumerate(old)}
-    rows = [(row, place[key(name)]) for row, name in enumerate(new) if key(name) in place]
-    if rows and not numbered and len(place) == len(old):
-        here, there = np.transpose(rows)
-        return here, there, False
-    if len(new) != len(old):
+def _scans(rows: NewRows, y: Floats, classes: tuple[str, ...]) -> Ints:
+    """Rows with one name, or with one amount, are taken for scans of one standard."""
+    if not classes and not np.isnan(y).any():
+        return codes(y)
+    return codes(np.array([key(name) for name in rows.samples]))
+
+
+def _paired(new: NewRows, old: NewRows) -> tuple[Ints, Ints, bool]:
+    """The rows of each, by name; or by order, where they have no name in common."""
+    scans: dict[str, list[int]] = {}
+    for row, name in enumerate(old.samples if new.named and old.named else ()):
+        scans.setdefault(key(name), []).append(row)
+    turns = {name: cycle(rows) for name, rows in scans.items()}
+    here = [row for row, name in enumerate(new.samples) if key(name) in turns]
+    if here:
+        there = [next(turns[key(new.samples[row])]) for row in here]
+        return np.array(here), np.array(there), False
+    if len(new.samples) != len(old.samples):
         raise InputError(
-            f"The {len(new)} samples from the other instrument cannot be paired with the "
-            f"{len(old)} from the model's own. Give them the same names, or the same order and "
-            "number."
+            f"The {len(new.samples)} samples from the other instrument cannot be paired with the "
+            f"{len(old.samples)} from the model's own. Give them the same names, or the same order "
+            "and number."
         )
-    return np.arange(len(new)), np.arange(len(new)), True
+    return np.arange(len(new.samples)), np.arange(len(new.samples)), True
 
 
 def _forms(predictor: Predictor, standards: Standards) -> list[tuple[int, bool]]:
     """The number of taps, and whether outputs get a slope; simplest first."""
-    if len(standards.new) < FEWEST_FOR_MORE or standards.aims is None:
+    if standards.count < FEWEST_FOR_MORE or standards.aims is None:
         return [(0, False)]
     taps = [0] if standards.old is None else [0, 1]
     axis = predictor.expected.features.axis
@@ -182,24 +236,23 @@ def _taps(new: Floats, old: Floats, count: int) -> Floats:
 
 
 def _tried(predictor: Predictor, standards: Standards, taps: int, sloped: bool) -> _Trial:
-    every, spectra, decisions = np.arange(len(standards.new)), [], []
-    for row in every:
-        move = _learnt(predictor, standards.take(every[every != row]), taps, sloped)
-        spectra.append(move.spectra(standards.new[[row]]))
-        decisions.append(move.outputs(predictor.model.decided(spectra[-1])[0]))
-    outputs = np.vstack(decisions)
+    spectra = np.empty(standards.new.shape)
+    outputs = np.empty((len(spectra), max(1, len(predictor.model.classes))))
+    for standard in np.unique(standards.standard):
+        own = standards.standard == standard
+        move = _learnt(predictor, standards.take(np.flatnonzero(~own)), taps, sloped)
+        spectra[own] = move.spectra(standards.new[own])
+        outputs[own] = move.outputs(predictor.model.decided(spectra[own])[0])
     misfit = 0.0 if standards.aims is None else _root_mean_square(outputs - standards.aims)
-    return _Trial(taps, sloped, np.vstack(spectra), outputs, misfit)
+    return _Trial(taps, sloped, spectra, outputs, misfit)
 
 
-def _called(decisions: Floats) -> Floats:
-    return decisions[:, 0] if decisions.shape[1] == 1 else decisions.argmax(axis=1) / 1
-
-
-def _error(decisions: Floats, truth: Floats) -> float:
-    if decisions.shape[1] == 1:
-        return _root_mean_square(decisions[:, 0] - truth)
-    return float(np.mean(_called(decisions) != truth))
+def _called(predictor: Predictor, decisions: Floats) -> Floats:
+    """Amounts, or class codes."""
+    if not predictor.model.classes:
+        return decisions[:, 0]
+    shifted = predictor.threshold.shifted(decisions) if predictor.threshold else decisions
+    return np.asarray(shifted.argmax(axis=1), float)
 
 
 def _root_mean_square(values: Floats) -> float:
@@ -225,13 +278,16 @@ def _recalibrated(
     if known is None or standards.aims is None:
         return known
     misses = decisions - standards.aims
-    if known.half_width is None:  # noise in the margins flattens a logistic curve so much
-        noise = 2 * np.square(misses - misses.mean(axis=1, keepdims=True)).sum(axis=1).mean()
-        return replace(
-            known, slope=float(known.slope / np.sqrt(1 + np.pi / 8 * known.slope**2 * noise))
-        )
+    if known.half_width is None:
+        rivals = np.argsort(standards.aims, axis=1)[:, -2:]  # the margin between these decides
+        margins = np.diff(np.take_along_axis(standards.aims, rivals, axis=1))
+        noise = np.square(np.diff(np.take_along_axis(misses, rivals, axis=1))).mean()
+        # The slope suits normal margins with a variance of twice their mean over it.
+        suited = max(2 * margins.mean() / (known.slope or np.inf), margins.var())
+        flattened = min(1, suited / (margins.var() + noise or 1))
+        return replace(known, slope=float(known.slope * flattened))
     # From a few standards the error is itself unsure, which Student's t allows for.
-    width = float(stdtrit(len(misses) - 1, 0.975)) * _root_mean_square(misses)
+    width = float(stdtrit(standards.count - 1, 0.975)) * _root_mean_square(misses)
     if standards.old is None:
         return replace(known, half_width=max(known.half_width, width))
     return replace(known, half_width=float(np.hypot(known.half_width, width)))

@@ -53,3 +53,10 @@ def fill_values(values: Floats, y: Array | None) -> Floats:
     least, spread = np.nanmin(values[:, telling], axis=0), np.nanstd(values[:, telling], axis=0)
     fill[telling] = np.where(least > 0, UNDETECTED * least, least - spread)
     return fill
+
+
+def fill_spreads(values: Floats, fill: Floats) -> Floats:
+    """How far off each fill value may be. One that stands for "undetected" is the value itself."""
+    known = np.ma.masked_invalid(values)
+    undetected = (fill < known.min(axis=0)).filled(True)
+    return np.where(undetected, 0, known.std(axis=0).filled(0))

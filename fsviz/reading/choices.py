@@ -54,7 +54,9 @@ class Choices(Checked):
         "Replicates", "What names each specimen: “pig”, “farm + pig”, “every 3 rows” or “none”."
     )
     include: Names | None = _choice("Use as features after all", "Columns that were set aside.")
-    exclude: Names | None = _choice("Exclude", "Features or samples to drop, by name.")
+    exclude: Names | None = _choice(
+        "Exclude", "Features, other columns or samples to drop, by name."
+    )
     values: Values | None = _choice("The rankings hold", "What their numbers mean.")
     file_values: Names | None = _choice(
         "Each file holds", "Where files or selectors differ, such as lasso.csv=magnitudes."

@@ -30,7 +30,7 @@ class Grid:
     columns: Ints
     lines: Ints  # the line on which each of the file's rows starts
     flipped: bool = False
-    blank_lines: tuple[int, ...] = ()  # that have separators and nothing else
+    blank_lines: tuple[int, ...] = ()  # that have nothing, or separators alone
     # What the format declares:
     roles: dict[str, str] = field(default_factory=dict)  # header → "class" or "meta"
     samples_in: str | None = None
@@ -63,7 +63,7 @@ class Grid:
                     spelling.append(_edges(cells, spelt <= SPELT_ROWS) | said)
                     lines.append(line)
                     widths.append(len(cells))
-                elif len(cells) > 1 and len(blank) < limits().samples:
+                elif len(blank) < limits().samples:
                     blank.append(line)
             used: Any = slice(None) if filled.all() else np.repeat(filled, sizes)
             parts.append((numbers[used], kinds[used], widths[len(widths) - filled.sum() :]))

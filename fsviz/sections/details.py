@@ -20,7 +20,7 @@ from fsviz.figures.forecast import forecast_figure
 from fsviz.figures.model import model_figure
 from fsviz.figures.pairs import pairs_figure
 from fsviz.figures.pls import pls_figure
-from fsviz.figures.samples import samples_figure
+from fsviz.figures.samples import samples_figure, scores_figure
 from fsviz.figures.theme import Figure
 from fsviz.prediction.fitting import uses_pls
 from fsviz.preprocessing.recipe import parsed
@@ -71,6 +71,7 @@ class Section:
     needs: Need = "selections"
     applies: Callable[[Analysis], bool] = lambda analysis: True
     only_for: str = ""  # which studies it applies to
+    shared_figure: Callable[[Analysis, View], Figure] | None = None  # in the report, if another
 
     def tables(self, analysis: Analysis, view: View, live: bool) -> Markup:
         content, warning = self.content(analysis, view, live), caution(analysis)
@@ -199,6 +200,11 @@ def _samples_figure(analysis: Analysis, view: View) -> Figure:
     return samples_figure(analysis.samples.screening, flags, view.colour_by, processed, view.sample)
 
 
+@cautioned
+def _scores_figure(analysis: Analysis, view: View) -> Figure:
+    return scores_figure(analysis.samples.screening, study_flags(analysis, view), view.colour_by)
+
+
 def _has_pls(analysis: Analysis) -> bool:
     results = analysis.results
     return results.has_samples and uses_pls(results.settings.learner, results.design)
@@ -207,7 +213,7 @@ def _has_pls(analysis: Analysis) -> bool:
 def _pls_hint(analysis: Analysis, view: View) -> str:
     settings, candidate = analysis.results.settings, analysis.models.shown(view).candidate
     whose = "The final model, fitted on all the training samples."
-    model = analysis.models.fit(candidate).model
+    model = analysis.models.shown(view).final
     if model.mixture or model.holds_training_rows:
         whose = "The model itself is not PLS. This is PLS on the same features, to help to read it."
     inner = ""
@@ -300,7 +306,14 @@ SECTIONS = {
         applies=_has_pls,
         only_for="a study whose model is PLS",
     ),
-    "samples": Section("Samples", HINT, samples_tables, _samples_figure, needs="samples"),
+    "samples": Section(
+        "Samples",
+        HINT,
+        samples_tables,
+        _samples_figure,
+        needs="samples",
+        shared_figure=_scores_figure,
+    ),
     "error": Section(
         "Error against k",
         _error_hint,

@@ -13,11 +13,12 @@ from fsviz.reading.conform import NewRows
 from fsviz.reading.files import File
 from fsviz.storage.codec import Codec, Unknown
 from fsviz.storage.documents import read_document
-from fsviz.storage.upgrade import MODEL_SCHEMAS, model_parts
+from fsviz.storage.upgrade import MODEL_SCHEMAS, model_about, model_parts
 
-FORMAT, VERSION = "fsviz model", 2
+FORMAT, VERSION = "fsviz model", 3
 PARTS = (
     "model", "checks", "own_checks", "calibration", "threshold", "move", "specimens", "class_means",
+    "spreads", "strangers_accepted",
 )  # fmt: skip
 HEADING = "format", "version", "target", "about"
 
@@ -59,7 +60,9 @@ def read_model(file: File) -> Predictor:
         if unknown := parts.keys() - set(PARTS):
             raise Unknown(min(unknown))
         predictor = Predictor(
-            target=str(document["target"]), about=dict(document["about"]), **parts
+            target=str(document["target"]),
+            about=model_about(document["version"], dict(document["about"])),
+            **parts,
         )
         _try_out(predictor)
     except PastLimit:
@@ -78,7 +81,7 @@ def read_model(file: File) -> Predictor:
 def _try_out(predictor: Predictor) -> None:
     """NumPy would stretch an array of one number to any length, so lengths are compared too."""
     model, raw = predictor.model, predictor.model.lead.preprocessor
-    fitting = raw.fill.shape == (len(raw.features),)
+    fitting = raw.fill.shape == predictor.spreads.shape == (len(raw.features),)
     for member in model.members:
         used = member.columns.shape
         fitting &= used == member.scaler.means.shape == member.scaler.factors.shape

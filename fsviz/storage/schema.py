@@ -34,7 +34,7 @@ from fsviz.target import Classes, Quantity
 from fsviz.validation.evidence import HeldOut, Learning, Selections, Shuffle, Validation
 from fsviz.validation.records import Candidate, Choice, Fit, ModelChoice
 
-VERSION = 3
+VERSION = 4
 
 
 class Kind(NamedTuple):
@@ -96,7 +96,9 @@ SCHEMA = FITTED | {
         "p statistic described scatter p_raw explained_by pairs p_pairs notes scatter_alone "
         "by_steady_peaks",
     ),
-    "Validation": kind(Validation, "resampled judged_error by_batch uncorrected uncorrected_lists"),
+    "Validation": kind(
+        Validation, "resampled judged_error by_batch uncorrected uncorrected_lists kernel_at"
+    ),
     "Predictions": kind(
         HeldOut, "ks run row truth guess predicted margins classes samples corrections"
     ),

@@ -109,6 +109,7 @@ def _validation(plan: Plan, results: Results, workers: Workers, watcher: Watcher
         by_batch.get("own"),
         (by_batch if batches_lead else found).get("uncorrected"),
         select(final, workers) if plain else None,
+        plan.kernel_at,
     )
 
 

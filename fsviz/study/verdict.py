@@ -8,7 +8,7 @@ from fsviz.design.shuffles import Exchanges
 from fsviz.design.specimens import specimens_of
 from fsviz.inference.records import LEVEL, STRICT
 from fsviz.metrics.errors import at_most
-from fsviz.metrics.intervals import figures_of_merit
+from fsviz.metrics.intervals import figures_of_merit, leading
 from fsviz.notes import Note, note
 from fsviz.planning.plan import Null, may_be_batches, under
 from fsviz.planning.settings import NONE
@@ -148,7 +148,7 @@ def _test_failure(results: Results) -> Note | None:
     else:
         cases = Candidates(results.evidence).cases(choice.candidate)
         promised = figures_of_merit(cases, results.design, results.settings.seed)[0].interval
-    found = score.merits[0].interval
+    found = leading(score.merits).interval
     if not found.low > max(promised.high, TIMES_PROMISED * promised.value):
         return None
     screening = Screening.of(results.partition, results.settings, results.selections.correction)

@@ -31,9 +31,11 @@ class Candidates:
     """Of a study that has its predictions."""
 
     def __init__(self, evidence: Evidence, corrections: Corrections | None = None) -> None:
-        self._evidence, self._validation = evidence, evidence.validation
+        self.evidence, self._validation = evidence, evidence.validation
         corrections = corrections or Corrections.of(evidence.partition.studied, evidence.settings)
-        self.fitter = Fitter(corrections, evidence.design, evidence.settings)
+        self.fitter = Fitter(
+            corrections, evidence.design, evidence.settings, evidence.validation.kernel_at
+        )
         ks = self._validation.resampled.ks
         self.whole = Candidate(None, len(ks) - 1, int(ks[-1]))
 
@@ -41,7 +43,7 @@ class Candidates:
     def by_batch(self) -> bool:
         """Whether the error on batches left out is the one that leads."""
         held_out = self._validation.by_batch
-        return held_out is not None and batches_can_lead(held_out, self._evidence.design)
+        return held_out is not None and batches_can_lead(held_out, self.evidence.design)
 
     def held_out(self, candidate: Candidate) -> HeldOut:
         """The predictions that it is judged by."""
@@ -56,7 +58,7 @@ class Candidates:
 
     def lists(self, selector: str | None = None) -> list[Candidate]:
         """Those of one selector or of all."""
-        runs, ks = self._evidence.selections.runs, self._validation.resampled.ks
+        runs, ks = self.evidence.selections.runs, self._validation.resampled.ks
         return [
             c
             for name in runs
@@ -92,11 +94,11 @@ class Candidates:
         return self.fitter.corrections.recipe(correction).fit_all()[0]
 
     def correction(self, candidate: Candidate) -> Correction:
-        return () if candidate.uncorrected else self._evidence.selections.correction
+        return () if candidate.uncorrected else self.evidence.selections.correction
 
     def columns(self, candidate: Candidate, k: int | None = None) -> Ints:
         """What the tested procedure takes when it is given every sample, best first."""
-        evidence = self._evidence
+        evidence = self.evidence
         if candidate.selector is None:
             return np.arange(self.whole.k)
         consensus = evidence.settings.protocol == "consensus"
@@ -108,7 +110,7 @@ class Candidates:
         return lists[:k] if isinstance(lists, np.ndarray) else lists[0]
 
     def losses(self, contenders: list[Candidate]) -> Losses:
-        known, settings = self.held_out(self.whole), self._evidence.settings
+        known, settings = self.held_out(self.whole), self.evidence.settings
         held_out = [self.held_out(each) for each in contenders]
         places = [(each.selector, each.place) for each in contenders]
         plain = np.array(
@@ -118,11 +120,11 @@ class Candidates:
         if settings.automatic_model:
             smooth = np.array([h.smooth_losses(*p) for h, p in zip(held_out, places, strict=True)])
         whole, sizes = known.losses(known.of(None, -1)), np.array([c.k for c in contenders])
-        losses = Losses.of(plain, whole, smooth, known.row, self._evidence.design, sizes)
+        losses = Losses.of(plain, whole, smooth, known.row, self.evidence.design, sizes)
         return replace(losses, ends_with_whole=contenders[-1].selector is None)
 
     def choose(self, contenders: list[Candidate], rule: Rule, corrected: bool = True) -> Choice:
-        losses, settings = self.losses(contenders), self._evidence.settings
+        losses, settings = self.losses(contenders), self.evidence.settings
         corrected = corrected and settings.protocol != "consensus"
         error = losses.corrected(rule, settings.seed) if corrected else None
         return Choice(contenders[losses.choice(rule)], error)
@@ -133,7 +135,7 @@ class Candidates:
         return self.fitter.listed(self.columns(candidate), self.correction(candidate))
 
     def fit(self, candidate: Candidate) -> Fit:
-        return tested(Fit(candidate, self.model(candidate), None), self._evidence.partition)
+        return tested(Fit(candidate, self.model(candidate), None), self.evidence.partition)
 
 
 def batches_can_lead(held_out: HeldOut, design: Design) -> bool:

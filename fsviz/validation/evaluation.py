@@ -176,7 +176,9 @@ class _Run:
             return np.tile(guessing, (len(self._plan.selectors), len(ks), 1, 1))
         train, test = self._values(correction)
         fold, scaler = fold_of(train, self._design, self._plan.settings, learner, self._run)
-        fold, test = replace(fold, width=self._blend[0].width if blended else None), scaler(test)
+        if blended:
+            fold = replace(fold, width=self._blend[0].width, kernel_at=self._plan.kernel_at)
+        test = scaler(test)
         del train
 
         def decided(features: Ints | slice, sizes: Ints) -> Floats:

@@ -108,6 +108,7 @@ class Validation:
     # For an instrument of a few wavelengths: the same with no correction, and its final lists.
     uncorrected: HeldOut | None = None
     uncorrected_lists: Selections | None = None
+    kernel_at: tuple[int, ...] | None = None  # the lengths that tried a Gaussian one; None is all
 
 
 @dataclass(frozen=True, eq=False)

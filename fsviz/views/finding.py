@@ -21,7 +21,7 @@ class Action:
         return cls(label, {"set-up": urlencode(settings)})
 
     @classmethod
-    def show(cls, label: str, **view: str | int) -> "Action":
+    def show(cls, label: str, **view: str | int | None) -> "Action":
         """Sets fields of the view."""
         controls = {name.replace("_", "-"): value for name, value in view.items()}
         return cls(label, {"show": json.dumps(controls)})

@@ -291,7 +291,7 @@ def _choice(analysis: Analysis, view: View, cite: Cite) -> Iterator[str]:
             f"{cite(references.CORRECTION)}: in each of {DRAWS:,} draws of the specimens, the "
             "choice was repeated on those drawn and scored on the rest."
         )
-    if shown is not chosen:
+    if models.is_picked(view):
         figures = "" if shown.corrected else ", and its figures are not corrected"
         yield (
             f"The model reported, {candidate_name(analysis, shown.candidate)}, was picked by "

@@ -1,5 +1,7 @@
 """The Model tab: what the model is, and its figures of merit."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 from markupsafe import Markup
@@ -10,7 +12,6 @@ from fsviz.analysis.view import View
 from fsviz.data import counted
 from fsviz.metrics.intervals import FigureOfMerit
 from fsviz.target import natural_order
-from fsviz.validation.records import Candidate
 from fsviz.views.findings import finding
 from fsviz.views.markup import findings_list, render, text_table
 from fsviz.views.predictor import HOLDS_SPECTRA, model_kind, to_measure, unexplained_r2
@@ -20,24 +21,23 @@ MOST_FEATURES = 50
 
 
 def model_tables(analysis: Analysis, view: View, live: bool) -> Markup:
-    models, classes = analysis.models, analysis.target.classes
-    candidate = models.shown(view).candidate
-    shown, tested = models.performance(candidate), models.tested(candidate)
+    classes, model = analysis.target.classes, analysis.models.shown(view)
+    shown, tested = model.performance, model.tested
     said = [finding(analysis, view, note) for note in model_findings(analysis, view)]
-    parts = [findings_list(said, buttons=live), _overall(analysis, candidate)]
+    parts = [findings_list(said, buttons=live), _overall(analysis, view)]
     if tested and (why := unexplained_r2(tested.merits)):
         parts.append(render("lead.html", text=why))
     if classes:
-        each = {"Each class against the others": shown.merits}
+        each = {"Each class against the others, uncorrected": shown.merits}
         each |= {"Each class, by specimen": shown.specimen_merits}
         each |= {"Each class, in the test set": tested.merits if tested else []}
         parts += [_by_class(classes, merits, caption) for caption, merits in each.items() if merits]
-    if models.columns(candidate).size:
-        final = models.fit(candidate).model
+    if model.columns.size:
+        final = model.final
         needs = f"The model is {model_kind(analysis, final)}. {to_measure(final)}"
         private = HOLDS_SPECTRA if final.holds_training_rows else ""
         parts.append(render("use_model.html", needs=needs, private=private, live=live))
-    if candidate.selector:
+    if model.candidate.selector:
         parts.append(_features(analysis, view))
     return Markup().join(parts)
 
@@ -60,7 +60,7 @@ def _features(analysis: Analysis, view: View) -> Markup:
 def model_features(analysis: Analysis, view: View) -> pd.DataFrame:
     """The list that the model's error describes."""
     candidate, features = analysis.models.shown(view).candidate, analysis.selections.features
-    columns, p = analysis.models.columns(candidate), analysis.bands.p(view)
+    columns, p = analysis.models.candidates.columns(candidate), analysis.bands.p(view)
     assert p is not None
     share = np.full(len(features), np.nan if candidate.uncorrected else 1.0)
     if candidate.selector and not candidate.uncorrected:
@@ -77,19 +77,28 @@ def model_features(analysis: Analysis, view: View) -> pd.DataFrame:
     )
 
 
-def _overall(analysis: Analysis, candidate: Candidate) -> Markup:
+def _overall(analysis: Analysis, view: View) -> Markup:
     """A row for each model and way of testing, so that the table stays narrow."""
     models, rows = analysis.models, dict[str, list[FigureOfMerit]]()
+    shown, whole = models.shown(view), models.whole_spectrum(view)
     ways = ["cross-validated", "batches left out"][:: -1 if models.candidates.by_batch else 1]
-    for each in dict.fromkeys([candidate, models.whole]):
-        name = "This model" if each == candidate else capitalised(candidate_name(analysis, each))
-        rows[f"{name}, {ways[0]}"] = models.performance(each).merits
-        if each == candidate:
-            rows[f"{name}, by specimen"] = models.performance(each).specimen_merits
-        if other := models.other_performance(each):
-            rows[f"{name}, {ways[1]}"] = other.merits
-        if tested := models.tested(each):
-            rows[f"{name}, test set"] = tested.merits
+    for each in [shown] if whole is shown else [shown, whole]:
+        name = "This model"
+        if each is not shown:
+            name = capitalised(candidate_name(analysis, each.candidate))
+        rows[f"{name}, {ways[0]}, uncorrected"] = each.performance.merits
+        if each is shown:
+            rows[f"{name}, by specimen, uncorrected"] = each.performance.specimen_merits
+        if each.other_performance:
+            rows[f"{name}, {ways[1]}"] = each.other_performance.merits
+        if each.tested:
+            rows[f"{name}, test set"] = each.tested.merits
+    if shown.corrected:
+        errors = [shown.corrected.error, shown.corrected.plain][
+            : 2 if analysis.target.classes else 1
+        ]
+        merits = zip(shown.performance.merits, errors, strict=False)
+        rows = {"This model, corrected": [replace(m, interval=e) for m, e in merits]} | rows
     cells = {
         title: {
             m.metric.label: with_interval(m.interval, m.metric.unit)
@@ -99,8 +108,10 @@ def _overall(analysis: Analysis, candidate: Candidate) -> Markup:
         for title, merits in rows.items()
         if merits
     }
-    table = pd.DataFrame.from_dict(cells, "index").rename_axis("Model")
-    return text_table(table, "Figures of merit, uncorrected (95% interval)")
+    table = (
+        pd.DataFrame.from_dict(cells, "index").reindex(list(cells)).fillna("–").rename_axis("Model")
+    )
+    return text_table(table, "Figures of merit (95% interval)")
 
 
 def _by_class(names: tuple[str, ...], merits: list[FigureOfMerit], caption: str) -> Markup:

@@ -2,12 +2,13 @@
 
 import numpy as np
 
+from fsviz.analysis.shown_model import ShownModel
 from fsviz.analysis.study import Analysis
 from fsviz.analysis.view import View
-from fsviz.data import counted, listing
+from fsviz.data import counted, listing, written
 from fsviz.metrics.correction import FEWEST_IN_A_CLASS, Corrected
-from fsviz.metrics.intervals import Interval
-from fsviz.metrics.thresholds import Threshold
+from fsviz.metrics.intervals import Interval, leading
+from fsviz.metrics.thresholds import predictive_values
 from fsviz.prediction.predictor import Score
 from fsviz.validation.records import Candidate, Choice
 from fsviz.views.design import batch_noun
@@ -23,21 +24,27 @@ from fsviz.views.words import (
     with_interval,
 )
 
+BACK = Action.show("Back to the chosen model", model_selector=None, model_k=None, model_most=None)
+
 
 def _interval(analysis: Analysis, error: Interval) -> str:
     return with_interval(error, analysis.target.error_unit)
 
 
-def _whole_error(analysis: Analysis, choice: Choice) -> float:
+def _whole_error(shown: ShownModel, whole: ShownModel) -> float:
     """On the same draws as a corrected error, so that the two can stand side by side."""
-    if choice.corrected and choice.candidate.selector:
-        return choice.corrected.error.value - choice.corrected.beyond_whole.value
-    return analysis.models.performance(analysis.models.whole).error
+    if shown.corrected:
+        return max(0, shown.corrected.error.value - shown.corrected.beyond_whole.value)
+    return whole.error.value
 
 
-def model(analysis: Analysis, view: View, choice: Choice, picked: bool) -> Finding:
-    models, candidate, name = analysis.models, choice.candidate, error_name(analysis)
+def model(
+    analysis: Analysis, view: View, shown: ShownModel, whole: ShownModel, picked: bool
+) -> Finding:
+    models, candidate, name = analysis.models, shown.candidate, error_name(analysis)
     used, settings = candidate_name(analysis, candidate), analysis.results.settings
+    if shown.threshold:
+        used += ", with your threshold"
     subject = "Your pick" if picked else "The chosen model"
     if view.model_most and not picked:
         subject = (
@@ -46,24 +53,22 @@ def model(analysis: Analysis, view: View, choice: Choice, picked: bool) -> Findi
     guessing = error_text(analysis, analysis.errors.trivial_level("balanced"))
     against = f"against {guessing} for guessing"
     if candidate.selector:
-        whole = (
-            f"{error_text(analysis, max(0, _whole_error(analysis, choice)))} for "
-            f"{candidate_name(analysis, models.whole)}"
+        of_whole = error_text(analysis, _whole_error(shown, whole))
+        against = (
+            f"against {of_whole} for {candidate_name(analysis, models.whole)} and {guessing} for "
+            "guessing"
         )
-        against = f"against {whole} and {guessing} for guessing"
-    error = (
-        choice.corrected.error
-        if choice.corrected
-        else models.performance(candidate).merits[0].interval
+    level, kind = (
+        _interval(analysis, shown.error),
+        "corrected" if shown.corrected else "uncorrected",
     )
-    level, kind = _interval(analysis, error), "corrected" if choice.corrected else "uncorrected"
     claim = f"its {kind} {name} is {level}"
-    if choice.corrected and analysis.verdict.status in ("reliable", "provisional"):
+    if shown.corrected and analysis.verdict.status in ("reliable", "provisional"):
         new = f"a new {batch_noun(settings)}" if models.candidates.by_batch else "new samples"
         article = "a" if analysis.target.classes else "an"
         claim = f"expect {article} {name} of {level} on {new}, corrected for the choosing"
     text = sentence(
-        f"{subject} uses {used}: {claim}, {against}.", _caveat(analysis, view, choice, picked)
+        f"{subject} uses {used}: {claim}, {against}.", _caveat(analysis, view, shown, picked)
     )
     brief = f"{capitalised(kind)} {name} {level}, {against}"
     if analysis.verdict.withholds:
@@ -72,31 +77,31 @@ def model(analysis: Analysis, view: View, choice: Choice, picked: bool) -> Findi
             f"the Model tab; do not count on better than guessing ({guessing})."
         )
         brief = "None can be claimed to beat guessing"
-    if score := models.tested(candidate):
-        tested = (
-            _interval(analysis, score.merits[0].interval)
-            if score.cases
-            else "none, see the findings"
-        )
+    if score := shown.tested:
+        tested = "none, see the findings"
+        if score.cases:
+            tested = _interval(analysis, leading(score.merits).interval)
         brief += f". Test error: {tested}"
     heading = "Model" if analysis.verdict.withholds else f"Model: {used}"
-    return Finding(
-        text, None if analysis.verdict.withholds else _show(analysis, candidate), (heading, brief)
-    )
+    action = None if analysis.verdict.withholds else _show(analysis, candidate)
+    if picked or view.model_most:
+        action = BACK
+    return Finding(text, action, (heading, brief))
 
 
-def _caveat(analysis: Analysis, view: View, choice: Choice, picked: bool) -> str:
-    labels = analysis.selections.labels
-    if view.model_k and view.model_k != choice.candidate.k and choice.candidate.selector:
+def _caveat(analysis: Analysis, view: View, shown: ShownModel, picked: bool) -> str:
+    labels, candidate = analysis.selections.labels, shown.candidate
+    if picked and view.model_k and view.model_k != candidate.k and candidate.selector:
+        within = f" within {view.model_most}" if view.model_most else ""
         return (
-            f"It is the nearest to k = {view.model_k} that was tested, and may look too good if "
-            "picked for its error."
+            f"It is the nearest to k = {view.model_k} that was tested{within}, and may look too "
+            "good if picked for its error."
         )
-    if choice.corrected:
-        rivals = [labels[name] for name in analysis.models.rivals(choice.candidate)]
+    if shown.corrected:
+        rivals = [labels[name] for name in analysis.models.rivals(candidate)]
         return (
             f"{listing(rivals, 4)} did about as well, so this selector is no winner."
-            if rivals
+            if rivals and not shown.threshold
             else ""
         )
     if picked:
@@ -133,20 +138,17 @@ def selection(analysis: Analysis, view: View, outcome: str, corrected: Corrected
     )
 
 
-def short_list(analysis: Analysis, view: View, choice: Choice, whole: Choice) -> Finding:
+def short_list(analysis: Analysis, view: View, choice: Choice, whole: ShownModel) -> Finding:
     candidate, noun = choice.candidate, analysis.selections.features.noun
-    assert candidate.selector and whole.corrected
-    own = (
-        choice.corrected.error.value
-        if choice.corrected
-        else analysis.models.performance(candidate).error
+    assert candidate.selector and choice.corrected
+    count = len(analysis.models.candidates.columns(candidate))
+    own, of_whole = (
+        error_text(analysis, each.value) for each in (choice.corrected.error, whole.error)
     )
-    count = len(analysis.models.columns(candidate))
     text = (
         "No short list was clearly as good. The best is "
-        f"{analysis.selections.labels[candidate.selector]}'s: {counted(count, noun)} "
-        f"{'gives' if count == 1 else 'give'} {error_text(analysis, own)}, against "
-        f"{error_text(analysis, whole.corrected.error.value)}."
+        f"{analysis.selections.labels[candidate.selector]}'s {counted(count, noun)}, with a "
+        f"corrected {error_name(analysis)} of {own}, against {of_whole}."
     )
     place, k = (
         list(analysis.selections.runs).index(candidate.selector),
@@ -183,16 +185,14 @@ def test_error(analysis: Analysis, view: View, score: Score, whole: Score | None
     notes = [worded(each) for each in score.notes]
     if not score.cases:
         return Finding(sentence("There is no test error.", *notes))
-    settings, name = (
-        analysis.results.settings,
-        "balanced error" if analysis.target.classes else "RMSEP",
-    )
+    settings, merit = analysis.results.settings, leading(score.merits)
+    name = merit.metric.label.lower() if analysis.target.classes else "RMSEP"
     text = (
         f"On the {len(score.cases.row)} test samples its {name} is "
-        f"{_interval(analysis, score.merits[0].interval)}"
+        f"{_interval(analysis, merit.interval)}"
     )
     if whole and whole.cases and whole is not score:
-        against = error_text(analysis, whole.merits[0].interval.value)
+        against = error_text(analysis, leading(whole.merits).interval.value)
         text += f", against {against} for {candidate_name(analysis, analysis.models.whole)}"
     if settings.test_share and settings.test_split == "kennard_stone":
         notes.append(
@@ -206,25 +206,29 @@ def test_error(analysis: Analysis, view: View, score: Score, whole: Score | None
     return Finding(sentence(f"{text}.", *notes))
 
 
-def threshold(analysis: Analysis, view: View, threshold: Threshold) -> Finding:
-    positive = f"“{analysis.target.classes[threshold.positive]}”"
-    cut = (
-        f"With the threshold set for a specificity of {view.specificity:.0%},"
-        if view.specificity
-        else "At its own threshold,"
-    )
+def threshold(analysis: Analysis, view: View, shown: ShownModel, positive: int) -> Finding:
+    if shown.threshold:
+        found, cleared = shown.threshold.sensitivity, shown.threshold.specificity
+        wanted = written(100 * (view.specificity or 0))
+        cut = f"With the threshold set for a specificity of {wanted}%,"
+        picked = "the model and the threshold" if shown.corrected else "the threshold"
+        caveat = f"That is corrected for the choosing of {picked}."
+    else:
+        own = {m.metric.name: m.interval for m in shown.performance.merits if m.label == positive}
+        found, cleared = own["sensitivity"], own["specificity"]
+        cut, caveat = "At its own threshold,", "That is uncorrected."
+    name = f"“{analysis.target.classes[positive]}”"
     text = (
-        f"{cut} the model finds {with_interval(threshold.sensitivity, 'share')} of {positive}, and "
-        f"clears {with_interval(threshold.specificity, 'share')} of the others."
+        f"{cut} the model finds {with_interval(found, 'share')} of {name}, and clears "
+        f"{with_interval(cleared, 'share')} of the others. {caveat}"
     )
-    if view.specificity:
-        text += " That allows for the threshold's having been picked."
     if view.prevalence:
         right = [
-            "–" if np.isnan(v) else f"{v:.0%}" for v in threshold.predictive_values(view.prevalence)
+            "–" if np.isnan(v) else f"{v:.0%}"
+            for v in predictive_values(found.value, cleared.value, view.prevalence)
         ]
         text += (
-            f" Where {100 * view.prevalence:.3g}% are {positive}, {right[0]} of its positive "
+            f" Where {100 * view.prevalence:.3g}% are {name}, {right[0]} of its positive "
             f"results would be right, and {right[1]} of its negative ones."
         )
     return Finding(text)

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from fsviz.analysis.anonymous import anonymous_checksums, anonymous_settings, anonymous_title
 from fsviz.analysis.findings import model_findings
 from fsviz.analysis.stretches import span_name, unbroken
 from fsviz.analysis.study import Analysis
@@ -12,10 +13,11 @@ from fsviz.analysis.view import View
 from fsviz.data import counted, listing
 from fsviz.metrics.intervals import FigureOfMerit
 from fsviz.models.declaration import Linear
+from fsviz.notes import note
 from fsviz.prediction.final import FinalModel
 from fsviz.prediction.predictor import Predictions, Predictor, coded
 from fsviz.views.findings import finding
-from fsviz.views.notes import remarks
+from fsviz.views.notes import remarks, worded
 from fsviz.views.words import amount, candidate_name, capitalised, caution, with_interval
 
 PREDICTION_COLUMNS = (
@@ -38,7 +40,7 @@ def shown_predictor(
     used = candidate_name(analysis, analysis.models.shown(view).candidate)
     used = counted(len(model.features), model.features.noun) if other else used
     about = {
-        "study": name,
+        "study": anonymous_title(name, results),
         "description": (
             f"{capitalised(model_kind(analysis, model))} of {predictor.target} from {used}, "
             f"fitted on {counted(len(analysis.studied.samples), 'sample')}."
@@ -46,15 +48,23 @@ def shown_predictor(
         "error": "Its error was not measured."
         if other
         else " ".join(each.text for each in said if each.code != "short_list"),
+        "strangers": strangers_line(predictor),
         "to_measure": to_measure(model),
         "verdict": analysis.verdict.status,
         "warning": caution(analysis),
         "privacy": HOLDS_SPECTRA if model.holds_training_rows else "",
-        "settings": results.settings.model_dump(mode="json"),
-        "checksums": dict(results.data.source.checksums),
+        "settings": anonymous_settings(results).model_dump(mode="json"),
+        "checksums": dict(anonymous_checksums(results.data.source)),
         "versions": dict(analysis.selections.versions),
     }
     return replace(predictor, about=about)
+
+
+def strangers_line(predictor: Predictor) -> str:
+    if not predictor.strangers_accepted:
+        return ""
+    accepted = predictor.strangers_accepted[0]
+    return worded(note("strangers", accepted=accepted, moved=bool(predictor.move)))
 
 
 def model_kind(analysis: Analysis, model: FinalModel) -> str:

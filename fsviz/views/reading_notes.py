@@ -3,18 +3,18 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from fsviz.data import UNIT_SYMBOLS, counted, listing
+from fsviz.data import UNIT_SYMBOLS, UNNAMED, counted, listing
 from fsviz.reading.rankings.meanings import MEANINGS
 
 Words = dict[str, Callable[..., str]]
 
 
 def _listed(items: Sequence[Any], most: int = 6) -> str:
-    return listing([str(item) for item in items], most)
+    return UNNAMED if UNNAMED in items else listing([str(item) for item in items], most)
 
 
 def _quoted(names: Sequence[str], most: int = 6) -> str:
-    return listing([f"“{name}”" for name in names], most)
+    return f"({UNNAMED})" if UNNAMED in names else listing([f"“{name}”" for name in names], most)
 
 
 def _kinds(kinds: Sequence[Any]) -> str:
@@ -254,7 +254,12 @@ ROLES: Words = {
         "Labels that differ only in case or spaces are one class: "
         f"{listing([f'“{odd}” as “{usual}”' for odd, usual in spellings])}."
     ),
-    "excluded": lambda names: f"Excluded: {_listed(names, 200)}.",
+    "excluded": lambda names: (
+        f"Excluded: {len(names)}, {UNNAMED}."
+        if UNNAMED in names
+        else f"Excluded: {_listed(names, 200)}."
+    ),
+    "columns_excluded": lambda columns: f"Columns excluded: {_listed(columns, 200)}.",
     "unlabelled": lambda column, samples: (
         f"Set aside for having no “{column}”: {counted(len(samples), 'sample')} "
         f"({_listed(samples)})."
@@ -364,6 +369,10 @@ NEW_ROWS: Words = {
 
 WORDS: Words = {
     "text": lambda text, **_: str(text),  # earlier formats stored sentences
+    "withheld": lambda: (
+        "A warning about the input is left out here, as it may name a sample. The study's page and "
+        "findings.csv have it."
+    ),
     **FORMATS,
     **LAYOUT,
     **AXIS,
@@ -374,7 +383,8 @@ WORDS: Words = {
 # The codes that belong in the methods paragraph: what was left out, converted or grouped.
 FOR_METHODS = {
     "excluded_by_file", "asd_referenced", "values_made_alike", "axes_differ", "interpolated",
-    "features_not_shared", "text_counted_missing", "excluded", "unlabelled", "classes_left_out",
+    "features_not_shared", "text_counted_missing", "excluded", "columns_excluded",
+    "unlabelled", "classes_left_out",
     "quality_controls", "empty_features", "gives_target_away", "replicates_together",
     "shared_features_only", "test_rows_left_out", "test_rows_changed",
 }  # fmt: skip

@@ -66,7 +66,7 @@ def study_flags(analysis: Analysis, view: View) -> list[str]:
     flags, rows = spectra_flags(analysis.samples.screening), analysis.results.partition.studied_rows
     if analysis.results.choice and not analysis.verdict.withholds:
         candidate = analysis.models.published.by_rule[view.model_rule].candidate
-        for row, note in mispredicted(analysis.models.performance(candidate).cases).items():
+        for row, note in mispredicted(analysis.models.candidates.cases(candidate)).items():
             flags[rows[row]] = "; ".join(filter(None, [flags[rows[row]], remarks([note])]))
     return flags
 

@@ -112,12 +112,27 @@ WORDS: dict[str, Callable[..., str]] = {
     "test_rows_unusable": lambda where, why: (
         f"The rows with {where.replace('=', ' = ')} seem to be a test set, but were studied. {why}"
     ),
+    "classes_lacking": lambda classes: (
+        f"No sample here is {listing(quoted(classes)).replace('” and ', '” or ')}, so there is no "
+        "balanced error."
+    ),
     "too_few_to_score": lambda: "Fewer than two samples have both a label and a prediction.",
     "another_instrument": lambda odd, count: (
         f"{odd} of {count} samples are odd in the same way, as if from another instrument. The "
         "predictions cannot be trusted until the model is moved to it (fsviz transfer)."
     ),
+    "strangers": lambda accepted, moved=False: (
+        "A sample of a kind that the model was not trained on may still be given one of its "
+        f"classes. With each class left out in turn, {accepted:.0%} of its samples passed for "
+        f"another{', and the move has widened the limits since' if moved else ''}."
+    ),
     # Of one sample.
+    "needs_value": lambda features: (
+        f"it has no value at {listing(list(features), 4)}, and the prediction depends on that"
+    ),
+    "by_threshold": lambda likeliest, positive: (
+        f"“{likeliest}” is likelier, but the threshold that was set for “{positive}” decides"
+    ),
     "cannot_preprocess": lambda why: str(why),
     "far_out": lambda ratio: (
         f"far from the others in their usual ways of varying (T² is {written(ratio, 3)} times its "

@@ -7,6 +7,7 @@ import pandas as pd
 from fsviz.data import counted, listing
 from fsviz.prediction.predictor import Predictor
 from fsviz.prediction.transfer import Transfer
+from fsviz.views.predictor import strangers_line
 from fsviz.views.words import amount, sentence
 
 
@@ -29,8 +30,14 @@ def errors_table(made: Transfer) -> pd.DataFrame:
 def recorded(made: Transfer) -> Predictor:
     """The moved model, whose file says how it was made and how well it did."""
     predictor, standards, (before, after) = made.predictor, made.standards, _levels(made)
-    about, move, count = predictor.about, predictor.move, len(standards.new)
-    assert move
+    about, move, count = predictor.about, predictor.move, standards.count
+    record = {"transfer": {"standards": count, "before": made.before, "after": made.after}}
+    if not (made.helps and move):
+        error = (
+            f"On {counted(count, 'standard')} from another instrument, its {_name(made)} is "
+            f"{before}. Every move made that worse, so it predicts as it did."
+        )
+        return replace(predictor, about=about | record | {"error": error})
     basis = "with reference values" if standards.old is None else "measured on both"
     if standards.by_order:
         basis += " and paired by their order"
@@ -55,6 +62,6 @@ def recorded(made: Transfer) -> Predictor:
             "So few give only a rough figure." if count < 20 else "",
         ),
         "to_measure": measure,
-        "transfer": {"standards": count, "before": made.before, "after": made.after},
+        "strangers": strangers_line(predictor),
     }
-    return replace(predictor, about=about | changed)
+    return replace(predictor, about=about | record | changed)

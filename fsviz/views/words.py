@@ -69,7 +69,7 @@ def candidate_name(analysis: Analysis, candidate: Candidate) -> str:
     label = selections.labels[candidate.selector]
     name = f"{label} at k = {candidate.k}"
     if selections.runs[candidate.selector].unordered:
-        name = f"{label}'s set of {len(analysis.models.columns(candidate))}"
+        name = f"{label}'s set of {len(analysis.models.candidates.columns(candidate))}"
     return f"{name}, with no correction" if candidate.uncorrected else name
 
 

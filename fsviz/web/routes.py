@@ -72,7 +72,7 @@ def register(server: Flask, site: Site) -> None:
             export = Export(record.name, analysis, view)
             if view.compare and file in (COMPARISON, "report.html", "tables.xlsx"):
                 with suppress(InputError):  # the page says that the other study is gone
-                    export.compared = site.comparison(study, view)
+                    export.compared = site.comparison(study, view, shared=file == "report.html")
             stream = io.BytesIO()
             export.write(file, stream)
         return _attachment(stream, export.download_name(file))

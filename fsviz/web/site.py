@@ -166,7 +166,7 @@ class Site:
             and self.jobs.status(other.id).parts
         }
 
-    def comparison(self, study: str, view: View) -> Comparison:
+    def comparison(self, study: str, view: View, shared: bool = False) -> Comparison:
         assert view.compare
         try:
             label = _label(self.store.record(view.compare), self.store.record(study))
@@ -175,6 +175,8 @@ class Site:
             raise InputError(
                 "The study compared with has been deleted, or cannot be opened."
             ) from None
+        if shared:  # its name, and the choices that tell it apart, may name samples
+            label = "another study of the same files"
         return Comparison.of(self.library.analysis(study), view, other, label)
 
     def adopt(self, upload: str) -> list[Record]:

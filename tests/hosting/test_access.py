@@ -1,6 +1,7 @@
 import sys
 
 import pytest
+import requests
 from client import Client
 from made import SAMPLES
 from served import Server
@@ -114,12 +115,19 @@ def started(tmp_path, monkeypatch, capsys):
         def run(self):
             pass
 
+    def browser(address):
+        pages = (tmp_path / "home").iterdir()
+        opened.append((address, {p: (p.read_text(), p.stat().st_mode) for p in pages}))
+
     opened = []
     monkeypatch.setattr("fsviz.web.server.create_server", lambda *_, **__: Unbound())
     monkeypatch.setattr("fsviz.web.server.threadpool_limits", lambda _: None)
     monkeypatch.setattr("fsviz.web.jobs.Jobs.warm_up", lambda self: None)
     monkeypatch.setattr("signal.signal", lambda *_: None)
-    monkeypatch.setattr("webbrowser.open", opened.append)
+    monkeypatch.setattr("webbrowser.open", browser)
+    monkeypatch.setattr("pathlib.Path.home", lambda: tmp_path / "home")
+    monkeypatch.delenv("WSL_DISTRO_NAME", raising=False)
+    (tmp_path / "home").mkdir()
 
     def start(**config):
         serve(Config(data_dir=tmp_path, port=0, **config), open_browser=True)
@@ -132,9 +140,24 @@ def test_the_first_line_is_a_link_and_the_browser_gets_a_private_file(started, t
     printed, opened = started(host="0.0.0.0")
     link = f"http://127.0.0.1:0/?token={(tmp_path / 'token').read_text()}"
     assert printed.out.splitlines()[0].endswith(link) and not printed.err
-    page = tmp_path / "open.html"
-    assert opened == page.as_uri() and link in page.read_text()
-    assert sys.platform == "win32" or page.stat().st_mode & 0o077 == 0
+    [(page, (text, mode))] = opened[1].items()
+    assert opened[0] == page.as_uri() and link in text and not page.name.startswith(".")
+    assert sys.platform == "win32" or mode & 0o077 == 0
+    assert not page.exists()
+
+
+def test_under_wsl_the_browser_gets_the_link(started, monkeypatch):
+    monkeypatch.setenv("WSL_DISTRO_NAME", "Ubuntu")
+    printed, (address, _) = started()
+    assert printed.out.splitlines()[0].endswith(address)
+
+
+def test_the_cookie_is_secure_behind_https(tmp_path):
+    with Server(tmp_path) as server:
+        for scheme in ("http", "https"):
+            headers = {"X-Forwarded-Proto": scheme}
+            answer = requests.get(server.link, headers=headers, allow_redirects=False)
+            assert ("Secure" in answer.headers["Set-Cookie"]) == (scheme == "https")
 
 
 def test_a_server_with_no_protection_warns(started):

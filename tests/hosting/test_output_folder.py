@@ -1,5 +1,6 @@
 """What fsviz writes: all or nothing, and never over a file that is not its own."""
 
+import errno
 import os
 import re
 import shutil
@@ -15,6 +16,7 @@ from made import SAMPLES, noise
 
 import fsviz
 from fsviz.cli import main
+from fsviz.writing import transaction
 
 SMALL = SAMPLES / "layouts/spectra_in_rows.csv"
 TINY = {"selectors": "anova_f", "folds": 3, "repeats": 1, "shuffles": 0}
@@ -30,7 +32,7 @@ def earlier(tmp_path):
     """What the folder holds: a study, one of its figures, and a file of the user's."""
     fsviz.run_study(noise(), **TINY).save(tmp_path)
     (tmp_path / "figures").mkdir()
-    (tmp_path / "figures/map.svg").write_text("earlier")
+    (tmp_path / "figures/map.svg").write_text('<svg class="main-svg" width="180mm"/>')
     (tmp_path / "notes.txt").write_text("mine")
     return contents(tmp_path)
 
@@ -161,6 +163,82 @@ def test_predict_replaces_only_its_own_table_unasked(tmp_path, capsys):
     assert predict(out)[0] == 0 and out.stat().st_mode == mode
     out.write_text(out.read_text().replace("warning", "warning,my note"))
     assert predict(out)[0] == 2 and predict(out, "--overwrite")[0] == 0
+
+
+@pytest.mark.parametrize("text", ["\nmy notes\n", "sample,predicted,warning\na,b,,check this\n"])
+def test_predict_leaves_any_other_file(tmp_path, capsys, text):
+    fsviz.run_study(fsviz.read(SMALL), **TINY).save(tmp_path)
+    (out := tmp_path / "mine.csv").write_text(text)
+    assert command(capsys, "predict", tmp_path / "model.json", SMALL, "--out", out)[0] == 2
+    assert out.read_text() == text
+
+
+@pytest.mark.parametrize("verb", ["predict", "transfer"])
+def test_no_detour_leads_onto_an_input(tmp_path, capsys, verb):
+    fsviz.run_study(fsviz.read(SMALL), **TINY).save(tmp_path)
+    own, before = shutil.copy(SMALL, tmp_path / "in.csv"), contents(tmp_path)
+    out = "--out", tmp_path / "nowhere/../in.csv", "--overwrite"
+    assert "one of the inputs" in command(capsys, verb, tmp_path / "model.json", own, *out)[1]
+    assert contents(tmp_path) == before
+
+
+def test_a_model_is_never_saved_over_what_it_came_from(tmp_path):
+    own = Path(shutil.copy(SMALL, tmp_path / "in.csv"))
+    study = fsviz.run_study(fsviz.read(own), **TINY)
+    study.save(tmp_path)
+    opened = fsviz.open_study(tmp_path / "study.fsviz").model()
+    before = contents(tmp_path)
+    for model, name in (
+        (study.model(), "in.csv"),
+        (opened, "study.fsviz"),
+        (fsviz.open_model(tmp_path / "model.json"), "nowhere/../in.csv"),
+    ):
+        with pytest.raises(fsviz.InputError, match="one of the inputs"):
+            model.save(tmp_path / name, overwrite=True)
+    assert contents(tmp_path) == before
+
+
+@pytest.mark.parametrize("name", ["metrics.csv", "reduced.csv", "settings.json", "report.html"])
+@pytest.mark.parametrize("among_results", [False, True])
+def test_overwriting_spares_a_file_that_fsviz_did_not_write(tmp_path, capsys, name, among_results):
+    if among_results:
+        fsviz.run_study(noise(), **TINY).save(tmp_path)
+    (tmp_path / name).write_text("sample,weight\na,1\n")
+    before = contents(tmp_path)
+    status, said = command(capsys, "run", SMALL, "--out", tmp_path, *QUICK)
+    assert status == 2 and "not a file that fsviz wrote" in said and contents(tmp_path) == before
+
+
+@pytest.mark.parametrize("file", ["spectra_in_rows.csv", "ranks_in_rows.csv"])
+def test_every_file_of_a_study_is_known_again(tmp_path, capsys, file):
+    (tmp_path / "figures").mkdir()
+    (tmp_path / "figures/map.png").write_text("my own map")
+    for _ in range(2):
+        assert command(capsys, "run", SMALL.with_name(file), "--out", tmp_path, *QUICK)[0] == 0
+    assert (tmp_path / "figures/map.png").read_text() == "my own map"
+
+
+@on_linux
+@pytest.mark.parametrize("code", [errno.ENOLCK, errno.ENOTSUP])
+def test_a_share_without_locks_takes_results_and_keeps_a_second_run_out(
+    tmp_path, monkeypatch, code
+):
+    def refuse(*_):
+        raise OSError(code, os.strerror(code))
+
+    study = fsviz.run_study(noise(), **TINY)
+    monkeypatch.setattr("fcntl.flock", refuse)
+    with transaction(tmp_path, "a study"), pytest.raises(fsviz.InputError, match="Another fsviz"):
+        study.save(tmp_path)
+    killed = f"""
+import fcntl, os, pathlib, fsviz.writing
+def refuse(*_): raise OSError({code}, "")
+fcntl.flock = refuse
+with fsviz.writing.transaction(pathlib.Path({str(tmp_path)!r}), "a study"): os._exit(0)
+"""
+    subprocess.run([sys.executable, "-c", killed], check=True)
+    study.save(tmp_path)
+    assert (tmp_path / "study.fsviz").exists() and not list(tmp_path.glob(".*"))
 
 
 def test_the_users_own_warning_file_stays_and_fsvizs_goes(tmp_path):

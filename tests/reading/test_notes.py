@@ -35,4 +35,4 @@ def test_every_code_has_words_that_take_its_data():
     found = list(recorded())
     for code, names in found:
         inspect.signature(WORDS[code]).bind(**dict.fromkeys(names))
-    assert {code for code, _ in found} | {"text"} == WORDS.keys() > FOR_METHODS
+    assert {code for code, _ in found} | {"text", "withheld"} == WORDS.keys() > FOR_METHODS

@@ -2,8 +2,9 @@ import numpy as np
 import pandas as pd
 import pytest
 from made import noise
+from sklearn.exceptions import NotFittedError
 from sklearn.feature_selection import SelectKBest, f_classif
-from sklearn.linear_model import LogisticRegression
+from sklearn.linear_model import LogisticRegression, RidgeClassifier
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 from sklearn.utils.estimator_checks import check_estimator
@@ -51,3 +52,22 @@ def test_shrinkage_lda_equals_its_formula(features):
     expected = np.abs(np.linalg.solve(shrunk, (means[1] - means[0]) / within.std(axis=0)))
     found = fsviz.selectors.shrinkage_lda(X, y)
     assert found / found.max() == pytest.approx(expected / expected.max())
+
+
+def test_a_failed_fit_leaves_it_unfitted():
+    X, y = np.random.default_rng(0).normal(size=(20, 6)), np.arange(20) % 2
+    selector = SelectTopK(k=2).fit(X, y)
+    with pytest.raises(ValueError, match="k must be"):
+        selector.set_params(k=0).fit(X, y)
+    with pytest.raises(NotFittedError):
+        selector.transform(X)
+
+
+def test_options_reach_your_own_selector():
+    def nearest(X, y, to=0):
+        return -np.abs(np.arange(X.shape[1]) - to) - 2.0
+
+    X, y = np.random.default_rng(0).normal(size=(20, 6)), np.arange(20) % 2
+    assert SelectTopK(nearest, 1, options={"to": 4}).fit(X, y).get_support(True).tolist() == [4]
+    stiff = SelectTopK(RidgeClassifier(), 1, options={"alpha": 1e6}).fit(X, y)
+    assert stiff.scores_ == pytest.approx(np.abs(RidgeClassifier(1e6).fit(X, y).coef_).ravel())

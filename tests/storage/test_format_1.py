@@ -81,7 +81,7 @@ def test_a_settings_file_keeps_the_defaults_of_its_release(file, name, tmp_path)
 
 
 def test_a_newer_settings_file_is_called_newer(tmp_path):
-    (tmp_path / "new.json").write_text('{"version": 4, "omens": []}')
+    (tmp_path / "new.json").write_text('{"version": 5, "omens": []}')
     given = [FIXTURES / "spectra.csv", "--settings", tmp_path / "new.json", "--out", tmp_path]
     with pytest.raises(fsviz.InputError, match="newer fsviz"):
         commands(["run", *map(str, given)], standalone_mode=False)
@@ -118,9 +118,9 @@ def test_a_data_folder_opens_wherever_its_upgrade_stopped(writes, tmp_path, monk
         for table in ("error", "ranks", "stability")[: 3 if writes == 99 else 1]:
             as_released(client.get(f"/study/{record.id}/{table}.csv").data, f"{name}_{table}")
     with diskcache.Cache(folder / "studies") as cache:
-        assert cache["format"] == "3"
+        assert cache["format"] == "4"
         assert all(
-            json.loads(cache[f"study/{r.id}/record"])["version"] == 3 for r in records.values()
+            json.loads(cache[f"study/{r.id}/record"])["version"] == 4 for r in records.values()
         )
 
 

@@ -107,7 +107,7 @@ def test_every_model_is_saved_whole(name, tmp_path, recwarn):
 @pytest.mark.parametrize(
     ("change", "reason"),
     [
-        (lambda d: d.update(version=3), "newer"),
+        (lambda d: d.update(version=4), "newer"),
         (
             lambda d: d["model"]["members"][0]["preprocessor"]["transforms"][0].update(
                 step="magic"

@@ -60,7 +60,7 @@ def rewritten(saved, tmp_path):
 @pytest.mark.parametrize(
     "change",
     [
-        lambda document, _: document.update(version=4, data=None),
+        lambda document, _: document.update(version=5, data=None),
         lambda document, _: document["settings"].update(sharpness=3),
         lambda document, _: document["settings"].update(selectors=["oracle"]),
         lambda document, _: document["parts"]["selections"].update(sharpness=3),
@@ -85,7 +85,7 @@ def test_the_stored_settings_leave_nothing_unsaid(tmp_path):
     assert unused == {"preset", "test_share"}
     assert settings["study"]["options"] == {"relieff": {"neighbours": 10}}
     assert stored["parts"]["selections"]["own_selectors"] == settings["own_selectors"] == ["gap"]
-    assert stored["version"] == settings["version"] == 3
+    assert stored["version"] == settings["version"] == 4
 
 
 def put(array, where):

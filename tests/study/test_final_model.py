@@ -45,7 +45,9 @@ def test_the_correction_equals_a_plain_bootstrap(quantity):
     assert found.value == pytest.approx(np.mean(scores) ** root)
     low, high = np.percentile(np.power(scores, root), [2.5, 97.5])
     assert found.low <= low + 1e-12 and found.high >= high - 1e-12
-    assert not quantity or (found.low, found.high) == pytest.approx((low, high))
+    if quantity:
+        factor = max(found.value / low, high / found.value) ** np.sqrt(2)
+        assert (found.low, found.high) == pytest.approx(found.value * factor ** np.array([-1, 1]))
 
 
 def figure(study, set, **view):

@@ -72,7 +72,7 @@ def test_a_spectrum_of_noise_is_flagged_and_can_be_left_out_without_a_name(tmp_p
     assert study.table("samples").role[30] == "left out"
     without = given | {"data": np.delete(values, 30, 0), "target": corn.Oil.drop(30)}
     assert study.error.equals(fsviz.run_study(**without).error)
-    assert "left out (1): “31”" in (tmp_path / "report.html").read_text("utf-8")
+    assert "left out (1): “no. 31”" in (tmp_path / "report.html").read_text("utf-8")
     assert (
         fsviz.open_study(tmp_path / "study.fsviz").table("samples").equals(study.table("samples"))
     )

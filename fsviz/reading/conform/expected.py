@@ -11,6 +11,7 @@ from fsviz.reading.ordinate import RATIOS, converted, mismatch, ordinate_of_shap
 from fsviz.reading.table import Table
 
 WIDEST = 10  # points that a straight line may stand in for
+FEWEST_POINTS = 20  # fewer are readings at picked places, whose neighbours are far away
 MOST_OPAQUE = 0.1  # of a spectrum's points, at which transmittance is 0 or less
 
 
@@ -89,7 +90,7 @@ def _by_name(table: Table, expected: Expected) -> tuple[Floats, Mask]:
 def bridged(row: Floats, measured: Mask, axis: Floats) -> Floats:
     """With each short gap filled from its neighbours, and a point at an end from the next."""
     gaps, known = np.flatnonzero(np.isnan(row) & measured), np.flatnonzero(~np.isnan(row))
-    if not known.size:
+    if len(known) < FEWEST_POINTS:
         return row
     after = np.searchsorted(known, gaps)
     left, right = known[np.maximum(after - 1, 0)], known[np.minimum(after, len(known) - 1)]

@@ -136,7 +136,7 @@ def _table(
             faults[i] = record("wrong_length", "warning", file=body.name, line=body.line(i))
     annotations = annotations_of(body, names, np.setdiff1d(np.arange(body.shape[1]), columns))
     table = Table(body.name, cells.numbers, features, sample_names(annotations), annotations)
-    return (table, faults) if table.samples or body.flipped else _with_blanks(table, faults, body)
+    return (table, faults) if body.flipped else _with_blanks(table, faults, body)
 
 
 def _are_samples(body: Grid, columns: Ints, corner: str) -> Mask:
@@ -157,10 +157,13 @@ def _are_samples(body: Grid, columns: Ints, corner: str) -> Mask:
 
 
 def _with_blanks(table: Table, faults: Faults, body: Grid) -> tuple[Table, Faults]:
-    """Rows with no names go by their order, so an empty one between them must keep its place."""
+    """Results are pasted beside the rows, so an empty one between them must keep its place."""
     lines = body.lines[body.rows]
     places = [at for at in np.searchsorted(lines, body.blank_lines).tolist() if 0 < at < len(lines)]
+    if (np.diff(body.lines) > 1).all():  # double spacing, as Windows makes of some line ends
+        places = []
     values = np.insert(table.values, places, np.nan, axis=0)
     annotations = {name: np.insert(cells, places, "") for name, cells in table.annotations.items()}
     moved = {row + bisect_right(places, row): fault for row, fault in faults.items()}
-    return replace(table, values=values, annotations=annotations), moved
+    samples = table.samples and tuple(np.insert(np.array(table.samples, object), places, ""))
+    return replace(table, values=values, samples=samples, annotations=annotations), moved

@@ -63,4 +63,8 @@ def _as_stated(data: Dataset) -> Table:
     if with_code(notes, "unit_guessed"):
         features = replace(features, unit="none")
     ordinate = "unknown" if with_code(notes, "ordinate_guessed") else data.ordinate
-    return Table(data.source.name, data.values, features, data.samples, columns, None, ordinate)
+    # Rows that had no names were given their numbers, which no column holds.
+    numbered = data.samples == tuple(map(str, data.row_numbers.tolist()))
+    held = any(tuple(cells.tolist()) == data.samples for cells in columns.values())
+    samples = None if numbered and not held and data.rows is None else data.samples
+    return Table(data.source.name, data.values, features, samples, columns, None, ordinate)

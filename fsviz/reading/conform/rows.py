@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from fsviz.data import Array, Dataset, Features, Floats, InputError, Source
+from fsviz.data import Array, Dataset, Features, Floats, InputError, Mask, Source
 from fsviz.notes import Note, with_code
 from fsviz.reading.choices import Choices, Guess
 from fsviz.reading.conform.expected import Expected, aligned, bridged, conversions
@@ -50,6 +50,8 @@ class NewRows:
     guesses: tuple[Guess, ...] = ()  # for the reading controls
     columns: Mapping[str, Array] | None = None  # whatever else the input says of the rows
     groups_name: str | None = None
+    bridged: Mask | None = None  # the cells that were filled from their neighbours
+    named: bool = False  # the samples have names, and not only their places
 
 
 class Unusable(InputError):
@@ -67,6 +69,8 @@ class _Part:
     table: Table
     faults: Faults
     remarks: list[tuple[Note, ...]]
+    bridged: Mask
+    named: bool
 
 
 def are_files(given: Given) -> bool:
@@ -109,6 +113,8 @@ def conform(given: Given, expected: Expected, choices: Mapping[str, Any] | None 
         tuple(log.ordered_guesses()),
         table.annotations,
         grouping.name if grouping else None,
+        np.vstack([part.bridged for part in parts])[table.row_numbers - 1],
+        all(part.named for part in parts),
     )
 
 
@@ -150,10 +156,12 @@ def _read(
         except InputError as error:
             nothing = np.full((1, len(expected.features)), np.nan)
             unread = Table(file.name, nothing, expected.features, None)
-            parts = [_Part(unread, {0: record(UNUSABLE, "warning", reason=str(error))}, [()])]
+            fault = record(UNUSABLE, "warning", reason=str(error))
+            parts = [_Part(unread, {0: fault}, [()], nothing > 0, True)]
         for part in parts:
             names = _names(part.table, file, len(parts) == 1, len(members) == 1)
-            yield replace(part, table=replace(part.table, samples=names))
+            named = part.named or len(names) == 1  # by its file
+            yield replace(part, table=replace(part.table, samples=names), named=named)
 
 
 def _laid_out(
@@ -223,6 +231,7 @@ def _conformed(table: Table, faults: Faults, expected: Expected, log: ReadingLog
         faults[i] = record("not_a_number", "warning", text="inf", place=f"“{features.names[j]}”")
     values = np.where(np.isinf(values), np.nan, values)
     remarks: list[tuple[Note, ...]] = [()] * count
+    filled = np.zeros(values.shape, bool)
     if features.axis is not None and features.unit != "m/z":
         said = log.decide("ordinate", table.ordinate)
         for (source, wanted), rows in conversions(values, said, expected).items():
@@ -231,9 +240,16 @@ def _conformed(table: Table, faults: Faults, expected: Expected, log: ReadingLog
                 remarks[i] = (record("row_converted", source=source, into=wanted),)
         for i in np.flatnonzero((np.isnan(values) & measured).any(axis=1)).tolist():
             gaps, values[i] = np.isnan(values[i]), bridged(values[i], measured, features.axis)
-            if filled := (gaps & ~np.isnan(values[i]) & expected.needed).sum():
-                remarks[i] += (record("gap_filled", count=filled),)
+            filled[i] = gaps & ~np.isnan(values[i])
+            if used := (filled[i] & expected.needed).sum():
+                remarks[i] += (record("gap_filled", count=used),)
     for i in np.flatnonzero(np.isnan(values[:, expected.needed]).all(axis=1)).tolist():
         faults.setdefault(i, record("empty_row", "warning"))
     values[list(faults)] = np.nan
-    return _Part(replace(table, values=values, features=features), faults, remarks)
+    return _Part(
+        replace(table, values=values, features=features),
+        faults,
+        remarks,
+        filled,
+        table.samples is not None,
+    )

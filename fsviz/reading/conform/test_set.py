@@ -15,7 +15,7 @@ from fsviz.reading.conform.rows import Given, NewRows, Unusable, are_files, conf
 from fsviz.reading.formats.text import unicode_of
 from fsviz.reading.labels import as_numbers, as_text, key, tidied
 from fsviz.reading.log import question, record
-from fsviz.reading.roles.left_out import is_quality_control
+from fsviz.reading.roles.left_out import is_quality_control, without_columns
 from fsviz.reading.roles.replicates import is_made_up
 from fsviz.reading.table import distinct
 from fsviz.target import Target
@@ -41,10 +41,23 @@ def with_test_set(data: Dataset | Rankings, test: Given, y: Any = None) -> Datas
             raise InputError(f"It has no “{data.labels.name}”. For such samples, use Predict.")
         if len(truth) != len(new.samples):
             raise InputError(f"It has {len(new.samples)} rows, but {len(truth)} labels.")
+        excluded = dict(data.source.choices).get("exclude", ())
+        gone = {name: cells for name, cells in (new.columns or {}).items() if name in excluded}
         kept, notes = _kept(data, new, truth)
+        if any(np.array_equal(cells, new.samples) for cells in gone.values()):
+            notes = [_by_number(each, new.samples, data.row_numbers.max()) for each in notes]
     except InputError as error:
         raise Unusable(f"{title} cannot be used. {error}", getattr(error, "guesses", ())) from None
-    return _joined(data, new, truth, kept, notes)
+    joined = _joined(data, new, truth, kept, notes)
+    gone = {name: cells[kept] for name, cells in gone.items()}
+    return without_columns(joined, gone, np.asarray(joined.test))
+
+
+def _by_number(said: Note, samples: tuple[str, ...], before: int) -> Note:
+    if "samples" not in said.data:
+        return said
+    numbers = tuple(str(before + 1 + samples.index(name)) for name in said["samples"])
+    return replace(said, data={**said.data, "samples": numbers})
 
 
 def _conformed(data: Dataset, test: Given) -> NewRows:

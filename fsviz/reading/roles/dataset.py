@@ -13,7 +13,7 @@ from fsviz.reading.log import ReadingLog
 from fsviz.reading.roles.bookkeeping import keeps_the_books
 from fsviz.reading.roles.candidates import candidates
 from fsviz.reading.roles.groupings import Grouping, Samples
-from fsviz.reading.roles.left_out import echoes_of, studied_rows, without_excluded
+from fsviz.reading.roles.left_out import echoes_of, studied_rows, without_columns, without_excluded
 from fsviz.reading.roles.replicates import choose_groups, in_doubt
 from fsviz.reading.roles.specimen_columns import filled_down, is_called_specimen
 from fsviz.reading.roles.target import choose_target, typed_target
@@ -24,12 +24,15 @@ from fsviz.target import Target
 def dataset_from(table: Table, log: ReadingLog) -> Dataset:
     table = without_excluded(table, log)
     found = candidates(table, log.choices)
-    name, labels = choose_target(table, found, Samples(table).distances, log), None
+    excluded = [name for name in log.choices.exclude or () if name != log.choices.target]
+    offered = {name: column for name, column in found.items() if name not in excluded}
+    name, labels = choose_target(table, offered, Samples(table).distances, log), None
     found = {n: column if n == name else filled_down(column) for n, column in found.items()}
     echoes: list[str] = []
     if name is not None:
         labels = typed_target(name, found[name], table.names, log)
-        rows = studied_rows(table, name, labels, log)
+        by_number = any(np.array_equal(found.get(each, ()), table.names) for each in excluded)
+        rows = studied_rows(replace(table, samples=None) if by_number else table, name, labels, log)
         table, labels = table.take(rows), labels[rows]
         found = {title: column[rows] for title, column in found.items()}
         echoes = echoes_of(table, name, labels, log)
@@ -44,7 +47,7 @@ def dataset_from(table: Table, log: ReadingLog) -> Dataset:
         log.note("numbers_set_aside", names=aside)
     table = _in_axis_order(_without_empty(table, log), log)
     features, ordinate, technique = kind_of_spectra(table, log)
-    return Dataset(
+    data = Dataset(
         table.values,
         features,
         table.names,
@@ -58,6 +61,8 @@ def dataset_from(table: Table, log: ReadingLog) -> Dataset:
         groups_in_doubt=in_doubt(grouping),
         roles=roles | dict.fromkeys(echoes, "alias"),
     )
+    gone = {each: cells for each, cells in table.annotations.items() if each in excluded}
+    return without_columns(data, gone, np.ones(len(data.samples), bool))
 
 
 def _set_aside(table: Table, names: list[str | None]) -> Table:

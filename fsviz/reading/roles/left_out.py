@@ -1,10 +1,14 @@
 """What is read but not studied: samples without a label, quality controls, and leaked outcomes."""
 
-import numpy as np
+from collections.abc import Mapping
+from dataclasses import replace
 
-from fsviz.data import FEWEST_SPECIMENS, Array, InputError, Ints
+import numpy as np
+import pandas as pd
+
+from fsviz.data import FEWEST_SPECIMENS, Array, Dataset, InputError, Ints, Mask
 from fsviz.reading import words
-from fsviz.reading.choices import Guess
+from fsviz.reading.choices import TOGETHER, Guess
 from fsviz.reading.labels import as_numbers, same_partition
 from fsviz.reading.log import ReadingLog
 from fsviz.reading.table import Table
@@ -15,14 +19,39 @@ EDGE = 3  # features at each end that could be the outcome again
 
 
 def without_excluded(table: Table, log: ReadingLog) -> Table:
-    harmless = [name for name in table.annotations if name in (log.choices.exclude or ())]
-    options = [*table.features.names, *(table.samples or ()), *harmless]
-    excluded: tuple[str, ...] = log.decide("exclude", (), options)
-    if not excluded:
-        return table
-    log.note("excluded", names=excluded)
+    """Features and samples. Other columns go once they have shown which rows are replicates."""
+    columns = [*table.features.names, *table.annotations]
+    excluded: tuple[str, ...] = log.decide("exclude", (), [*columns, *(table.samples or ())])
+    if dropped := [name for name in excluded if name in columns]:
+        log.note("columns_excluded", columns=dropped)
+    if samples := [name for name in excluded if name not in columns]:
+        log.note("excluded", names=samples)
     table = table.keep(np.flatnonzero(~np.isin(table.features.names, excluded)))
-    return table.take(np.flatnonzero(~np.isin(table.samples, excluded))) if table.samples else table
+    if samples and table.samples:
+        return table.take(np.flatnonzero(~np.isin(table.samples, excluded)))
+    return table
+
+
+def without_columns(data: Dataset, excluded: Mapping[str, Array], rows: Mask) -> Dataset:
+    """With no trace of these columns, whose cells are those of `rows`.
+
+    Samples and specimens that they named get numbers.
+    """
+    if not excluded:
+        return data
+    names = np.array(data.samples, object)
+    was_id = any(np.array_equal(cells, names[rows]) for cells in excluded.values())
+    numbers = np.where(rows, data.row_numbers.astype(str), names) if was_id else names
+    groups = data.groups
+    if groups is not None and (
+        was_id or excluded.keys() & set(str(data.groups_name).split(TOGETHER))
+    ):
+        groups = (pd.factorize(groups)[0] + 1).astype(str)
+    columns = {name: cells for name, cells in data.columns.items() if name not in excluded}
+    roles = {name: role for name, role in data.roles.items() if name not in excluded}
+    return replace(
+        data, samples=tuple(numbers.tolist()), groups=groups, columns=columns, roles=roles
+    )
 
 
 def studied_rows(table: Table, name: str, labels: Array, log: ReadingLog) -> Ints:

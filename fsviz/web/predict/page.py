@@ -78,7 +78,8 @@ def _outcome(source: ModelSource, upload: str) -> list[Any]:
     doubts = said(rows.source, "warning", "question")
     return [
         html.H2(f"{rows.source.name}: {tally(found)}"),
-        *(message(text, "warning") for text in (*doubts, *map(worded, found.notes))),
+        *(message(text, "warning") for text in doubts),
+        *(message(worded(each), each.level) for each in found.notes),
         html.P(offer) if with_code(found.notes, "another_instrument") else None,
         html.Ul(
             [html.Li(on_a_page(text)) for text in said(rows.source, "note")], className="notes"

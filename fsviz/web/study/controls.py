@@ -177,6 +177,13 @@ def register(app: Dash) -> None:
         [Input("stability", "clickData"), Input("detail", "clickData")],
         [State("k", "stops"), State("tab", "value")],
     )
+    # A new limit asks for the best model within it, so an earlier pick gives way.
+    app.clientside_callback(
+        "() => [null, null]",
+        [Output("model-selector", "value"), Output("model-k", "value")],
+        Input("model-most", "value"),
+        prevent_initial_call=True,
+    )
     in_browser("settleK", Input("k", "data"))
     in_browser(
         "pickRuns",
