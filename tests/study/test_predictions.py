@@ -120,7 +120,7 @@ def test_a_moved_model_works_on_the_other_instrument(protein, by, tmp_path):
     assert (table.warning != "").mean() <= 0.1
     record = json.loads((tmp_path / "moved.json").read_text("utf-8"))["about"]["transfer"]
     assert record["standards"] == 10 and record["after"] < record["before"] / 2
-    with pytest.raises(fsviz.InputError, match="exists|one of the inputs"):
+    with pytest.raises(fsviz.InputError, match=r"exists|one of the inputs"):
         moved.save(tmp_path / "moved.json")
 
 
