@@ -14,7 +14,7 @@ import pandas as pd
 from benchmarks.workload import workload
 
 ROOT = Path(__file__).parents[1]
-RELEASE = "579ecfd"
+RELEASE = "7fa8955"
 TIMING = """
 import io, sys, tempfile, time, warnings, fsviz
 from fsviz.export.files import Export
@@ -28,22 +28,14 @@ studied = time.process_time()
 Export("", study._analysis, study._analysis.view()).write("tables.xlsx", io.BytesIO())
 print(studied - began, time.process_time() - studied)
 """
-# The release would take most of an hour. Its 19 shuffles make 390 runs, of which ten are timed.
 LARGE = """
 import sys, time, warnings, fsviz
 warnings.simplefilter("ignore")
-def seconds(file, **settings):
-    data = fsviz.read(file, target="class")
-    began = time.process_time()
-    fsviz.run_study(data, workers=1, **settings).findings()
-    return time.process_time() - began
-large, small = sys.argv[1:3]
-seconds(small, repeats=1, shuffles=1)
-if sys.argv[3:]:
-    ten_runs = seconds(large, repeats=1, shuffles=1) - seconds(large, repeats=1, shuffles=0)
-    print(seconds(large, shuffles=0) + 39 * ten_runs)
-else:
-    print(seconds(large))
+large, small = (fsviz.read(file, target="class") for file in sys.argv[1:])
+fsviz.run_study(small, repeats=1, shuffles=1)
+began = time.process_time()
+fsviz.run_study(large, workers=1).findings()
+print(time.process_time() - began)
 """
 
 
@@ -89,6 +81,6 @@ def large() -> None:
         )
         pd.DataFrame(X, labels, axis.round(4)).to_csv(release / "large.csv", float_format="%.6f")
         file, small = release / "large.csv", ROOT / "sample_data/coffee.csv"
-        both = started(ROOT, LARGE, file, small), started(release, LARGE, file, small, "in part")
+        both = [started(source, LARGE, file, small) for source in (ROOT, release)]
         ours, theirs = (float(process.communicate()[0]) for process in both)
-    print(f"{ours:.0f} s against {theirs:.0f} s, which is extrapolated: {ours / theirs:.2f}")
+    print(f"{ours:.0f} s against {theirs:.0f} s: {ours / theirs:.2f}")

@@ -1,67 +1,112 @@
-"""Whether what fsviz says holds: false bands, found bands, verdicts on noise, and its error."""
+"""What Run claims with nothing changed: how often falsely, and how often it finds what is there."""
 
 import os
+import pickle
+import warnings
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
 
 import numpy as np
 from joblib import Parallel, delayed
 from threadpoolctl import threadpool_limits
 
-import fsviz
-from benchmarks.populations import MEASURED, POPULATIONS, Measured, Population
-from fsviz.design.specimens import design_of
-from fsviz.inference.contrasts import Contrasts
-from fsviz.inference.max_t import adjusted_p
+from benchmarks.designs import DESIGNS, Draw, separate_peaks
+from benchmarks.release import RELEASE, last_release, started
+from benchmarks.signals import SIGNALS
+from fsviz.inference.band_test import inference_of
+from fsviz.planning.plan import Plan
+from fsviz.planning.roles import prepared
+from fsviz.planning.settings import Settings
+from fsviz.reading.arrays import dataset_of
 
-HEIGHT = 1.5
-STUDIES = int(os.environ.get("STUDIES", 40))
-TESTS = 400  # the band test alone is quick
-SETTINGS = {"repeats": 1, "workers": 1}
-
-
-def band_test(population: Population, seed: int) -> tuple[bool, bool, bool]:
-    """A false point on noise, a false one beside a band, and the band found."""
-    rng = np.random.default_rng([0, seed])
-    noise, planted = (population.draw(height, rng) for height in (0, HEIGHT))
-    tests = [Contrasts.of(each.data.values, design_of(each.data)) for each in (noise, planted)]
-    with threadpool_limits(1):
-        false, found = (adjusted_p(contrasts, seed) <= 0.05 for contrasts in tests)
-    return false.any(), found[~planted.band].any(), found[planted.band].any()
-
-
-def noise_is_called_reliable(population: Population, seed: int) -> bool:
-    data = population.draw(0, np.random.default_rng([1, seed])).data
-    selectors = "anova_f,relieff"  # the verdict treats any number of selectors alike
-    study = fsviz.run_study(data, seed=seed, selectors=selectors, folds=5, **SETTINGS)
-    return study.table("findings").code[0] == "reliable"
+STUDIES = int(os.environ.get("STUDIES", 400))
+HEIGHT = 1.5  # standard deviations
+Maker = Callable[[Draw], None]
+# Its verdict needs a whole study. That treats any number of selectors and repeats alike.
+AS_RELEASED = """
+import pickle, sys, warnings, fsviz
+warnings.simplefilter("ignore")
+found = []
+for seed, table, choices in pickle.load(open(sys.argv[1], "rb")):
+    study = fsviz.run_study(
+        table, "target", seed=seed, selectors="anova_f,relieff", repeats=1, workers=1, **choices
+    )
+    verdict, bands = study._analysis.verdict, study._analysis.results.bands
+    found.append((verdict.status == "reliable", bands.p <= verdict.band_level))
+sys.stdout.buffer.write(pickle.dumps(found))
+"""
 
 
-def errors(population: Population | Measured, seed: int) -> tuple[float, float, float, bool]:
-    """Cross-validated, corrected and on new samples; and whether the interval covers the last."""
-    drawn = population.draw(HEIGHT, np.random.default_rng([2, seed]))
-    study = fsviz.run_study(drawn.data, seed=seed, shuffles=0, **SETTINGS)
-    figures = study.table("metrics").groupby("set").first()
-    predicted, truth = study.model().table("predictions", drawn.new).predicted, drawn.new_target
-    if drawn.data.classes:
-        scale, new = 1, np.mean([np.mean(predicted[truth == c] != c) for c in set(truth)])
-    else:  # as a share of the quantity's standard deviation
-        scale, new = 0.5, np.sqrt(np.mean(np.square(predicted - truth)))
-    said = figures.loc["corrected"]
-    values = np.array([figures.value["cross_validation"], said.value, new]) / scale
-    return *values, said.low <= new <= said.high
+def drawn(make: Maker, seed: int) -> Draw:
+    make(draw := Draw(np.random.default_rng([7, seed])))
+    return draw
+
+
+def _scored(draw: Draw, reliable: bool, confirmed: np.ndarray) -> tuple[bool, bool, bool]:
+    """A reliable verdict, a false band, and the planted band."""
+    return reliable, confirmed[~draw.true].any(), confirmed[draw.true].any()
+
+
+def claims(make: Maker, seed: int) -> tuple[bool, bool, bool]:
+    draw = drawn(make, seed)
+    with warnings.catch_warnings(action="ignore"), threadpool_limits(1):
+        data = dataset_of(draw.table(), "target", **{"groups": None, "positions": None} | draw.choices)
+        found = inference_of(Plan.of(*prepared(data, Settings(seed=seed))))
+    confirmed = np.any([each.band >= 0 for each in (found.overall, *found.pairs)], axis=0)
+    return _scored(draw, found.verdict.status == "reliable", confirmed)
+
+
+def rates(make: Maker, studies: int, pool: Callable = list) -> np.ndarray:
+    """In percent."""
+    each = [(make, seed) for seed in range(studies)]
+    found = (claims(*one) for one in each) if pool is list else (delayed(claims)(*e) for e in each)
+    return 100 * np.mean(pool(found), axis=0)
+
+
+def released_rates(make: Maker, studies: int, release: Path) -> np.ndarray:
+    draws, running = [drawn(make, seed) for seed in range(studies)], []
+    for number, seeds in enumerate(np.array_split(range(studies), os.cpu_count())):
+        tables = [(int(seed), draws[seed].table(), draws[seed].choices) for seed in seeds]
+        (release / f"{number}.pickle").write_bytes(pickle.dumps(tables))
+        running.append(started(release, AS_RELEASED, f"{number}.pickle"))
+    found = [one for each in running for one in pickle.loads(each.communicate()[0])]
+    return 100 * np.mean([_scored(d, *one) for d, one in zip(draws, found, strict=True)], axis=0)
+
+
+def _row(name: str, *cells: float | str) -> None:
+    written = (f"{cell:>11}" if isinstance(cell, str) else f"{cell:11.1f}" for cell in cells)
+    print(f"{name.replace('_', ' '):36}", *written, flush=True)
+
+
+def _designs() -> dict[str, Callable[..., None]]:
+    peaks = {f"{count} peaks": partial(separate_peaks, count=count) for count in range(3, 9)}
+    return {each.__name__: each for each in DESIGNS} | peaks
 
 
 def main() -> None:
-    titles = "false", "beside", "found", "reliable", "CV", "corrected", "new", "covered"
-    print(f"\n{TESTS} band tests and {STUDIES} studies a row, in percent")
-    print(f"{'':36}" + "".join(f"{title:>10}" for title in titles))
-    rows = []
+    print(f"\nIn percent: of {STUDIES} studies with no effect, and of as many with a planted band")
+    _row("", "reliable", "any band", "found", "beside it")
     with Parallel(-1) as pool:
-        for place, population in enumerate(POPULATIONS + MEASURED):
-            parts = (band_test, TESTS), (noise_is_called_reliable, STUDIES), (errors, STUDIES)
-            found = [
-                np.mean(pool(delayed(f)(population, 10_000 * place + i) for i in range(n)), axis=0)
-                for f, n in (parts[2:] if population in MEASURED else parts)
-            ]
-            rows.append(100 * np.hstack([[np.nan] * (4 if population in MEASURED else 0), *found]))
-            print(f"{population.name:36}" + "".join(f"{v:10.1f}" for v in rows[-1]), flush=True)
-    print(f"{'Mean':36}" + "".join(f"{value:10.1f}" for value in np.nanmean(rows, axis=0)))
+        for name, design in _designs().items():
+            none, planted = (rates(partial(design, height=h), STUDIES, pool) for h in (0, HEIGHT))
+            _row(name, none[0], none[1], planted[2], planted[1])
+
+
+def power() -> None:
+    studies = STUDIES // 10
+    with last_release() as release, Parallel(-1) as pool:
+
+        def both(make: Maker) -> np.ndarray:
+            return np.array([rates(make, studies, pool), released_rates(make, studies, release)])
+
+        print(f"\nWeak signals called reliable, in percent of {studies} studies")
+        _row("", "now", RELEASE)
+        found = []
+        for signal in SIGNALS:
+            found.append(both(signal)[:, 0])
+            _row(signal.__name__, *found[-1])
+        _row("mean", *np.mean(found, axis=0))
+        print("A planted band confirmed")
+        for name, design in _designs().items():
+            _row(name, *both(partial(design, height=HEIGHT))[:, 2])

@@ -23,7 +23,7 @@ def compared(analysis: Analysis, view: View, other: Analysis) -> list[Match]:
     """Confirmed bands, whatever k is. Rankings have none, so theirs are those most chosen."""
     here, there = analysis.selections.features, other.selections.features
     if analysis.bands.test and other.bands.test:
-        own, theirs = analysis.bands.stretches(view), other.bands.stretches(other.view())
+        own, theirs = analysis.bands.confirmed(view), other.bands.confirmed(other.view())
     else:
         k = min(view.k, other.stability.largest_k)
         own, theirs = analysis.bands.listed(view), other.bands.listed(other.view(k=k))

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from itertools import chain
 
 import numpy as np
 
@@ -21,11 +22,8 @@ NO_AGREEMENT = 0.02  # between halves
 
 def findings(analysis: Analysis, view: View) -> list[Note]:
     """Then what casts doubt on it, the three answers, and how the study was adapted."""
-    found = [_verdict(analysis), *_doubts(analysis)]
-    if view.selectors:
-        found += [*_bands(analysis, view), *_stability(analysis, view)]
-    else:
-        found.append(note("no_selector"))
+    found = [_verdict(analysis), *_doubts(analysis), *_bands(analysis, view)]
+    found += _stability(analysis, view) if view.selectors else [note("no_selector")]
     if analysis.results.choice:
         found += model_findings(analysis, view)
     elif analysis.results.errors:
@@ -42,8 +40,6 @@ def _verdict(analysis: Analysis) -> Note:
 
 def _doubts(analysis: Analysis) -> Iterator[Note]:
     results, settings = analysis.results, analysis.results.settings
-    if results.is_earlier:
-        yield note("earlier_release")
     yield from (each for each in results.data.source.notes if each.level in ("question", "warning"))
     yield from results.selections.failures
     if settings.ties == "order":
@@ -60,26 +56,21 @@ def _bands(analysis: Analysis, view: View) -> Iterator[Note]:
         steady = [band for band in bands.listed(view, MOST_NAMED) if band.share >= STEADY]
         yield note("bands_untested", bands=steady)
         return
-    sure, listed = bands.stretches(view), bands.listed(view)
-    if analysis.verdict.withholds:
-        yield note("bands_withheld", bands=sure)
-    else:
-        inside = np.concatenate([np.arange(0), *(band.members for band in listed)])
-        outside = [band for band in sure if not np.isin(band.members, inside).any()]
-        yield note("bands", bands=[band for band in listed if band.confirmed], outside=outside)
-    if tested := [band for band in listed if band.replicated is not None]:
-        failed = [band for band in tested if not band.replicated]
-        yield note("replication", tested=len(tested), failed=failed)
-    if bands.pairs and any(each := [bands.stretches(view, i) for i in range(len(bands.pairs))]):
-        yield note("pairs", bands=each)
-    if explained := [band for band in listed if band.explained_by]:
-        yield note("explained", bands=explained)
+    sure = bands.confirmed(view)
+    yield note("bands_withheld" if analysis.verdict.withholds else "bands", bands=sure)
+    by_pair = [bands.confirmed(view, pair) for pair in range(len(bands.pairs))]
+    if any(band.replication for band in chain(sure, *by_pair)):
+        yield note("replication", bands=sure, of_pairs=list(chain(*by_pair)))
+    if any(by_pair):
+        yield note("pairs", bands=by_pair)
+    if test.explained_by is not None:
+        explained = [band for band in bands.unconfirmed(view) if band.explained_by]
+        yield from [note("explained", bands=explained)] if explained else []
     if bands.is_raw(view):
         yield note("bands_raw", "warning")
-    elif test.scatter == "corrected" and sure:
+    elif test.scatter and test.raw and sure:
         yield note("scatter")
-    if bands.level:
-        yield from (each for each in test.notes if each.code != "unequal_spreads" or each["small"])
+    yield from (each for each in test.notes if each.code != "unequal_spreads" or each["small"])
 
 
 def ranked_by(analysis: Analysis, view: View) -> Measure | None:

@@ -45,6 +45,9 @@ class Models:
 
     @cached_method(16)
     def _within(self, most: int, rule: Rule) -> Choice:
+        for each in self.published.within:
+            if (each.most, each.rule) == (most, rule):
+                return each.choice
         if not (contenders := self.candidates.contenders(None, most)):
             fewest = min(filter(None, map(self.candidates.needed, self.candidates.contenders())))
             raise InputError(

@@ -16,7 +16,6 @@ from fsviz.data import MOST_CLASSES, Dataset, InputError, listing
 from fsviz.measures.catalogue import ADJUSTED
 from fsviz.metrics.errors import Errors
 from fsviz.study.results import Results
-from fsviz.study.verdict import verdict_of
 from fsviz.target import Target
 
 
@@ -28,7 +27,7 @@ class Analysis:
     ) -> None:
         """`earlier` is that of the same study with fewer parts, whose work is kept."""
         self.results, self.selections = results, results.selections
-        self.verdict = verdict_of(results)
+        self.verdict = results.current_verdict
         # The other models that have been tried on the test set.
         self.tried: set[str] = earlier.tried if earlier else tried or set()
         self.samples: Samples = earlier.samples if earlier else Samples(results)
@@ -47,10 +46,8 @@ class Analysis:
         self._models: Models | None = earlier._models if earlier else None
         if results.choice and not self._models:
             self._models = Models(results, samples, self.tried)
-        self.bands: Bands = Bands(
-            results, samples, self.stability, self.halves, self.verdict.band_level
-        )
-        if earlier and (earlier.halves, earlier.bands.level) == (self.halves, self.bands.level):
+        self.bands: Bands = Bands(results, samples, self.stability, self.halves)
+        if earlier and earlier.halves is self.halves:
             self.bands = earlier.bands
 
     @property

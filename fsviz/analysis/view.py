@@ -15,7 +15,7 @@ from fsviz.metrics.errors import ErrorKind
 OVERLAYS = {
     "shuffled": "Shuffled labels",
     "separate": "Separate halves",
-    "each": "Those two as lines for each selector",
+    "each": "Separate halves for each selector",
     "precision": "Resampling precision",
     "ties": "Where k cuts a tie",
 }

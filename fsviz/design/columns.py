@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 import pandas as pd
@@ -17,6 +18,9 @@ DATE = re.compile(
     r"|(19|20)\d\d[01]\d[0-3]\d)(?!\d)"
 )
 FEWEST_GAPS = 5  # that get a term of their own
+MOST_TERMS, SPECIMENS_A_TERM = 5, 10  # of a curve
+
+Form = Literal["line", "curve", "groups"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,19 +83,33 @@ class Column:
             return False
         return bool(np.ptp(known) < 1.25 * len(known) or (np.diff(known) > 0).mean() > 0.9)
 
-    def terms(self, as_groups: bool) -> Floats:
-        """Rows × terms of a linear model, standardised. A missing cell drops no row."""
-        if as_groups or self.numbers is None:
+    def terms(self, form: Form, specimens: int = 0) -> Floats:
+        """Rows × terms of a linear model, standardised. A missing cell drops no row.
+
+        A curve has as many terms as so many `specimens` allow.
+        """
+        if form == "groups" or self.numbers is None:
             level = codes(self.cells)
             terms = (level[:, None] == np.arange(1, level.max() + 1)).astype(float)
         else:
             gaps = np.isnan(self.numbers)
             terms = np.where(gaps, np.nanmean(self.numbers), self.numbers)[:, None]
+            if form == "curve":
+                terms = _natural_spline(terms[:, 0], min(MOST_TERMS, specimens // SPECIMENS_A_TERM))
             if gaps.sum() >= FEWEST_GAPS:
                 terms = np.column_stack([terms, gaps])
         terms = terms[:, np.ptp(terms, axis=0) > 0]
         terms = terms / np.abs(terms).max(axis=0)  # or a square could overflow
         return np.asarray((terms - terms.mean(axis=0)) / terms.std(axis=0))
+
+
+def _natural_spline(x: Floats, terms: int) -> Floats:
+    """Cubic between knots at its quantiles, and straight beyond them."""
+    x = (x - x.min()) / (np.ptp(x) or 1)
+    knots = np.unique(np.quantile(x, np.linspace(0.025, 0.975, max(2, terms + 1))))
+    cubes = np.maximum(x[:, None] - knots, 0) ** 3
+    steps = (cubes[:, :-1] - cubes[:, -1:]) / (knots[-1] - knots[:-1])
+    return np.column_stack([x, steps[:, :-1] - steps[:, -1:]])
 
 
 def basis_of(terms: Floats) -> Floats:

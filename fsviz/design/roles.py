@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from fsviz.data import FEWEST_SPECIMENS, Dataset, Floats, Ints, Role
-from fsviz.design.columns import Column, basis_of, relation
+from fsviz.design.columns import Column, Form, basis_of, relation
 from fsviz.design.design import Design, codes
 
 BEYOND_LUCK = 0.01
@@ -52,7 +52,8 @@ class Columns:
         amounts = column.numbers is not None and column.levels > 2 and not column.holds_dates
         if self._quantity and amounts and (column.is_measured or not as_groups):
             return Standing("other outcome", "outcome", share, p)
-        if p < BEYOND_LUCK or (p < SUGGESTIVE and self._shows(column.terms(as_groups), SHOWS)):
+        terms = self._terms(column, "groups" if as_groups else "curve")
+        if p < BEYOND_LUCK or (p < SUGGESTIVE and self._shows(terms, SHOWS)):
             return Standing("covariate", "related", share, p)
         return Standing("nothing", "weak" if p < SUGGESTIVE else "unrelated", share, p)
 
@@ -65,19 +66,24 @@ class Columns:
         """With the target: the share explained, its p-value, and whether that is as levels."""
         few = column.levels <= len(self._y) / 2
         if column.numbers is None or as_groups:
-            share, p = relation(column.terms(True), self._outcomes) if few else (0.0, 1.0)
+            share, p = relation(column.terms("groups"), self._outcomes) if few else (0.0, 1.0)
             return share, p, True
-        share, p = relation(column.terms(False), self._outcomes)
+        forms = (relation(self._terms(column, form), self._outcomes) for form in ("line", "curve"))
+        share, p = min(forms, key=lambda found: found[1])
         if few and column.levels > 2 and not (column.is_measured or column.holds_dates):
-            grouped_share, grouped_p = relation(column.terms(True), self._outcomes)
+            grouped_share, grouped_p = relation(column.terms("groups"), self._outcomes)
             if grouped_p < p / 10:  # numbers that are only the names of groups
                 return grouped_share, grouped_p, True
         return share, p, False
 
+    def _terms(self, column: Column, form: Form) -> Floats:
+        return column.terms(form, len(self._y))
+
     def terms(self, name: str) -> Floats:
         """For every row."""
         column = self.column(name)
-        return column.terms(self.related(column.take(self.units))[2])
+        as_groups = self.related(column.take(self.units))[2]
+        return self._terms(column, "groups" if as_groups else "curve")
 
     def _following_the_classes(self, column: Column) -> tuple[Role, str] | None:
         groups, y = column.groups, self._y[column.filled]
@@ -94,7 +100,7 @@ class Columns:
         fewest = min(len(np.unique(level[self._y == label])) for label in np.unique(self._y))
         if groups.levels >= FEWEST_SPECIMENS and fewest >= 2:
             return "specimen", "nested"
-        if column.holds_dates or self._shows(groups.terms(True), BEYOND_LUCK):
+        if column.holds_dates or self._shows(groups.terms("groups"), BEYOND_LUCK):
             return "nothing", "confounded"
         return "nothing", "nested_alike"
 

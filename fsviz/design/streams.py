@@ -18,9 +18,8 @@ class Stream(IntEnum):
     CORRECTION = 10
     TEST = 11
     QUARTERS = 12
-    ROW_SHUFFLES = 13
-    PLAIN_SHUFFLES = 14
     THRESHOLD = 15
+    BOOTSTRAP = 16
 
 
 def generator(seed: int, stream: Stream, *keys: int) -> np.random.Generator:

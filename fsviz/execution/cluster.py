@@ -15,8 +15,6 @@ PATIENCE = 10  # seconds
 
 
 class Cluster:
-    remote = True
-
     def __init__(self, client: Any) -> None:
         self._client = client
         self._sent: dict[Any, Any] = {}

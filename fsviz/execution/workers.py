@@ -21,10 +21,6 @@ def unwatched(*progress: object) -> None:
 
 
 class Workers(Protocol):
-    @property
-    def remote(self) -> bool:
-        """Whether tasks travel, in which case large ones are best."""
-
     def map(
         self, task: Callable[[Plan, Item], Result], plan: Plan, items: Sequence[Item]
     ) -> Generator[Result]:
@@ -36,7 +32,6 @@ class Threads:
     """On this machine: the kernels release the GIL, and no child process can be lost."""
 
     count: int = -1  # every core
-    remote = False
 
     def map(
         self, task: Callable[[Plan, Item], Result], plan: Plan, items: Sequence[Item]
@@ -45,6 +40,15 @@ class Threads:
         with threadpool_limits(1):
             pool = joblib.Parallel(self.count, backend="threading", return_as="generator")
             yield from pool(joblib.delayed(task)(plan, item) for item in items)
+
+
+class InTurn:
+    """For work inside a task, which has its core already."""
+
+    def map(
+        self, task: Callable[[Plan, Item], Result], plan: Plan, items: Sequence[Item]
+    ) -> Generator[Result]:
+        yield from (task(plan, item) for item in items)
 
 
 def workers_for(scheduler: str | None, count: int = -1) -> AbstractContextManager[Workers]:

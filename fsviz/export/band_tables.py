@@ -11,6 +11,11 @@ from fsviz.analysis.study import Analysis
 from fsviz.analysis.view import View
 from fsviz.views.band_findings import higher, higher_title, pair_names, size_of
 
+FEATURE_COLUMNS = (
+    "feature", "position", "size", "p_adjusted", "q", "confirmed", "fold_change", "qc_rsd",
+    "size_of", "band",
+)  # fmt: skip
+
 
 def _places(found: list[Band]) -> dict[str, Any]:
     low, high = np.reshape([band.span or (np.nan, np.nan) for band in found], (-1, 2)).T
@@ -27,6 +32,14 @@ def _tests(found: list[Band]) -> dict[str, Any]:
         "p_adjusted": [band.p_adjusted for band in found],
         "confirmed": np.array([band.confirmed for band in found], bool),
     }
+
+
+def _replications(found: list[Band]) -> dict[str, Any]:
+    each = [band.replication for band in found]
+    p = np.array([one and one.p for one in each], float)
+    outcomes = [one.outcome if one else "" for one in each]
+    replicated = pd.arrays.BooleanArray(np.array(outcomes, object) == "replicated", np.isnan(p))
+    return {"p_test": p, "replicated": replicated, "in_test_set": outcomes}
 
 
 def direction_column(analysis: Analysis) -> str:
@@ -53,8 +66,7 @@ def bands(analysis: Analysis, view: View) -> pd.DataFrame:
             **_sizes(found),
             "size_of": [size_of(analysis, band) for band in found],
             "explained_by": [band.explained_by for band in found],
-            "p_test": [band.p_test for band in found],
-            "replicated": pd.array([band.replicated for band in found], "boolean"),
+            **_replications(found),
         }
     )
 
@@ -63,12 +75,38 @@ def pairs(analysis: Analysis, view: View) -> pd.DataFrame:
     """Each pair's own confirmed bands, and then the other pairs' leading ones that it lacks."""
     tested, found = analysis.bands, list[Band]()
     for pair, leading in enumerate(tested.by_pair(view)):
-        found += [*tested.stretches(view, pair), *(b for b in leading if not b.confirmed)]
+        found += [*tested.confirmed(view, pair), *(b for b in leading if not b.confirmed)]
     if tested.test and len(analysis.target.classes) == 2:
         found = [
             replace(band, pair=(0, 1), effect=tested.between(band, (0, 1), tested.is_raw(view)))
-            for band in tested.stretches(view)
+            for band in tested.confirmed(view)
         ]
     names = [pair_names(analysis, band.pair) for band in found if band.pair]
     classes = {"first": [pair[0] for pair in names], "second": [pair[1] for pair in names]}
-    return pd.DataFrame(_places(found) | classes | _sizes(found) | _tests(found))
+    return pd.DataFrame(
+        _places(found) | classes | _sizes(found) | _tests(found) | _replications(found)
+    )
+
+
+def features(analysis: Analysis, view: View) -> pd.DataFrame:
+    """A row for every feature."""
+    bands, own = analysis.bands, analysis.selections.features
+    table = pd.DataFrame(
+        {"feature": own.names, "position": np.nan if own.axis is None else own.axis}
+    ).reindex(columns=[*FEATURE_COLUMNS])
+    if not (tested := bands.comparison(view)):
+        return table.assign(confirmed=False)
+    single, classes = bands.single_features(bands.is_raw(view)), analysis.target.classes
+    compared: Any = "r"
+    if single.first is not None and single.last is not None:
+        pairs = zip(single.first, single.last, strict=True)
+        compared = [f"{classes[first]} − {classes[last]}, in SD" for first, last in pairs]
+    names = np.array([band.name for band in bands.confirmed(view)] + [""], object)
+    return table.assign(
+        size=single.size,
+        p_adjusted=tested.p,
+        q=single.q,
+        confirmed=tested.band >= 0,
+        size_of=compared,
+        band=names[tested.band],
+    )

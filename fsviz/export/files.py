@@ -52,7 +52,7 @@ def will_have(results: Results, file: str) -> bool:
         return file not in OF_SAMPLES
     if file == "pairs.csv":
         return bool(results.partition.studied.classes)
-    if results.is_earlier and file in (*MODEL_FILES, "forecast.csv"):
+    if results.verdict and file in (*MODEL_FILES, "forecast.csv"):
         return bool(results.choice if file in MODEL_FILES else results.refits)
     return True
 

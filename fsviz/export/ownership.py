@@ -13,6 +13,7 @@ HEADERS = {
     "bands": "band,from,to,peak,points,share_of_runs",
     "consensus": "selector,place,feature,position,median_rank",
     "error": "selector,k,error,standard_error,balanced_error",
+    "features": "feature,position,size,p_adjusted,q,confirmed",
     "findings": "code,level,text",
     "forecast": "selector,k,specimens,kuncheva",
     "map": "map,selector,run,mds_1",

@@ -25,7 +25,9 @@ def _findings(analysis: Analysis, view: View) -> pd.DataFrame:
     rows = [(each.code, each.level, each.text) for each in findings(analysis, view)]
     if analysis.results.spectra:
         rows.append(("reduced", "note", REDUCED))
-    return pd.DataFrame(rows, columns=["code", "level", "text"])
+    table = pd.DataFrame(rows, columns=["code", "level", "text"]).assign(p=np.nan)
+    table.loc[0, "p"] = analysis.verdict.p
+    return table
 
 
 def _forecast(analysis: Analysis, view: View) -> pd.DataFrame:
@@ -50,7 +52,7 @@ def _stability(analysis: Analysis, view: View) -> pd.DataFrame:
                 continue
             curve, shuffled = (
                 stability.curve(name, key, delta),
-                analysis.shuffled.curves(name, key, delta),
+                analysis.shuffled.curve(name, key, delta),
             )
             separate = analysis.halves.curve(name, key, delta) if analysis.halves else None
             part = pd.DataFrame(
@@ -59,7 +61,7 @@ def _stability(analysis: Analysis, view: View) -> pd.DataFrame:
                     "measure": key.removesuffix("_full"),
                     "k": pd.array(curve.ks, dtype="Int64"),
                     "value": curve.values,
-                    "shuffled": shuffled[1].mean(axis=0) if shuffled else np.nan,
+                    "shuffled": shuffled[1] if shuffled else np.nan,
                     "random": stability.random_curve(name, key, delta).values,
                     "delta": view.tolerance if spectral and key not in MEASURES else np.nan,
                     "separate": np.nan if separate is None else separate,
@@ -210,6 +212,7 @@ TABLES: dict[str, tuple[str, Callable[[Analysis, View], pd.DataFrame]]] = {
     "stability": ("Stability curves", _stability),
     "error": ("Error against k", _error),
     "bands": ("Bands", band_tables.bands),
+    "features": ("Every feature's size and p-values", band_tables.features),
     "pairs": ("Each pair of classes", band_tables.pairs),
     "forecast": ("Agreement with another study", _forecast),
     "consensus": ("Consensus ranks", _consensus),

@@ -98,6 +98,8 @@ def _readable(analysis: Analysis, name: str, table: pd.DataFrame, about: str) ->
             name, table.rename(columns={c: HEADERS.get(c, c.capitalize()) for c in own}), about
         )
     headers = {c: HEADERS.get(c, c[0].upper() + c[1:].replace("_", " ")) for c in table.columns}
+    if name == "features":
+        headers |= {"q": "q-value", "qc_rsd": "RSD in the QC pools"}
     if name == "forecast":
         headers |= {"low": "Range, from", "high": "Range, to"}
     headers |= {

@@ -7,7 +7,7 @@ import numpy as np
 from fsviz.analysis.study import Analysis
 from fsviz.analysis.trade_off import trade_off
 from fsviz.analysis.view import View
-from fsviz.data import Floats, counted
+from fsviz.data import Floats
 from fsviz.figures import theme
 from fsviz.figures.caution import cautioned
 from fsviz.figures.theme import Figure, Trace
@@ -30,13 +30,6 @@ def error_axis(analysis: Analysis, view: View, values: Floats) -> dict[str, Any]
     }
 
 
-def shuffled_errors(analysis: Analysis, view: View) -> list[float]:
-    """They are balanced errors, which plain ones are near only for classes of like size."""
-    if view.error == "plain" and analysis.view().error == "balanced":
-        return []
-    return [each.best_error for each in analysis.results.shuffles if each.null == "design"]
-
-
 @cautioned
 def error_figure(analysis: Analysis, view: View) -> Figure:
     """The axis fits the curves. A reference that is far above them is given in words."""
@@ -57,7 +50,6 @@ def error_figure(analysis: Analysis, view: View) -> Figure:
             theme.line(ks, curve, style.label, style.colour, style.dash)
             | {"mode": "lines+markers", "marker": marker, "cliponaxis": False}
         )
-    ends = errors.ks[[0, -1]]
 
     def level(value: float, label: str, colour: str, dash: str) -> Trace:
         flat = theme.line(errors.ks, np.full(len(errors.ks), value), label, colour, dash)
@@ -66,20 +58,10 @@ def error_figure(analysis: Analysis, view: View) -> Figure:
     whole = errors.curve(next(iter(errors.losses)), view.error)[-1]
     lines.append(level(whole, "All features", theme.INK, "6px,4px"))
     values = np.concatenate([trace["y"] for trace in (*bands, *lines)])
-    guess, lowest = errors.trivial_level(view.error), shuffled_errors(analysis, view)
+    guess = errors.trivial_level(view.error)
     near = np.nanmax(values) + NEAR * (np.nanmax(values) - np.nanmin(values))
     words = f"Guessing: {error_text(analysis, guess)}"
-    if lowest:
-        span = dict.fromkeys(error_text(analysis, e) for e in (min(lowest), max(lowest)))
-        words += f" · lowest error of {counted(len(lowest), 'shuffle')}: {' to '.join(span)}"
-    if lowest and min(lowest) <= near:
-        grey = theme.band(ends, np.full(2, min(lowest)), np.full(2, max(lowest)), theme.MUTED, 0.2)
-        edge = {"width": 1, "color": theme.RULE}
-        bands.insert(
-            0, grey | {"name": "Lowest error of shuffles", "showlegend": True, "line": edge}
-        )
-        values = np.r_[values, min(lowest), min(max(lowest), near)]
-    elif guess <= near:
+    if guess <= near:
         lines.append(level(guess, "Guessing", theme.MUTED, "1px,3px"))
         values = np.r_[values, guess]
     return theme.figure(

@@ -10,7 +10,7 @@ from fsviz.figures import theme
 from fsviz.figures.theme import Trace
 
 DOTS = "2px,3px"
-FAINT = 0.4  # the opacity of a curve where shuffled labels do as well
+FAINT = 0.5  # the opacity of the curves with shuffled labels
 
 
 @dataclass(frozen=True)
@@ -59,25 +59,15 @@ def _separate(panel: Panel) -> list[Trace]:
 
 
 def _shuffled(panel: Panel) -> list[Trace]:
-    """One selector gets its range. Several ranges would hide the curves, which fade instead."""
-    shuffled, measure, delta = panel.analysis.shuffled, panel.measure, panel.delta
-    found = {n: each for n in panel.selectors if (each := shuffled.curves(n, measure, delta))}
     styles, traces = theme.styles(panel.analysis.selections), []
-    for name, (ks, curves) in found.items():
-        if len(panel.selectors) == 1 and (reach := shuffled.reach(name, measure, delta)):
-            area = theme.band(ks, *reach, theme.MUTED, 0.15)
-            bar = {"line": {"color": area["fillcolor"], "width": 10}}  # at one k there is no area
-            traces.append(area | bar if len(ks) == 1 else area)
-            traces.append(theme.key("Shuffled labels", color=area["fillcolor"], width=10))
-        if panel.each:
-            colour = theme.translucent(styles[name].colour, 0.45)
-            mean = theme.line(ks, curves.mean(axis=0), "", colour, "solid")
-            thin = {"line": {"color": colour, "width": 0.8}, "marker": {"color": colour}}
+    for name in panel.selectors:
+        if found := panel.analysis.shuffled.curve(name, panel.measure, panel.delta):
+            colour = theme.translucent(styles[name].colour, FAINT)
+            mean = theme.line(*found, f"{styles[name].label}, shuffled", colour, "solid")
+            thin = {"line": {"color": colour, "width": 0.9}, "marker": {"color": colour}}
             traces.append(mean | thin | {"showlegend": False, "hoverinfo": "skip"})
-    if found:
-        faint = theme.translucent(theme.INK, FAINT)
-        traces.append(theme.key("No better than shuffled", color=faint, width=1.2))
-    return traces
+    key = theme.key("Shuffled labels", color=theme.translucent(theme.INK, FAINT), width=0.9)
+    return traces and [*traces, key]
 
 
 def _precision(panel: Panel) -> list[Trace]:

@@ -7,7 +7,8 @@ import numpy as np
 from fsviz.figures import theme
 from fsviz.figures.class_means import class_look
 from fsviz.figures.theme import Figure, Trace
-from fsviz.prediction.predictor import Predictions, coded
+from fsviz.prediction.predictor import Predictions
+from fsviz.reading.labels import coded
 from fsviz.target import natural_order
 
 MOST_DRAWN, MOST_NAMED = 200, 30

@@ -27,7 +27,7 @@ def ranked_names_figure(analysis: Analysis, view: View) -> Figure:
         return theme.notice("No feature was scored in most runs.")
     shades = np.mean([rank_colours.shade(strip, longest)[shown] for strip in leaders], axis=0)
     shown = shown[np.argsort(shades, kind="stable")]
-    sure, traces = analysis.bands.confirmed(view, view.pair), []
+    sure, traces = analysis.bands.points(view, view.pair), []
     for place, strip in enumerate(rows):
         inside = np.isin(shown, strip.top(view.k))
         steps = rank_colours.step(strip, longest)[shown]

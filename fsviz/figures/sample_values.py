@@ -56,7 +56,7 @@ def values_figure(analysis: Analysis, view: View) -> Figure:
             "range": [-0.6, len(parts) - 0.4], "showgrid": False,
         }  # fmt: skip
     title = ordinate_title(bands.ordinate, "Value")
-    if bands.described(raw).transforms:
+    if bands.described.transforms or (bands.test and bands.test.scatter and not raw):
         title += ", preprocessed"
     return theme.figure(
         traces,

@@ -175,7 +175,7 @@ def _spans(axis: Floats, features: Ints) -> list[tuple[float, float]]:
 
 def _confirmed(analysis: Analysis, view: View) -> list[Shape]:
     """Behind the class means, whatever k is."""
-    sure, axis = analysis.bands.confirmed(view, view.pair), analysis.selections.features.axis
+    sure, axis = analysis.bands.points(view, view.pair), analysis.selections.features.axis
     if axis is None or not sure.any():
         return []
     spans = _spans(axis, np.flatnonzero(sure))

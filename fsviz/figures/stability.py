@@ -11,7 +11,7 @@ from fsviz.analysis.view import View
 from fsviz.figures import theme
 from fsviz.figures.caution import cautioned
 from fsviz.figures.forecast import forecast_curves
-from fsviz.figures.overlays import FAINT, overlays
+from fsviz.figures.overlays import overlays
 from fsviz.figures.theme import Figure, Trace
 from fsviz.measures.catalogue import ADJUSTED
 
@@ -99,37 +99,11 @@ def _panel(analysis: Analysis, view: View, measure: str) -> list[Trace]:
     traces = [trace for drawn in overlays(analysis, view, measure).values() for trace in drawn]
     styles = theme.styles(analysis.selections)
     for name in analysis.stability.supporting(measure, view.selectors):
-        traces += _curve(analysis, view, name, measure, styles[name])
+        curve, style = analysis.stability.curve(name, measure, view.tolerance), styles[name]
+        look = {"marker": {"symbol": style.marker, "size": 9}, "legendrank": 1, "cliponaxis": False}
+        line = theme.line(curve.ks, curve.values, style.label, style.colour, style.dash)
+        traces.append(line | look)
     return traces
-
-
-def _curve(
-    analysis: Analysis, view: View, selector: str, measure: str, style: theme.Style
-) -> list[Trace]:
-    """Faint throughout, and bold where it is beyond the reach of this selector's own shuffles."""
-    curve, delta = analysis.stability.curve(selector, measure, view.tolerance), view.tolerance
-    look = {"marker": {"symbol": style.marker, "size": 9}, "legendrank": 1, "cliponaxis": False}
-    line: Trace = theme.line(curve.ks, curve.values, style.label, style.colour, style.dash) | look
-    reach = analysis.shuffled.reach(selector, measure, delta)
-    shuffled = analysis.shuffled.curves(selector, measure, delta)
-    if not (reach and shuffled and "shuffled" in view.overlays):
-        return [line]
-    beyond = curve.values < reach[0] if DECLARED[measure].distance else curve.values > reach[1]
-    colour = theme.translucent(style.colour, FAINT)
-    faint = line | {
-        "line": line["line"] | {"color": colour, "width": 1.2},
-        "marker": line["marker"] | {"color": colour},
-        "text": [f"{value:z.2f}" for value in shuffled[1].mean(axis=0).tolist()],
-        "hovertemplate": "%{y:.3f} (shuffled %{text})",
-        "showlegend": False,
-    }
-    bold = line | {
-        "y": np.where(beyond, line["y"], np.nan),
-        "line": line["line"] | {"width": 2.2},
-        "marker": line["marker"] | {"color": style.colour},
-        "hoverinfo": "skip",
-    }
-    return [faint, bold]
 
 
 def _suffix(index: int) -> str:

@@ -1,160 +1,177 @@
-"""Where the samples differ, allowing for the design, covariates, scatter and gaps."""
+"""A plan → its verdict, bands and pairs, by calls of the one permutation test."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
 
-from fsviz.data import Dataset, Floats, Ints, Mask
+from fsviz.caching import cached_attribute
+from fsviz.data import Floats, Ints
 from fsviz.design.design import Design
 from fsviz.design.roles import Columns
-from fsviz.inference.contrasts import CLEAR, Contrasts
-from fsviz.inference.joint_test import joint_p
-from fsviz.inference.max_t import adjusted_p, uses_welch
-from fsviz.inference.records import LEVEL, STRICT, BandTest
-from fsviz.inference.scatter_rule import Scatter, scatter_of
+from fsviz.design.shuffles import Exchanges
+from fsviz.inference.contrasts import Contrasts, Pair
+from fsviz.inference.labellings import SHUFFLES
+from fsviz.inference.levels import Levels
+from fsviz.inference.limits import comparison
+from fsviz.inference.max_t import uses_welch
+from fsviz.inference.measurements import prepared
+from fsviz.inference.permutation import Measurements, PermutationTest, Signal
+from fsviz.inference.records import LEVEL, Comparison, Inference, Verdict
 from fsviz.notes import Note, note
-from fsviz.planning.plan import Plan, may_be_batches
-from fsviz.planning.settings import Settings
-from fsviz.preprocessing.corrections import derivative_reach, splices
-from fsviz.preprocessing.gaps import is_spectrum
-from fsviz.preprocessing.jumps import jump_sizes
-from fsviz.preprocessing.recipe import Recipe, parsed
-from fsviz.preprocessing.steps import Transform
+from fsviz.planning.plan import Plan
+from fsviz.planning.settings import NONE
 
 MOST_PAIRED = 6  # classes. With more, each is set against the rest
-FEWEST_GAPS = 3
 TOO_SMALL = 10  # specimens, in a class that also varies more
-OPTICAL = ("cm-1", "nm", "um", "none")
-
-Pair = tuple[int, int | None]
-
-
-@dataclass(frozen=True, eq=False)
-class Tester:
-    """The max-T test of any values. While groups may be batches, it must hold both ways."""
-
-    designs: tuple[Design, ...]
-    seed: int
-    gaps: Floats  # rows × the features that have some: 1 where missing
-    gappy: Ints  # those features
-
-    def p(self, values: Floats, pair: Pair | None = None) -> Floats:
-        """For each column."""
-        found = [Contrasts.of(values, design) for design in self.designs]
-        found = [each.between(*pair) for each in found] if pair else found
-        return np.asarray(np.max([adjusted_p(each, self.seed) for each in found], axis=0))
-
-    def with_gaps(self, values: Floats, pair: Pair | None = None) -> tuple[Floats, Floats]:
-        """For each feature, the lesser of its values' p and its gaps'; and the gaps' own."""
-        both = self.p(np.hstack([values, self.gaps]) if self.gappy.size else values, pair)
-        p, of_gaps = both[: values.shape[1]], both[values.shape[1] :]
-        p[self.gappy] = np.minimum(p[self.gappy], of_gaps)
-        return p, of_gaps
-
-    def allowing(self, values: Floats, scatter: Scatter | None, pair: Pair | None = None) -> Floats:
-        if not scatter:
-            return self.with_gaps(values, pair)[0]
-        p, way = np.zeros(values.shape[1]), self._t_values(scatter.tested[0][0], pair)
-        by_gaps = np.isin(np.arange(len(p)), self.gappy)
-        for tested, exempt in scatter.tested:
-            agrees = (self._t_values(tested, pair) * way).sum(axis=0) > 0
-            own = np.where(agrees | by_gaps, self.with_gaps(tested, pair)[0], 1)
-            p = np.maximum(p, own if exempt is None else np.where(exempt, 0, own))
-        if scatter.leaning is not None:
-            holds = (self._t_values(scatter.leaning, pair) * np.sign(way) > CLEAR).any(axis=0)
-            p = np.where(holds | by_gaps, p, np.maximum(p, 2 * LEVEL))
-        return p
-
-    def _t_values(self, values: Floats, pair: Pair | None) -> Floats:
-        contrasts = Contrasts.of(values, self.designs[0])
-        return (contrasts.between(*pair) if pair else contrasts).t_values()
+FEWEST_ARRANGEMENTS = 20  # of the labels, for p to reach the level
+SHOWS = 0.01  # the p-value at which a covariate shows in a feature
 
 
-def band_test(plan: Plan) -> BandTest:
-    data, design, settings = plan.data, plan.design, plan.settings
-    joining = () if settings.preset else splices(_measured(data, settings))
-    steps = _joined_first(settings.steps, joining)
-    # Blind to the labels, or the filling would plant the very difference that is tested.
-    tested = _recipe(data, steps, settings).fit(np.arange(len(design.y)))[1].values
-    underived = _recipe(data, _without_derivatives(steps), settings)
-    described, spectra = underived.fit_all()
-    scatter = scatter_of(spectra.values, design) if _can_scatter(plan) else None
-    if scatter and scatter.mode == "corrected":
-        learned = {"reference": spectra.values.mean(axis=0), "weights": scatter.fit.weights}
-        described = described.then(Transform("wmsc", (), learned))
-    applied = None if derivative_reach(steps) else scatter  # a derivative has done its own
-    tester = _tester(plan)
-    p_raw, p_gaps = tester.with_gaps(tested)
-    p = tester.allowing(tested, applied) if applied else p_raw
-    pairs = _pairs(len(data.labels.classes))
-    p_pairs = [np.minimum(1, len(pairs) * tester.allowing(tested, applied, each)) for each in pairs]
-    contrasts = Contrasts.of(tested, design)
-    overall = _level_note(plan, tester, scatter)
-    no_band = np.min([p, *p_pairs]) > LEVEL
-    notes = [
-        *_gaps_note(plan, tester.gappy[p_gaps <= LEVEL]),
-        *_jump_notes(plan, tester, joining),
-        *overall,
-        *_small_class_note(data, contrasts),
-    ]
-    return BandTest(
-        p,
-        "correlation" if design.quantity else "welch" if uses_welch(contrasts) else "f",
-        described,
-        applied.mode if applied else "none",
-        p_raw if applied else None,
-        _explained(plan, tester, tested, applied, p),
-        np.array([(a, -1 if b is None else b) for a, b in pairs]) if pairs else None,
-        np.array(p_pairs) if pairs else None,
-        tuple(notes),
-        bool(scatter and overall and no_band and not _predicts_when_corrected(plan, scatter)),
-        bool(applied and applied.by_steady_peaks),
-    )
+def inference_of(plan: Plan) -> Inference:
+    return _Inferring(plan).inference()
 
 
-def _recipe(data: Dataset, steps: tuple[str, ...], settings: Settings) -> Recipe:
-    return Recipe.of(data, steps, settings.missing or "auto")
+class _Inferring:
+    def __init__(self, plan: Plan) -> None:
+        self._plan, self._prepared = plan, prepared(plan)
+        design = plan.design
+        # While groups may be batches, a claim must hold both ways.
+        replicated = design.condition.max() + 1 < len(design.y)
+        in_doubt = plan.data.groups_in_doubt and replicated and design.mixed.size
+        self._designs = (design, design.as_batches()) if in_doubt else (design,)
+        self._tests = self._tests_of(self._prepared.tested)
+        self._levels = Levels.of(self._tests[0], self._prepared.tested, self._prepared.jumps)
 
+    def _tests_of(self, measured: Measurements, pair: Pair | None = None) -> list[PermutationTest]:
+        seed = self._plan.settings.seed
+        return [PermutationTest(measured, design, seed, pair) for design in self._designs]
 
-def _measured(data: Dataset, settings: Settings) -> Recipe:
-    """Before the first step that mixes neighbouring points, and would smear a jump."""
-    return _recipe(data, settings.steps[: _pointwise(settings.steps)], settings)
+    def inference(self) -> Inference:
+        plan, measured, verdict = self._plan, self._prepared.tested, self._verdict()
+        scatter = self._tests[0].scatter or self._prepared.scatter
+        values = self._prepared.described(plan.data.values).values
+        units = Contrasts.of(scatter(values) if scatter else values, plan.design)
+        p = self._feature_p(self._tests)
 
+        def compared(p: Floats, gate: float, units: Contrasts, pair: Pair | None) -> Comparison:
+            """No band is surer than that there is any difference at all."""
+            return comparison(np.maximum(p, gate), verdict.band_level, plan.features, units, pair)
 
-def _pointwise(steps: tuple[str, ...]) -> int:
-    names = [parsed(text)[0].name for text in steps]
-    plain = ("keep", "cut", "absorbance", "log", "splice")
-    return next((place for place, name in enumerate(names) if name not in plain), len(names))
+        gate, raw, pairs = max(each.p for each in self._signals), None, []
+        if measured.scatter:
+            p_raw = self._feature_p(self._tests_of(replace(measured, scatter=None)))
+            raw = compared(
+                p_raw, min(gate, self._levels.p), Contrasts.of(values, plan.design), None
+            )
+        for pair in (every := _pairs(len(plan.data.labels.classes))):
+            own = np.minimum(1, len(every) * self._feature_p(self._tests_of(measured, pair)))
+            pairs.append(compared(own, gate, units.between(*pair), pair))
+        overall = compared(p, gate, units, None)
+        return Inference(
+            verdict=verdict,
+            overall=overall,
+            described=self._prepared.described,
+            scatter=scatter,
+            methods=self._methods(),
+            raw=raw,
+            pairs=tuple(pairs),
+            explained_by=self._explained(overall.p),
+            notes=self._notes(verdict, bool(overall.peaks.size)),
+        )
 
+    def _feature_p(self, tests: list[PermutationTest]) -> Floats:
+        """For each feature, the lesser of its values' p and its gaps'."""
+        both, count = np.max([test.features.p for test in tests], axis=0), len(self._plan.features)
+        p, gappy = both[:count], self._prepared.gappy
+        p[gappy] = np.minimum(p[gappy], both[count:])
+        return np.asarray(p)
 
-def _joined_first(steps: tuple[str, ...], joining: tuple[str, ...]) -> tuple[str, ...]:
-    return steps[: _pointwise(steps)] + joining + steps[_pointwise(steps) :]
+    @property
+    def _levels_count(self) -> bool:
+        """By Beer's law, the whole spectrum grows with a quantity."""
+        return self._plan.design.quantity or self._plan.settings.adjust == (NONE,)
 
+    def _signal(self, test: PermutationTest) -> Signal:
+        return test.signal(self._levels.columns if self._levels_count else None)
 
-def _without_derivatives(steps: tuple[str, ...]) -> tuple[str, ...]:
-    """A direction describes the band itself, so a derivative becomes its smoothing."""
-    return tuple(
-        f"{text.rpartition(' ')[0]} 0" if derivative_reach((text,)) else text for text in steps
-    )
+    @cached_attribute
+    def _signals(self) -> list[Signal]:
+        return [self._signal(test) for test in self._tests]
 
+    @cached_attribute
+    def _unadjusted(self) -> PermutationTest:
+        design = replace(self._plan.design, covariates=None)
+        return PermutationTest(self._prepared.tested, design, self._plan.settings.seed)
 
-def _can_scatter(plan: Plan) -> bool:
-    normalised = any(parsed(text)[0].normalises for text in plan.settings.steps)
-    optical = is_spectrum(plan.data) and plan.features.unit in OPTICAL
-    return optical and not (normalised or plan.settings.preset)
+    def _verdict(self) -> Verdict:
+        plan, p = self._plan, max(each.p for each in self._signals)
+        if obstacle := _obstacle(plan, self._designs):
+            return Verdict("cannot_tell", obstacle, band_level=0)
+        if p <= LEVEL:
+            return Verdict("reliable", note("permutation", shuffles=SHUFFLES), p)
+        if self._signals[0].p <= LEVEL:
+            reason = note("specimens_or_batches", column=plan.data.groups_name)
+        elif plan.design.covariates is not None and self._signal(self._unadjusted).p <= LEVEL:
+            # A covariate may be a result of the class, and then allowing for it hides a signal.
+            reason = note("covariates", columns=plan.settings.covariates)
+        elif self._levels.p <= LEVEL and not self._levels_count:
+            reason = note("scatter_alone")
+        else:
+            return Verdict("nothing_reliable", note("permutation", shuffles=SHUFFLES), p)
+        return Verdict("cannot_tell", reason, p)
 
+    def _explained(self, p: Floats) -> Ints | None:
+        plan = self._plan
+        if plan.design.covariates is None:
+            return None
+        lost = np.flatnonzero((self._feature_p([self._unadjusted]) <= LEVEL) & (p > LEVEL))
+        values, columns, left = (
+            self._prepared.tested.corrected[:, lost],
+            Columns(plan.data, plan.design),
+            [],
+        )
+        for name in plan.settings.covariates:
+            alone = Contrasts.of(values, replace(plan.design, covariates=columns.terms(name)))
+            remaining = np.square(alone.correlations()).sum(axis=0)
+            # Allowing for a covariate weakens a true band too, so it must show in the values.
+            left.append(np.where(alone.covariates_p() <= SHOWS, remaining, np.inf))
+        explained = np.full(len(p), -1)
+        explained[lost] = np.where(np.isfinite(left).any(axis=0), np.argmin(left, axis=0), -1)
+        return explained
 
-def _tester(plan: Plan) -> Tester:
-    data, design = plan.data, plan.design
-    designs = (design, design.as_batches()) if may_be_batches(data, design) else (design,)
-    place = {name: j for j, name in enumerate(plan.features.names)}
-    missing: Mask = np.isnan(data.values) if data.missing else np.zeros((len(design.y), 0), bool)
-    counts = missing.sum(axis=0)
-    some = np.flatnonzero(np.minimum(counts, len(missing) - counts) >= FEWEST_GAPS)
-    some = np.array([j for j in some if data.features.names[j] in place], np.intp)
-    gappy = np.array([place[data.features.names[j]] for j in some], np.intp)
-    return Tester(designs, plan.settings.seed, missing[:, some].astype(float), gappy)
+    def _notes(self, verdict: Verdict, any_band: bool) -> tuple[Note, ...]:
+        plan, units, notes = self._plan, self._tests[0].units, []
+        gaps_p = self._tests[0].features.p[len(plan.features) :]
+        if verdict.status == "reliable" and (telling := self._prepared.gappy[gaps_p <= LEVEL]).size:
+            notes.append(note("gaps_follow_target", features=plan.features.take(telling).names))
+        if verdict.band_level:
+            notes += self._levels.notes(removed_for_all=plan.settings.chooses_correction)
+        if verdict.status == "reliable" and not any_band and self._signals[0].p_spread <= LEVEL:
+            notes.append(note("spread", widest=units.widest))
+        if (label := units.small_and_wide) is not None:
+            count, name = int((units.design.y == label).sum()), plan.data.labels.classes[label]
+            notes.append(note("unequal_spreads", name=name, count=count, small=count < TOO_SMALL))
+        return tuple(notes)
+
+    def _methods(self) -> tuple[Note, ...]:
+        measured, units = self._prepared.tested, self._tests[0].units
+        statistic = (
+            "correlation" if units.design.quantity else "welch" if uses_welch(units) else "f"
+        )
+        methods = []
+        if self._prepared.jumps:
+            methods.append(note("joined", at=tuple(self._prepared.jumps)))
+        if measured.scatter:
+            methods.append(note("robust_scatter", gain=measured.scatter.reference is not None))
+        methods.append(note("max_t", statistic=statistic, shuffles=SHUFFLES, winsorised=True))
+        if self._prepared.gappy.size:
+            methods.append(note("gaps_tested"))
+        if len(self._designs) > 1:
+            methods.append(note("both_ways"))
+        levels = bool(self._levels_count and self._levels.columns.size)
+        methods.append(note("combination", derivatives=bool(measured.views), levels=levels))
+        return tuple(methods)
 
 
 def _pairs(classes: int) -> list[Pair]:
@@ -163,65 +180,12 @@ def _pairs(classes: int) -> list[Pair]:
     return list(combinations(range(classes), 2)) if classes > 2 else []
 
 
-def _explained(
-    plan: Plan, tester: Tester, tested: Floats, scatter: Scatter | None, p: Floats
-) -> Ints | None:
-    if plan.design.covariates is None:
-        return None
-    plain = replace(tester, designs=tuple(replace(e, covariates=None) for e in tester.designs))
-    lost = np.flatnonzero((plain.allowing(tested, scatter) <= LEVEL) & (p > LEVEL))
-    values = (scatter.tested[0][0] if scatter else tested)[:, lost]
-    columns, left = Columns(plan.data, plan.design), []
-    for name in plan.settings.covariates:
-        alone = Contrasts.of(values, replace(plan.design, covariates=columns.terms(name)))
-        leaning = np.square(alone.leaning(slice(None))).sum(axis=0)
-        # Allowing for a covariate weakens a true band too, so it must show in the values itself.
-        left.append(np.where(alone.covariates_p() <= STRICT, leaning, np.inf))
-    explained = np.full(len(p), -1)
-    explained[lost] = np.where(np.isfinite(left).any(axis=0), np.argmin(left, axis=0), -1)
-    return explained
-
-
-def _gaps_note(plan: Plan, features: Ints) -> list[Note]:
-    names = tuple(plan.features.names[j] for j in features)
-    return [note("gaps_follow_target", features=names)] if names else []
-
-
-def _jump_notes(plan: Plan, tester: Tester, joining: tuple[str, ...]) -> list[Note]:
-    notes = []
-    for text in joining:
-        position = parsed(text)[1][0]
-        sizes = jump_sizes(_measured(plan.data, plan.settings).processed, position)
-        differs = bool(tester.p(sizes[:, None])[0] <= LEVEL)
-        seen = differs and not plan.settings.chooses_correction  # by the selectors and models
-        notes.append(note("jump", "warning" if seen else "note", at=position, differs=differs))
-    return notes
-
-
-def _level_note(plan: Plan, tester: Tester, scatter: Scatter | None) -> list[Note]:
-    if not scatter:
-        return []
-    both = np.column_stack([scatter.levels, scatter.fit.gains])
-    p, contrasts, highest = tester.p(both), Contrasts.of(both, plan.design), {}
-    for column, name in enumerate(("level", "gain")):
-        if p[column] <= LEVEL:
-            effect = contrasts.effect(np.array([column]))
-            highest[name] = int(effect.size.value > 0 if plan.design.quantity else effect.first)
-    return [note("overall", p=float(p.min()), **highest)] if highest else []
-
-
-def _predicts_when_corrected(plan: Plan, scatter: Scatter) -> bool:
-    """Strictly, since the band test has had its chance already."""
-    return joint_p(Contrasts.of(scatter.fit.values, plan.design), plan.settings.seed) <= STRICT
-
-
-def _small_class_note(data: Dataset, contrasts: Contrasts) -> list[Note]:
-    label = contrasts.small_and_wide
-    if label is None:
-        return []
-    count = int((contrasts.design.y == label).sum())
-    return [
-        note(
-            "unequal_spreads", name=data.labels.classes[label], count=count, small=count < TOO_SMALL
-        )
-    ]
+def _obstacle(plan: Plan, designs: tuple[Design, ...]) -> Note | None:
+    """Why the design could show no signal, whether or not there is one."""
+    for each in plan.data.source.notes:
+        if each.code == "column" and each["why"] == "confounded":
+            return note("confounded", column=each["name"])
+    ways = min(Exchanges.of(design).arrangements for design in designs)
+    if ways == 1 and plan.settings.batch_column:
+        return note("confounded", column=plan.settings.batch_column)
+    return note("too_few_arrangements", count=ways) if ways < FEWEST_ARRANGEMENTS else None

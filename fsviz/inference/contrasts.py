@@ -14,6 +14,7 @@ from fsviz.metrics.intervals import Z_95, Interval
 
 CLEAR = 2  # standard errors
 WIDER, SMALLER = 1.2, 1.2  # ratios of variances, and of class sizes
+Pair = tuple[int, int | None]  # two classes, or one and all the rest
 
 
 @dataclass(frozen=True)
@@ -88,19 +89,17 @@ class Contrasts:
         length = np.linalg.norm(centred, axis=0)
         return np.asarray(centred / np.where(length > 0, length, 1))
 
-    def leaning(self, columns: Ints | slice) -> Floats:
-        """Classes × features: the correlation with each class against the rest, or the quantity."""
-        coding = self.standardised(self.design.coding)
-        return coding.T @ self.standardised(self.values[:, columns])
+    def correlations(self) -> Floats:
+        """Classes × features: with each class against the rest. A quantity has one row."""
+        return self.standardised(self.design.coding).T @ self.standardised(self.values)
+
+    def mean_of(self, columns: Ints) -> "Contrasts":
+        """With one feature, the mean of these."""
+        return replace(self, values=self.values[:, columns].mean(axis=1, keepdims=True))
 
     @property
     def freedom(self) -> int:
         return int(len(self.block) - self.block.max() - self._covariates.shape[1] - 2)
-
-    def t_values(self) -> Floats:
-        """Classes × features, or one row for a quantity."""
-        r = self.leaning(slice(None))
-        return np.asarray(r * np.sqrt(max(self.freedom, 1) / np.maximum(1 - r**2, 1e-12)))
 
     def residuals(self, values: Floats) -> Floats:
         """Less what the target explains too."""
@@ -132,15 +131,16 @@ class Contrasts:
                 return int(label)
         return None
 
-    def alike_points(self, columns: Ints) -> Ints:
-        """Those that go the way of the strongest."""
-        leaning = self.leaning(columns)
-        strongest = leaning[:, np.square(leaning).sum(axis=0).argmax()]
-        return np.asarray(columns[strongest @ leaning >= 0])
+    @property
+    def widest(self) -> int:
+        """The class that varies most; or whether the spread rises with a quantity."""
+        distances = np.linalg.norm(self.standardised(self.residuals(self.values)), axis=1)
+        effect = replace(self, values=distances[:, None]).effect()
+        return int(effect.size.value > 0 if self.design.quantity else effect.first)
 
-    def effect(self, columns: Ints, sign: int = 1) -> Effect:
-        """Of the mean of these points. `sign` orders the classes."""
-        level = self.values[:, columns].mean(axis=1)
+    def effect(self, sign: int = 1) -> Effect:
+        """Of the first feature. `sign` orders the classes."""
+        level = self.values[:, 0]
         if not self.centred(level).any() or self.freedom < 1:
             return Effect(Interval(np.nan, np.nan, np.nan), False)
         return self._correlation(level) if self.design.quantity else self._difference(level, sign)

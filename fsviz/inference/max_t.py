@@ -1,112 +1,158 @@
-"""The max-T permutation test of Westfall and Young: p-values that allow for looking everywhere."""
+"""Each feature's statistic in every labelling, and Westfall and Young's adjusted p-values."""
 
-from collections.abc import Callable
+from dataclasses import dataclass
 
 import numpy as np
 
 from fsviz.data import Array, Floats
-from fsviz.design.columns import basis_of
-from fsviz.design.shuffles import Exchanges
 from fsviz.design.streams import Stream, generator
 from fsviz.inference.contrasts import Contrasts
+from fsviz.inference.labellings import SHUFFLES, Labellings, share_as_large
+from fsviz.inference.scatter import RobustFit, ScatterFit
 
-SHUFFLES = 999
 FEWEST_FOR_WELCH = 5
-BLOCK = 128  # features, whose statistics in every shuffle stay in the cache
-ROUNDING = 1e-5  # of single precision, which halves the time
-
-Statistic = Callable[[Array], Array]  # units × features → labellings × features
+BLOCK = 128  # features, whose statistics in every labelling stay in the cache
+LEAST = 1e-5  # of a feature's variance is taken to be left, whatever explains it
 
 
-def uses_welch(contrasts: Contrasts) -> bool:
-    design = contrasts.design
-    plain = not (design.quantity or contrasts.adjusted)
-    return plain and design.per_class.min() >= FEWEST_FOR_WELCH
+@dataclass(frozen=True, eq=False)
+class Nuisance:
+    """What the robust fit takes out of each difference spectrum."""
+
+    blind: ScatterFit
+    robust: RobustFit
 
 
-def adjusted_p(contrasts: Contrasts, seed: int) -> Floats:
-    """Where a small class varies more, permuting is too lenient, so a bootstrap must agree."""
-    design, rng = contrasts.design, generator(seed, Stream.BAND_TEST)
-    sources = np.vstack([np.arange(len(design.y)), Exchanges.of(design).shuffles(SHUFFLES, rng)])
-    if uses_welch(contrasts):
-        classes = np.arange(design.y.max() + 1)[:, None, None]
-        statistic = _welch_f(design.y[sources] == classes)
-    else:
-        statistic = _explained_share(contrasts, sources)
-    p = _against_largest(contrasts, lambda each: statistic(_single(contrasts.standardised(each))))
-    if contrasts.small_and_wide is None:
-        return p
-    return np.maximum(p, _against_largest(contrasts, _bootstrapped(contrasts, rng)))
+@dataclass(frozen=True, eq=False)
+class MaxT:
+    p: Floats  # for each column
+    largest: Array  # statistic, for each labelling
+    weights: Floats | None  # of the points, in the true labelling's robust fit
 
 
-def _single(values: Array) -> Array:
-    return values.astype(np.float32)
+def uses_welch(units: Contrasts) -> bool:
+    design = units.design
+    return not (design.quantity or units.adjusted) and design.per_class.min() >= FEWEST_FOR_WELCH
 
 
-def _against_largest(contrasts: Contrasts, statistic: Statistic) -> Floats:
-    """The statistic's first row is the true labels'."""
-    features = contrasts.values.shape[1]
-    own, largest = np.empty(features), np.zeros(SHUFFLES)
-    for start in range(0, features, BLOCK):
-        block = slice(start, start + BLOCK)
-        found = statistic(contrasts.values[:, block])
-        own[block], largest = found[0], np.maximum(largest, found[1:].max(axis=1))
-    smaller = np.searchsorted(np.sort(largest), own * (1 - ROUNDING))
-    return np.asarray((1 + SHUFFLES - smaller) / (1 + SHUFFLES))
+def max_t(labellings: Labellings, values: Floats, nuisance: Nuisance | None, seed: int) -> MaxT:
+    """`values` are centred units × columns. The nuisance is that of the first columns.
 
-
-def _explained_share(contrasts: Contrasts, sources: Array) -> Statistic:
-    """Partial R², which orders features as the plain F and |r| do.
-
-    What is permuted is the part of the target that the blocks and covariates leave unexplained.
+    Where a small class varies more, shuffling is too lenient, so a bootstrap must agree.
     """
-    coding = contrasts.design.coding
-    coding = contrasts.centred(coding if contrasts.design.quantity else coding[:, 1:])
-    (count, units), outputs = sources.shape, coding.shape[1]
-    side_by_side = coding[sources.T].reshape(units, count * outputs)
-    centred = contrasts.centred(side_by_side).reshape(units, count, outputs).transpose(1, 2, 0)
-    _, lengths, bases = np.linalg.svd(centred, full_matrices=False)
-    bases *= (lengths > 1e-9 * np.linalg.norm(coding))[..., None]
-    flat = _single(bases.reshape(-1, units))
-    return lambda values: np.square(flat @ values).reshape(count, -1, values.shape[1]).sum(axis=1)
+    units = labellings.units
+    members = None
+    if uses_welch(units):
+        classes = np.arange(units.design.y.max() + 1)[:, None, None]
+        members = units.design.y[labellings.sources] == classes
+    found = _tested(_Draws(labellings.contrasts, labellings.shares, members), values, nuisance)
+    if units.small_and_wide is None:
+        return found
+    resampled = _tested(_bootstrap(labellings, seed), values, nuisance)
+    return MaxT(np.maximum(found.p, resampled.p), found.largest, found.weights)
 
 
-def _welch_f(members: Array) -> Statistic:
-    """Each class is weighted by its own variance. `members` is classes × labellings × units."""
-    classes, count, units = members.shape
-    sizes = _single(np.maximum(members.sum(axis=2, keepdims=True), 2))
-    averaging = _single((members / sizes).reshape(-1, units))
-    crowding = 2 * (classes - 2) / (classes**2 - 1)
+@dataclass(frozen=True, eq=False)
+class _Draws:
+    """The true labelling, and then those of the null."""
 
-    def statistic(values: Array) -> Array:
-        means = (averaging @ values).reshape(classes, count, -1)
-        spread = (averaging @ np.square(values)).reshape(means.shape) - np.square(means)
-        weights = (sizes - 1) / np.maximum(spread, ROUNDING / units)
-        total = weights.sum(axis=0)
-        means -= (weights * means).sum(axis=0) / total
-        between = (weights * np.square(means)).sum(axis=0) / (classes - 1)
-        if crowding:
-            between /= 1 + crowding * (np.square(1 - weights / total) / (sizes - 1)).sum(axis=0)
-        return np.asarray(between)
-
-    return statistic
+    contrasts: Array  # draws × contrasts × units
+    shares: Array
+    members: Array | None  # for Welch's variance: classes × draws × units, how often each counts
+    loads: Array | None = None  # contrasts × classes: their squared weights, where those are fixed
+    resampled: Contrasts | None = None  # whose residuals the null is drawn from
 
 
-def _bootstrapped(contrasts: Contrasts, rng: np.random.Generator) -> Statistic:
-    """Welch's F of the true classes, and then of each class's residuals drawn with replacement."""
-    coding = contrasts.design.coding
-    members = coding.T[:, None].astype(np.intp)
-    drawn = [rng.multinomial(own.sum(), own / own.sum(), SHUFFLES) for own in members[:, 0]]
-    observed, resampled = _welch_f(members), _welch_f(np.array(drawn))
-    # Adjusting leaves less of the classes' coding to compare by, and the same noise.
-    plain, left = coding - coding.mean(axis=0), contrasts.centred(coding)
-    kept = np.linalg.norm(left) / np.linalg.norm(plain)
-    target, inverse = basis_of(left), np.linalg.pinv(left, 1e-9)
+def _bootstrap(labellings: Labellings, seed: int) -> _Draws:
+    """Each unit's place is taken by the residuals of a random one of its class."""
+    units, rng = labellings.units, generator(seed, Stream.BOOTSTRAP)
+    y, true = units.design.y, labellings.contrasts[0]
+    drawn = np.tile(np.arange(len(y)), (1 + SHUFFLES, 1))
+    for label in np.unique(y):
+        drawn[1:, y == label] = rng.choice(
+            np.flatnonzero(y == label), (SHUFFLES, (y == label).sum())
+        )
+    cells = (drawn + len(y) * np.arange(len(drawn))[:, None]).ravel()
 
-    def statistic(values: Floats) -> Array:
-        values = contrasts.standardised(values)
-        residuals = values - target @ (target.T @ values)
-        with_effects = residuals + kept * plain @ (inverse @ values)
-        return np.vstack([observed(_single(with_effects)), resampled(_single(residuals))])
+    def gathered(weights: Array) -> Array:
+        return np.bincount(cells, np.tile(weights, len(drawn)), drawn.size).reshape(drawn.shape)
 
-    return statistic
+    contrasts = np.stack([gathered(each) for each in true], axis=1).astype(np.float32)
+    members = np.array([gathered(own) for own in units.design.coding.T])
+    return _Draws(
+        contrasts, labellings.shares, members, np.square(true) @ units.design.coding, units
+    )
+
+
+def _tested(draws: _Draws, values: Floats, nuisance: Nuisance | None) -> MaxT:
+    (count, contrasts, units), columns = draws.contrasts.shape, values.shape[1]
+    flat = draws.contrasts.reshape(-1, units)
+
+    def differences(of: Array) -> tuple[Array, Array]:
+        """Draws × contrasts × columns; and the values that the null is of."""
+        null = draws.resampled.residuals(of).astype(np.float32) if draws.resampled else of
+        found = (flat @ null).reshape(count, contrasts, -1)
+        found[0] = draws.contrasts[0] @ of
+        return found, null
+
+    lengths = np.linalg.norm(values, axis=0)
+    scale = np.where(lengths > 0, lengths, np.inf)
+    if nuisance:
+        binned = differences(nuisance.robust.values)[0]
+        refit = nuisance.robust.of(binned.reshape(len(flat), -1))
+        basis, shape = (_padded(each, columns) / scale for each in _nuisance_terms(nuisance.blind))
+    own, largest = np.empty(columns), np.zeros(count, np.float32)
+    for block in (slice(start, start + BLOCK) for start in range(0, columns, BLOCK)):
+        some = (values[:, block] / scale[block]).astype(np.float32)
+        found, null = differences(some)
+        left = np.maximum(1 - draws.shares @ np.square(found), LEAST)[:, None]
+        variance = left if draws.members is None else _welch(draws, null)
+        if nuisance:
+            fitted = refit.coefficients @ basis[:, block].astype(np.float32)
+            found -= fitted.reshape(found.shape)
+            if refit.gains is not None:
+                variance = (
+                    variance * _after_gain(refit.gains, shape[0, block], some, found, draws) / left
+                )
+        statistics = draws.shares @ (np.square(found) / variance)
+        # The fit leaves less to vary at the points that steer it.
+        statistics /= np.maximum(statistics.mean(axis=0), 1e-12) if nuisance else 1
+        own[block], largest = statistics[0], np.maximum(largest, statistics.max(axis=1))
+    weights = refit.weights if nuisance else None
+    return MaxT(share_as_large(largest, own), largest, weights)
+
+
+def _nuisance_terms(blind: ScatterFit) -> tuple[Floats, Floats]:
+    """Terms × points; and in one row, what a gain adds that no baseline could."""
+    last = blind.basis[:, -1:].T
+    return blind.basis.T, ScatterFit(blind.baseline, None, blind.weights)(last)
+
+
+def _padded(terms: Floats, columns: int) -> Floats:
+    return np.pad(terms, ((0, 0), (0, columns - terms.shape[1])))
+
+
+def _welch(draws: _Draws, values: Array) -> Array:
+    """Draws × contrasts × columns: each difference's variance, from each class's own."""
+    assert draws.members is not None
+    classes, count, units = draws.members.shape
+    sizes = np.maximum(draws.members.sum(axis=2, keepdims=True), 2).astype(np.float32)
+    averaging = (draws.members / sizes).astype(np.float32, copy=False).reshape(-1, units)
+    spread = averaging @ np.square(values) - np.square(averaging @ values)
+    spread = np.maximum(spread, LEAST / units).reshape(classes, count, -1) * sizes / (sizes - 1)
+    loads = draws.loads
+    if loads is None:
+        loads = np.square(draws.contrasts) @ draws.members.transpose(1, 2, 0)
+    return np.asarray(loads.astype(np.float32) @ spread.transpose(1, 0, 2))
+
+
+def _after_gain(gains: Array, shape: Floats, values: Array, found: Array, draws: _Draws) -> Array:
+    """The squares that are left when each unit's gain is that of the robust fit.
+
+    With few peaks, that gain is far from the blind one, and brings the noise of those it rests on.
+    """
+    shape = shape.astype(np.float32)
+    total = 1 - 2 * shape * (gains @ values) + np.square(gains).sum(axis=1)[:, None] * shape**2
+    between = (draws.shares @ np.square(found))[:, None]
+    total = total.reshape(found.shape)
+    return np.asarray(np.maximum(total - between, 0.02 * total + LEAST))

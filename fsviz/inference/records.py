@@ -3,28 +3,72 @@
 from dataclasses import dataclass
 from typing import Literal
 
+import numpy as np
+
 from fsviz.data import Floats, Ints
+from fsviz.inference.contrasts import Pair
+from fsviz.inference.scatter import ScatterFit
 from fsviz.notes import Note
 from fsviz.preprocessing.recipe import Preprocessor
 
 LEVEL = 0.05
-STRICT = 0.01  # the level for a second chance, as for a band where nothing predicts
+
+Status = Literal["reliable", "nothing_reliable", "provisional", "cannot_tell", "did_not_hold"]
 
 
 @dataclass(frozen=True, eq=False)
-class BandTest:
-    """Adjusted p-values, for each feature."""
+class Verdict:
+    """Every page, figure, table and file reads this one value."""
 
-    p: Floats
-    statistic: Literal["welch", "f", "correlation"]
-    described: Preprocessor  # raw rows → the values that directions and sizes are of
-    # "corrected": tested after the last of those steps, a weighted MSC. "checked": tested raw,
-    # and had to hold after a correction too.
-    scatter: Literal["none", "checked", "corrected"] = "none"
-    p_raw: Floats | None = None  # with no regard to scatter
-    explained_by: Ints | None = None  # the covariate without which it would be confirmed, or −1
-    pairs: Ints | None = None  # pairs × 2 classes, with three or more. −1 is all the rest
-    p_pairs: Floats | None = None  # pairs × features, adjusted over both
+    status: Status
+    reason: Note
+    p: float | None = None
+    band_level: float = LEVEL  # the adjusted p at which a band is confirmed
+
+    @property
+    def withholds(self) -> bool:
+        """Whether nothing that the selectors found may be claimed."""
+        negative = self.status in ("nothing_reliable", "cannot_tell")
+        return negative and self.reason.code != "rankings"
+
+
+@dataclass(frozen=True)
+class Replication:
+    """Of one band, in the test set. All but the first three say why it could not be tested."""
+
+    outcome: Literal["replicated", "reversed", "absent", "lacks_class", "too_few", "constant"]
+    p: float | None = None  # in the band's own direction, adjusted over the bands
+
+
+@dataclass(frozen=True, eq=False)
+class Comparison:
+    """Of all classes or a quantity, or of one pair: where they differ, whatever k is."""
+
+    p: Floats  # for each feature, adjusted
+    band: Ints  # for each feature, the confirmed band that it lies in, surest first; or −1
+    peaks: Ints  # for each band
+    pair: Pair | None = None
+    replications: tuple[Replication, ...] = ()  # for each band, if there is a test set
+
+    def members(self) -> list[Ints]:
+        """For each band, its features."""
+        order = np.argsort(self.band, kind="stable")
+        return np.split(order, np.searchsorted(self.band[order], np.arange(len(self.peaks))))[1:]
+
+
+@dataclass(frozen=True, eq=False)
+class Inference:
+    verdict: Verdict  # before any test set is seen
+    overall: Comparison
+    described: Preprocessor  # raw rows → the values that directions and sizes are of,
+    scatter: ScatterFit | None  # after this
+    methods: tuple[Note, ...]  # how it was tested
+    raw: Comparison | None = None  # with no regard to scatter
+    pairs: tuple[Comparison, ...] = ()  # with three classes or more
+    explained_by: Ints | None = None  # the covariate without which a feature would be confirmed
     notes: tuple[Note, ...] = ()
-    scatter_alone: bool = False  # overall level or intensity differs, and nothing else is shown to
-    by_steady_peaks: bool = False  # the MSC is fitted on the baseline and on those peaks alone
+
+    def values(self, rows: Floats, raw: bool = False) -> Floats:
+        """NaN where a row cannot be preprocessed."""
+        values = self.described.each(rows)[0]
+        return self.scatter(values) if self.scatter and not raw else values

@@ -58,23 +58,6 @@ class Losses:
     smooth: Floats | None = None  # like `values`. With them, lists are compared in pairs
     ends_with_whole: bool = False  # the last candidate has every feature
 
-    @classmethod
-    def of(
-        cls, by_case: Floats, whole: Floats, smooth: Floats | None, rows: Ints, design: Design,
-        sizes: Ints,
-    ) -> "Losses":  # fmt: skip
-        """`by_case` and `smooth` are candidates × cases, and `rows` has each case's row."""
-        units = design.specimen if design.quantity else design.condition
-        _, first, unit, counts = np.unique(
-            units[rows], return_index=True, return_inverse=True, return_counts=True
-        )
-
-        def means(losses: Floats) -> Floats:
-            return np.column_stack([np.bincount(unit, each) / counts for each in losses])
-
-        softened, of_whole = None if smooth is None else means(smooth), means(whole[None])[:, 0]
-        return cls(means(by_case), design.take(rows[first]), sizes, of_whole, softened)
-
     @property
     def _classes(self) -> list[Mask]:
         y = self.design.y
@@ -175,6 +158,13 @@ class Losses:
             means = (losses * (left_out & own)).sum(axis=1) / np.maximum(counts, 1)
             found.append(np.where(counts > 0, means, means[counts > 0].mean()))
         return np.array(found)
+
+
+def tested_units(rows: Ints, design: Design) -> tuple[Ints, Design]:
+    """For each tested row its unit, which is a specimen and class; and the design of those."""
+    units = design.specimen if design.quantity else design.condition
+    _, first, unit = np.unique(units[rows], return_index=True, return_inverse=True)
+    return unit, design.take(rows[first])
 
 
 def _for_one_model(drawn: Interval) -> Interval:

@@ -1,6 +1,6 @@
 """Error against k, from each run's summed losses."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
@@ -37,10 +37,6 @@ class Errors:
     def best(self) -> float:
         """Over all selectors and k. Balanced, so that ignoring a small class gains nothing."""
         return min(float(self.curve(name, "balanced").min()) for name in self.losses)
-
-    def first(self, runs: int | None) -> "Errors":
-        losses = {name: each[:runs] for name, each in self.losses.items()}
-        return replace(self, losses=losses, trivial=self.trivial[:runs], tested=self.tested[:runs])
 
     def standard_error(self, selector: str, kind: ErrorKind) -> Floats:
         """The runs' standard deviation over √folds. Repeats add no samples, so do not count."""

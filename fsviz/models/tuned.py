@@ -1,6 +1,6 @@
 """The default for a short list: a tuned linear model, or a Gaussian kernel where that is better."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -8,7 +8,7 @@ from fsviz.data import Floats, Ints
 from fsviz.models.declaration import Fitted, Fold, Learner, Linear
 from fsviz.models.kernels import Gaussian, Kernels, Labels, discriminant
 from fsviz.models.pls import PLS, fits
-from fsviz.models.ridge import PENALTY, RIDGE, fit_ridge
+from fsviz.models.ridge import RIDGE, fit_ridge
 
 # A penalty is tuned at each of these lengths, and serves the lists up to the length beside it.
 TUNED_AT = {4: 7, 15: 30, 60: 100, 300: np.inf}
@@ -67,12 +67,6 @@ def _cost(n: int, p: int, classes: int) -> float:
     return 3 * RIDGE.cost(n, p, classes) if classes else PLS.cost(n, p, classes)
 
 
-def _judge(fold: Fold, ks: Ints) -> list[Linear]:
-    return fit_ridge(fold, ks, 0.001 if fold.is_quantity else PENALTY)
-
-
-# The verdict repeats a study many times, so it uses this quicker model, for true labels too.
-JUDGE = replace(RIDGE, fit=_judge)
 AUTO = Learner(
     "auto", "Automatic", "a tuned linear model", "", _fit, _cost, ("classification", "regression")
 )

@@ -13,7 +13,7 @@ import numpy as np
 from fsviz.data import InputError
 from fsviz.design.splits import HALVINGS, QUARTERS
 from fsviz.measures.sizes import error_sizes
-from fsviz.planning.plan import Plan, judged_runs
+from fsviz.planning.plan import RUNS_A_SHUFFLE, Plan
 
 YARDSTICK = 14  # ms for the sort in `slowness`, at which the costs hold as declared
 SLOW = 300  # seconds
@@ -38,14 +38,14 @@ def seconds(plan: Plan, cores: int | None = None) -> tuple[float, float]:
     rows = 0.6 + 3e-6 * n * p + _preprocessing(plan)
     handling = rows + count * (0.1 + 1.5e-4 * p)  # each selector's scores are sorted
     error, on_half = (rows + _models(plan, each) + _blend(plan, each) for each in (n, n // 2))
-    shuffled = settings.shuffles * _judged(plan) * (rows + _models(plan, n))
-    errors = runs * (error + shuffled) + (HALVINGS + QUARTERS) * on_half
-    curves = _full_shuffles(plan) * count * (25 + runs * (0.3 + 1.5e-3 * p))  # on one core
-    first = _wall(plan, runs * (ranking + handling), cores)
+    errors = runs * error + (HALVINGS + QUARTERS) * on_half
+    curves = plan.shuffles * count * (10 + RUNS_A_SHUFFLE * (0.3 + 1.5e-3 * p))
+    test = _permutation_test(plan)  # on one core
+    first = _wall(plan, runs * (ranking + handling), cores) + _wall(plan, test, 1)
     shared = _wall(
         plan, every_ranking + (_runs_in_all(plan) + SMALL_RUNS) * handling + errors, cores
     )
-    return 1 + first, 1 + shared + _wall(plan, curves, 1)
+    return 1 + first, 1 + shared + _wall(plan, curves, cores) + _wall(plan, test, 1)
 
 
 def slow_selectors(plan: Plan) -> list[tuple[str, float]]:
@@ -110,22 +110,18 @@ def _rank(plan: Plan) -> float:
 
 
 def _wall(plan: Plan, milliseconds: float, cores: int | None = None) -> float:
-    """Seconds for work that runs share. A shuffle has few runs to share."""
-    busy = min(cores or joblib.cpu_count(), judged_runs(len(plan.splits), plan.settings))
+    """Seconds for work that runs share."""
+    busy = min(cores or joblib.cpu_count(), len(plan.splits))
     return float(milliseconds / 1000 * slowness() / busy)
 
 
 def _runs_in_all(plan: Plan) -> float:
     """With the shuffles and the final selection, but not the halves."""
-    full = _full_shuffles(plan)
-    return 1 + len(plan.splits) * (1 + full + (plan.settings.shuffles - full) * _judged(plan))
+    return 1 + len(plan.splits) + plan.shuffles * RUNS_A_SHUFFLE
 
 
-def _full_shuffles(plan: Plan) -> int:
-    shuffles = plan.settings.shuffles
-    return shuffles if plan.settings.protocol == "consensus" else min(shuffles, plan.full_shuffles)
-
-
-def _judged(plan: Plan) -> float:
-    """The share of the runs on which the verdict rests."""
-    return judged_runs(len(plan.splits), plan.settings) / len(plan.splits)
+def _permutation_test(plan: Plan) -> float:
+    """Milliseconds. Each pair of classes is tested too."""
+    n, p, classes = _size(plan)
+    contrasts = 1 if classes < 3 else classes + min(classes * (classes - 1) // 2, 15) / 2
+    return contrasts * (300 + p * (0.3 + 1e-3 * n))

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from typing import Literal
 
 import numpy as np
 
@@ -19,38 +18,16 @@ from fsviz.planning.correcting import Corrections
 from fsviz.planning.magnitudes import check_magnitudes
 from fsviz.planning.partition import Partition
 from fsviz.planning.selectors import Configured, configured_selectors
-from fsviz.planning.settings import Settings
+from fsviz.planning.settings import MOST_SHUFFLES, Settings
 from fsviz.preprocessing.corrections import Correction
 from fsviz.selection import tie_order
 from fsviz.selectors.declaration import Selector
 from fsviz.selectors.training import TrainingSet
 
 MOST_BATCH_RUNS = 20
-JUDGED_RUNS = 10
 MANY_ROWS = 500
-
-# How labels are shuffled: as the design says; as if its groups were batches; or with no regard
-# to its covariates.
-Null = Literal["design", "rows", "plain"]
-
-
-def under(null: Null, design: Design) -> Design:
-    if null == "rows":
-        return design.as_batches()
-    return replace(design, covariates=None) if null == "plain" else design
-
-
-def may_be_batches(data: Dataset, design: Design) -> bool:
-    """Whether the open question about the groups decides how labels may be shuffled."""
-    replicated = design.condition.max() + 1 < len(design.y)
-    return bool(data.groups_in_doubt and replicated and design.mixed.size)
-
-
-def judged_runs(runs: int, settings: Settings) -> int:
-    """The first so many make the verdict, for true and shuffled labels alike."""
-    if settings.resampling == "kfold":
-        return runs // settings.repeats
-    return runs if settings.resampling == "batch" else min(runs, JUDGED_RUNS)
+# Shuffles differ more from one another than their runs do, so there are many of few runs.
+RUNS_A_SHUFFLE = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -108,15 +85,9 @@ class Plan:
         return None if len(self.design.y) <= MANY_ROWS else ()
 
     @property
-    def full_shuffles(self) -> int:
-        """How many make every run, for the curves. With many rows, they are slow and far below."""
-        return 4 if len(self.design.y) <= MANY_ROWS else 3
-
-    @property
-    def judges(self) -> list[str]:
-        """The selectors whose lists make the verdict."""
-        quick = [name for name, each in self.selectors.items() if not each.selector.slow_on_noise]
-        return quick if quick and self.settings.automatic_model else list(self.selectors)
+    def shuffles(self) -> int:
+        """For the curves' reference."""
+        return min(self.settings.shuffles, MOST_SHUFFLES)
 
     def corrected(self) -> "Plan":
         """With the correction that all its rows choose."""
@@ -130,12 +101,14 @@ class Plan:
         """The same study of other splits."""
         return replace(self, splits=tuple(made), keeps_failures=True)
 
-    def shuffled(self, null: Null, rng: np.random.Generator) -> "Plan":
-        """The same study of exchanged labels, with splits of its own."""
-        sources = Exchanges.of(under(null, self.design)).shuffle(rng)
+    def shuffled(self, rng: np.random.Generator) -> "Plan":
+        """A few runs of the same study with exchanged labels."""
+        sources = Exchanges.of(self.design).shuffles(1, rng)[0]
         design = replace(self.design, y=self.design.y[sources])
         settings = self.settings.model_copy(update={"seed": int(rng.integers(2**32))})
-        return replace(self, design=design, settings=settings).on(_resample(design, settings))
+        made = _resample(design, settings)
+        some = rng.choice(len(made), min(len(made), RUNS_A_SHUFFLE), replace=False)
+        return replace(self, design=design, settings=settings).on(made[run] for run in some)
 
     def refits(self) -> "Plan":
         """One run on every sample, for the final model, and then the pairs of halves."""

@@ -30,6 +30,7 @@ USUAL_SELECTORS: dict[Task, tuple[str, ...]] = {
 }
 AUTOMATIC, NONE = "auto", "none"
 USUAL_COMPONENTS = 15
+MOST_SHUFFLES = 8
 SELECTOR_SETS = {
     "The paper's": PAPER_SELECTORS,
     "Calibration": ("pls_vip", "selectivity_ratio", "cars", "mcuve", "spa", "ipls", "forward"),
@@ -142,7 +143,11 @@ class Settings(Checked):
         "nested", title="Error protocol", description="The paper's, consensus, is optimistic."
     )
     shuffles: int = Field(
-        19, ge=0, le=9999, title="Shuffles", description="Of the labels. A verdict takes 19."
+        MOST_SHUFFLES,
+        ge=0,
+        le=9999,
+        title="Shuffles",
+        description="The most that the curves' reference may use. 0 turns it off.",
     )
     seed: int = Field(0, ge=0, lt=2**32, title="Seed")
     ties: Ties = Field("random", title="Tied scores")

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from fsviz.caching import cached_attribute
+from fsviz.caching import cached_attribute, cached_method
 from fsviz.data import Array, Features, Floats, InputError, Ints, Mask
 from fsviz.design.design import Design
 from fsviz.models.blend import Blend, Mixture
@@ -19,6 +19,7 @@ from fsviz.planning.settings import Settings
 from fsviz.prediction.fitting import blend_of, fold_of
 from fsviz.preprocessing.corrections import Correction
 from fsviz.preprocessing.recipe import Preprocessor
+from fsviz.preprocessing.spectra import Spectra
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,9 +97,13 @@ class Fitter:
     def _classes(self) -> tuple[str, ...]:
         return self.corrections.base.data.labels.classes
 
+    @cached_method(None)
+    def preprocessed(self, correction: Correction) -> tuple[Preprocessor, Spectra]:
+        return self.corrections.recipe(correction).fit_all()
+
     @cached_attribute
     def _blend(self) -> tuple[Blend, dict[Correction, Preprocessor]]:
-        fitted = {each: recipe.fit_all() for each, recipe in self.corrections.recipes.items()}
+        fitted = {each: self.preprocessed(each) for each in self.corrections.recipes}
         tables = {each: spectra.values for each, (_, spectra) in fitted.items()}
         blend = blend_of(tables, self.design, self.corrections.base.data)
         return blend, {each: preprocessor for each, (preprocessor, _) in fitted.items()}
@@ -138,6 +143,6 @@ class Fitter:
     ) -> tuple[Preprocessor, Fold, Scaler]:
         if not columns.size:
             raise InputError("Given every sample, this selector chose no feature.")
-        preprocessor, spectra = self.corrections.recipe(correction).fit_all()
+        preprocessor, spectra = self.preprocessed(correction)
         fold, scaler = fold_of(spectra.values[:, columns], self.design, self.settings, learner, 0)
         return preprocessor, fold, scaler

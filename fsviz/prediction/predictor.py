@@ -19,7 +19,7 @@ from fsviz.prediction.final import FinalModel
 from fsviz.prediction.move import Move
 from fsviz.prediction.screening import oddities
 from fsviz.reading.conform import Expected, NewRows
-from fsviz.reading.labels import as_numbers, key
+from fsviz.reading.labels import coded
 
 MEASURED = 0.9  # of the whole spectrum, for a row to be checked on that
 MOSTLY, FEWEST_ALIKE = 0.5, 3
@@ -38,15 +38,6 @@ class Score:
     @cached_attribute
     def merits(self) -> list[FigureOfMerit]:
         return figures_of_merit(self.cases, self.design, 0) if self.cases and self.design else []
-
-
-def coded(truth: Array, classes: tuple[str, ...]) -> Floats:
-    """Texts as a model's labels; NaN where there is none that it knows."""
-    if not classes:
-        amounts = as_numbers(truth)
-        return np.full(len(truth), np.nan) if amounts is None else amounts
-    code = {key(name): i for i, name in enumerate(classes)}
-    return np.array([code.get(key(label), np.nan) for label in truth.tolist()], float)
 
 
 def scored(decisions: Floats, classes: tuple[str, ...], truth: Array, specimen: Ints) -> Score:

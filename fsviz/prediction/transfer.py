@@ -17,9 +17,9 @@ from fsviz.design.design import codes
 from fsviz.metrics.calibration import Calibration
 from fsviz.prediction.checks import Checks
 from fsviz.prediction.move import Move
-from fsviz.prediction.predictor import Predictor, coded
+from fsviz.prediction.predictor import Predictor
 from fsviz.reading.conform import NewRows
-from fsviz.reading.labels import key
+from fsviz.reading.labels import coded, key
 
 FEWEST, MOST = 3, 100  # standards
 FEWEST_FOR_MORE = 5  # than an offset

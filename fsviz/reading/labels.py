@@ -94,3 +94,12 @@ def name_parts(names: Array, source: str = "name") -> dict[str, Array]:
         [re.split(r"[\W_]*\d", str(name))[0] for name in names], str
     )
     return {label: part for label, part in parts.items() if 1 < len(set(part)) < len(part)}
+
+
+def coded(truth: Array, classes: tuple[str, ...]) -> Floats:
+    """Texts as a model's labels; NaN where there is none that it knows."""
+    if not classes:
+        amounts = as_numbers(truth)
+        return np.full(len(truth), np.nan) if amounts is None else amounts
+    code = {key(name): i for i, name in enumerate(classes)}
+    return np.array([code.get(key(label), np.nan) for label in truth.tolist()], float)

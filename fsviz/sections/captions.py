@@ -34,8 +34,7 @@ def stability_caption(analysis: Analysis, view: View, live: bool = False) -> Cap
     if len(distances) == len(shown):
         parts = ["Low is stable: 0 means that every run picks the same features."]
     if any("shuffled" in each for each in drawn.values()):
-        parts.append("A curve is faint where shuffled labels do as well.")
-        parts.append("Grey is their range." if len(view.selectors) == 1 else "")
+        parts.append("A thin line is the same selector's mean with shuffled labels.")
     if analysis.selections.features.axis is not None and ADJUSTED.keys() & view.measures:
         parts.append("A wider δ can lower stability, since random lists then match more too.")
     return title, sentence(*parts, click)
@@ -78,7 +77,7 @@ def spectrum_caption(analysis: Analysis, view: View, live: bool = False) -> Capt
         between = " and ".join(pair_names(analysis, analysis.bands.pairs[view.pair]))
         title, green = f"{title}: {between}", "Green is confirmed for this pair."
     how = "Drag to zoom; click for the samples." if pick else "Drag to zoom."
-    any_green = analysis.bands.confirmed(view, view.pair).any()
+    any_green = analysis.bands.points(view, view.pair).any()
     return title, sentence(f"{words}.", top, green if any_green else "", how if live else "")
 
 

@@ -15,7 +15,7 @@ from fsviz.analysis.study import Analysis
 from fsviz.analysis.view import View
 from fsviz.figures.agreement import agreement_figure
 from fsviz.figures.caution import cautioned
-from fsviz.figures.error import error_figure, shuffled_errors, trade_off_figure
+from fsviz.figures.error import error_figure, trade_off_figure
 from fsviz.figures.forecast import forecast_figure
 from fsviz.figures.model import model_figure
 from fsviz.figures.pairs import pairs_figure
@@ -23,6 +23,7 @@ from fsviz.figures.pls import pls_figure
 from fsviz.figures.samples import samples_figure, scores_figure
 from fsviz.figures.theme import Figure
 from fsviz.prediction.fitting import uses_pls
+from fsviz.preprocessing.corrections import derivative_reach
 from fsviz.preprocessing.recipe import parsed
 from fsviz.views import tables
 from fsviz.views.band_findings import pair_names
@@ -56,9 +57,7 @@ def lacking(analysis: Analysis, need: Need) -> str | None:
     if made.get(need, True):
         return None
     return (
-        "The release that made this study did not keep this."
-        if results.is_earlier
-        else "This has not been computed yet."
+        "This study does not hold this." if results.verdict else "This has not been computed yet."
     )
 
 
@@ -111,8 +110,10 @@ def _bands(analysis: Analysis, view: View, live: bool) -> Markup:
     if not found:
         return Markup("<p>No feature was scored in most runs, so there is nothing to list.</p>")
     caption = f"{_regions(analysis)} in {top}"
+    if any(band.confirmed for band in found):
+        caption = f"Confirmed {_regions(analysis).lower()}, and then the rest of {top}"
     if len(view.selectors) > 1:
-        caption += " of all the selectors shown, taken together"
+        caption += " of the selectors shown"
     listed = _band_table(analysis, view, found, caption, live)
     if live and analysis.verdict.withholds:
         return render("folded.html", title=f"Show {top} all the same", inside=listed)
@@ -135,6 +136,8 @@ def _regions(analysis: Analysis) -> str:
 
 def _bands_hint(analysis: Analysis, view: View) -> str:
     part = ", or a part of it," if analysis.selections.features.axis is not None else ""
+    if derivative_reach(analysis.selections.correction):
+        part = ", or a flank of it,"
     share = (
         f"Share of runs: how many runs have it{part} in their "
         f"{'top k' if has_k(analysis, view) else 'subset'}."
@@ -146,7 +149,7 @@ def _bands_hint(analysis: Analysis, view: View) -> str:
         "drawn from all of them."
     )
     steps, values = [parsed(text)[0] for text in analysis.results.settings.steps], ""
-    if test.scatter == "corrected" and not analysis.bands.is_raw(view):
+    if test.scatter and not analysis.bands.is_raw(view):
         values = "Direction and size are after a scatter correction."
     elif any(step.normalises for step in steps):
         values = "After your normalisation, a true difference pushes the rest the opposite way."
@@ -163,10 +166,10 @@ def _bands_hint(analysis: Analysis, view: View) -> str:
 def _pairs(analysis: Analysis, view: View, live: bool) -> Markup:
     pairs, noun = analysis.bands.pairs, analysis.selections.features.region
     if view.pair is not None:
-        found = analysis.bands.stretches(view, view.pair)
+        found = analysis.bands.confirmed(view, view.pair)
         caption = f"Confirmed between {' and '.join(pair_names(analysis, pairs[view.pair]))}"
     else:
-        found = [band for i in range(len(pairs)) for band in analysis.bands.stretches(view, i)[:3]]
+        found = [band for i in range(len(pairs)) for band in analysis.bands.confirmed(view, i)[:3]]
         caption = f"Up to three {noun}s for each pair; the export has them all"
     if not found:
         return render("lead.html", text=f"No single {noun} is confirmed here.")
@@ -233,18 +236,6 @@ def _pls_hint(analysis: Analysis, view: View) -> str:
         "A coefficient is the change in the prediction for one unit of a preprocessed value, and a "
         "VIP above 1 is more important than the list's average.",
     )
-
-
-def _error_hint(analysis: Analysis, view: View) -> str:
-    text = (
-        "The error on samples that each run did not train on, ± one standard error. The lowest "
-        "point of many curves is too low"
-    )
-    if not analysis.results.shuffles:
-        return f"{text}."
-    if not shuffled_errors(analysis, view):
-        return f"{text}. Choose Balanced error to see how low shuffled labels get."
-    return f"{text}. With shuffled labels, luck alone gets as low as the line above the plot says."
 
 
 def _trade_off_hint(analysis: Analysis, view: View) -> str:
@@ -316,7 +307,8 @@ SECTIONS = {
     ),
     "error": Section(
         "Error against k",
-        _error_hint,
+        "The error on samples that each run did not train on, ± one standard error. The lowest "
+        "point of many curves is too low.",
         _error,
         error_figure,
         needs="error",

@@ -136,6 +136,5 @@ CARS = Selector(
     options=(FITTED_COMPONENTS, STEPS, REPEATS),
     tasks=BOTH_TASKS,
     zero_is_unscored=True,
-    slow_on_noise=True,
     cost=_cost,
 )

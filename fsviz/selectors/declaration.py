@@ -44,7 +44,6 @@ class Selector:
     options: tuple[Option, ...] = ()
     tasks: tuple[Task, ...] = ("classification",)
     zero_is_unscored: bool = False  # score 0 means that the selector saw nothing in the feature
-    slow_on_noise: bool = False  # so the verdict does without it, where there are others
     departure: str = ""  # how it differs from the work cited, for the methods paragraph
     note: Callable[..., str | None] | None = None  # (features, **options) → what to tell the user
     cost: Callable[..., float] = (

@@ -146,7 +146,6 @@ SVM_RFE = Selector(
     method=_score,
     options=(COST, ONE_BY_ONE),
     zero_is_unscored=True,
-    slow_on_noise=True,
     note=_note,
     cost=_cost,
 )

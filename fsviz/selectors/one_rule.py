@@ -132,6 +132,5 @@ ONE_R = Selector(
     "used datasets. Machine Learning 11, 63–90.",
     method=_score,
     options=(FOLDS, MIN_BUCKET),
-    slow_on_noise=True,
     cost=_cost,
 )

@@ -77,6 +77,5 @@ ELASTIC_NET = Selector(
     options=(PENALTY, L1_RATIO),
     tasks=BOTH_TASKS,
     zero_is_unscored=True,
-    slow_on_noise=True,
     cost=_cost,
 )

@@ -5,16 +5,16 @@ from itertools import chain
 
 import numpy as np
 
-from fsviz.data import Array, Dataset, Rankings
+from fsviz.data import Array, Dataset, InputError, Rankings
 from fsviz.limits import limits
 from fsviz.study.results import Results
 from fsviz.validation.evidence import HeldOut, Selections
 
 
-def consistent(results: Results) -> bool:
-    return isinstance(results.data, Dataset | Rankings) and all(
-        chain(_checks(results), _settings_fit(results))
-    )
+def check(results: Results) -> None:
+    has_data = isinstance(results.data, Dataset | Rankings)
+    if not (has_data and all(chain(_checks(results), _settings_fit(results)))):
+        raise InputError("Its parts do not fit together.")
 
 
 def _indexes(values: Array, count: int) -> bool:
@@ -46,15 +46,19 @@ def _predictions(held_out: HeldOut, results: Results, samples: int) -> Iterator[
 
 
 def _answers(results: Results, features: int) -> Iterator[bool]:
-    if results.has_samples and not results.selections.earlier:
-        yield results.bands is not None and (results.choice is None) == (results.validation is None)
     if bands := results.bands:
-        each = bands.p, bands.p_raw, bands.explained_by, bands.p_pairs
-        yield all(array is None or array.shape[-1] == features for array in each)
-        yield bands.described.count == features
+        yield results.has_samples
+        yield (results.choice is None) == (results.validation is None)
+        for each in filter(None, (bands.overall, bands.raw, *bands.pairs)):
+            yield each.p.shape == each.band.shape == (features,) and _indexes(each.peaks, features)
+            yield np.array_equal(each.band[each.peaks], np.arange(each.band.max() + 1))
+            yield len(each.replications) in (0, len(each.peaks))
+        yield bands.explained_by is None or bands.explained_by.shape == (features,)
+        yield bands.values(results.partition.data.values[:1]).shape == (1, features)
     if results.choice and results.validation:
         places, raw = len(results.validation.resampled.ks), results.partition.data.values[:1]
-        for choice in results.choice.by_rule.values():
+        within = [each.choice for each in results.choice.within]
+        for choice in (*results.choice.by_rule.values(), *within):
             yield choice.candidate.selector in (None, *results.selections.runs)
             yield 0 <= choice.candidate.place < places
         for fit in results.choice.fits:

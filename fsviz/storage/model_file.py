@@ -36,7 +36,8 @@ def _codec(version: int) -> Codec:
 
 def write_model(predictor: Predictor, stream: IO[bytes]) -> None:
     document = dict(zip(HEADING, (FORMAT, VERSION, predictor.target, predictor.about), strict=True))
-    document |= {part: _codec(VERSION).encode(getattr(predictor, part)) for part in PARTS}
+    encode = _codec(VERSION).encode
+    document |= {part: encode(getattr(predictor, part)) for part in PARTS}
     stream.write(json.dumps(document, ensure_ascii=False, allow_nan=False).encode())
 
 

@@ -51,3 +51,8 @@ def unpack(packed: bytes) -> Any:
         if "version" not in document:
             return codec(archive, 1).decode(document)
         return codec(archive, document["version"]).decode(document["value"])
+
+
+def version_of(packed: bytes) -> int:
+    with zipfile.ZipFile(io.BytesIO(packed)) as archive:
+        return int(json.loads(archive.read("part.json")).get("version", 1))

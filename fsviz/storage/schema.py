@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 
 from fsviz.data import Dataset, Features, Rankings, Source
 from fsviz.design.design import Design, Split
-from fsviz.inference.records import BandTest
+from fsviz.inference.records import Comparison, Inference, Replication, Verdict
+from fsviz.inference.scatter import ScatterFit
 from fsviz.metrics.calibration import Calibration
 from fsviz.metrics.correction import Corrected
 from fsviz.metrics.errors import Errors
@@ -29,10 +30,9 @@ from fsviz.prediction.move import Move
 from fsviz.preprocessing.recipe import Preprocessor
 from fsviz.preprocessing.steps import Transform
 from fsviz.selection import Runs
-from fsviz.study.answers import Tally, Verdict
 from fsviz.target import Classes, Quantity
 from fsviz.validation.evidence import HeldOut, Learning, Selections, Shuffle, Validation
-from fsviz.validation.records import Candidate, Choice, Fit, ModelChoice
+from fsviz.validation.records import Candidate, Choice, Fit, ModelChoice, Within
 
 VERSION = 4
 
@@ -88,28 +88,27 @@ SCHEMA = FITTED | {
     "Selections": kind(
         Selections,
         "runs labels features versions same_splits methods failures design splits held_out "
-        "correction earlier",
+        "correction",
         own_selectors="own",
     ),
-    "BandTest": kind(
-        BandTest,
-        "p statistic described scatter p_raw explained_by pairs p_pairs notes scatter_alone "
-        "by_steady_peaks",
+    "Inference": kind(
+        Inference, "verdict overall described scatter methods raw pairs explained_by notes"
     ),
-    "Validation": kind(
-        Validation, "resampled judged_error by_batch uncorrected uncorrected_lists kernel_at"
-    ),
+    "Comparison": kind(Comparison, "p band peaks pair replications"),
+    "Replication": kind(Replication, "outcome p"),
+    "ScatterFit": kind(ScatterFit, "baseline reference weights"),
+    "Validation": kind(Validation, "resampled by_batch uncorrected uncorrected_lists kernel_at"),
     "Predictions": kind(
         HeldOut, "ks run row truth guess predicted margins classes samples corrections"
     ),
     "Losses": kind(Errors, "ks losses trivial tested test_share"),
     "Learning": kind(Learning, "quarter half"),
-    "ModelChoice": kind(ModelChoice, "by_rule fits short covariates_error"),
+    "ModelChoice": kind(ModelChoice, "by_rule fits short covariates_error within"),
+    "Within": kind(Within, "most rule choice"),
     "Choice": kind(Choice, "candidate corrected"),
     "Candidate": kind(Candidate, "selector place k uncorrected"),
     "Corrected": kind(Corrected, "error plain beyond_whole"),
     "Fit": kind(Fit, "candidate model test"),
-    "Shuffle": kind(Shuffle, "best_error measures ks curves lists planned null"),
-    "Verdict": kind(Verdict, "status reason tallies band_level"),
-    "Tally": kind(Tally, "null planned done as_good"),
+    "Shuffle": kind(Shuffle, "measures ks curves lists"),
+    "Verdict": kind(Verdict, "status reason p band_level"),
 }

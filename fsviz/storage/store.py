@@ -22,10 +22,10 @@ from fsviz.data import InputError
 from fsviz.limits import limits
 from fsviz.planning.settings import Settings
 from fsviz.reading.files import File
-from fsviz.storage.parts import pack, unpack
+from fsviz.storage.parts import pack, unpack, version_of
 from fsviz.storage.schema import VERSION
 from fsviz.storage.stored_choices import upgraded_choices
-from fsviz.storage.upgrade import assembled, settings_of, upgrade
+from fsviz.storage.upgrade import opened, settings_of
 from fsviz.study.results import Results
 
 ABANDONED_AFTER = 24 * 3600  # seconds
@@ -113,6 +113,13 @@ class _Disk(diskcache.Disk):  # type: ignore[misc]
     def fetch(self, mode: int, *arguments: Any) -> Any:
         """Nothing is ever stored as a pickle, so none is loaded."""
         return b"" if mode == diskcache.core.MODE_PICKLE else super().fetch(mode, *arguments)
+
+
+def _status_in(parts: dict[str, Any]) -> dict[str, str]:
+    """The verdict, for the list of studies."""
+    if "verdict" in parts:
+        return {"verdict": parts["verdict"].status}
+    return {"verdict": parts["bands"].verdict.status} if "bands" in parts else {}
 
 
 def _make_private(path: Path, data_folder: Path) -> None:
@@ -290,7 +297,7 @@ class Store:
         self, record: Record, data: Any, parts: dict[str, Any], state: State = "waiting"
     ) -> None:
         upload = self.upload(record.upload)
-        verdict = parts["verdict"].status if "verdict" in parts else ""
+        verdict = _status_in(parts).get("verdict", "")
         try:
             for name, value in {"data": data, **parts}.items():
                 self._set("study", record.id, name, pack(value))
@@ -373,22 +380,36 @@ class Store:
         """They appear together."""
         for name, value in parts.items():
             self._set("study", study, name, pack(value))
-        verdict = {"verdict": parts["verdict"].status} if "verdict" in parts else {}
-        self.update(study, parts=(*self.status(study).parts, *parts), **verdict)
+        self.update(study, parts=(*self.status(study).parts, *parts), **_status_in(parts))
 
     def part(self, study: str, name: str) -> Any:
         return self._get("study", study, name, unpack)
 
-    def results(self, study: str, known: Results | None = None) -> Results:
-        """As far as they are finished. Parts that are `known` are not read again."""
-        names, parts = self.status(study).parts, known.parts if known else {}
-        if known and (known.selections.earlier or parts.keys() == set(names)):
-            return known
+    def results(self, study: str, names: tuple[str, ...], known: Results | None = None) -> Results:
+        """Of these parts. Those of an earlier stage, which are `known`, are not read again."""
         if not names:
             raise InputError("This study has no results yet.")
+        parts = known.parts if known else {}
         stored = {name: parts.get(name) or self.part(study, name) for name in names}
         data = known.data if known else self.part(study, "data")
-        return upgrade(assembled(data, self.record(study).settings, stored))
+        return opened(data, self.record(study).settings, stored)
+
+    def parts_to_go_on_from(self, study: str) -> dict[str, Any]:
+        """None, if they were made by other methods than today's. Then they are dropped."""
+        names = self.status(study).parts
+        if any(self._version_of(study, name) != VERSION for name in names[:1]):
+            self.update(study, parts=(), verdict="")
+            return {}
+        return {name: self.part(study, name) for name in names}
+
+    def _version_of(self, study: str, name: str) -> int:
+        return self._get("study", study, name, version_of)
+
+    def replace_data(self, record: Record, data: Any) -> None:
+        """For a study that starts again."""
+        self.update(record.id, parts=(), verdict="")
+        self._set("study", record.id, "data", pack(data))
+        self.save_record(record)
 
     def lock(self, name: str) -> FileLock:
         """The system frees it when its holder dies, which is how a dead job is noticed."""

@@ -9,13 +9,14 @@ from typing import IO, Any
 from fsviz.data import InputError
 from fsviz.limits import PastLimit
 from fsviz.reading.files import File, check_zip
-from fsviz.storage.checks import consistent
+from fsviz.storage.checks import check
 from fsviz.storage.codec import Unknown
 from fsviz.storage.documents import read_document
 from fsviz.storage.parts import codec
 from fsviz.storage.schema import VERSION
-from fsviz.storage.upgrade import PART_NAMES, assembled, settings_of, upgrade
-from fsviz.study.results import Results
+from fsviz.storage.upgrade import PART_NAMES, opened, settings_of
+from fsviz.study.results import SINGLE_PARTS, Results
+from fsviz.validation.evidence import Shuffle
 
 SUFFIX = ".fsviz"
 DOCUMENT = "study.json"
@@ -84,11 +85,9 @@ def _opened(document: dict[str, Any], archive: zipfile.ZipFile, name: str) -> Sa
         settings = settings_of(version, stored, data)
     except InputError as error:
         raise Unknown(str(error).split(". ")[0]) from None
-    results = assembled(data, settings.resolved(data), parts)
-    if unknown := {PART_NAMES.get(key, key) for key in parts} - results.parts.keys():
+    known = {*SINGLE_PARTS, *PART_NAMES, *(key for key in parts if isinstance(parts[key], Shuffle))}
+    if unknown := parts.keys() - known:
         raise Unknown(min(unknown))
-    if not consistent(results):
-        raise InputError("Its parts do not fit together.")
-    results = upgrade(results)
+    results = opened(data, settings.resolved(data), parts, check)
     tried = tuple(map(str, document.get("tried", ())))
     return SavedStudy(str(document["name"]), results, dict(document.get("view", {})), tried)

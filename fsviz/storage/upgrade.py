@@ -1,17 +1,19 @@
 """What any release stored → today's values. Nothing else knows the earlier formats."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from fsviz.data import Dataset, Rankings
+from fsviz.notes import note
 from fsviz.planning.settings import Settings
 from fsviz.storage import schema
 from fsviz.storage.earlier import answers, format_1, format_2, format_3, model_format_1
+from fsviz.storage.earlier.format_3 import BandTest
 from fsviz.study.results import Results
-from fsviz.validation.evidence import Validation
+from fsviz.validation.evidence import Selections, Validation
 
 SCHEMAS = {
     1: format_1.SCHEMA,
@@ -56,23 +58,41 @@ def model_about(version: int, about: dict[str, Any]) -> dict[str, Any]:
     return about | {"checksums": numbered} | ({"study": "A study"} if len(sums) > 2 else {})
 
 
-def assembled(data: Dataset | Rankings, settings: Settings, stored: Mapping[str, Any]) -> Results:
-    """From parts under their stored names. It computes nothing, so it is safe before the checks."""
+def opened(
+    data: Dataset | Rankings,
+    settings: Settings,
+    stored: Mapping[str, Any],
+    check: Callable[[Results], None] = lambda results: None,
+) -> Results:
+    """From parts under their stored names. `check` sees them before anything is computed."""
     parts = {PART_NAMES.get(name, name): part for name, part in stored.items()}
     if "ranked" in stored:
         parts["selections"] = format_1.with_own_selectors(stored["ranked"], settings)
     if "predictions" in stored:
-        parts["validation"] = Validation(stored["predictions"], 0.0)
-    if isinstance(data, Dataset) and parts["selections"].earlier and "bands" not in parts:
-        data = answers.with_roles(data, settings, parts["selections"])
-    return Results.of(data, settings, parts)
-
-
-def upgrade(results: Results) -> Results:
-    """With the answers that its release worked out on opening, and did not store."""
-    if not results.is_earlier or results.bands:
+        parts["validation"] = Validation(stored["predictions"])
+    unanswered = isinstance(parts["selections"], format_2.Unanswered)
+    if unanswered:
+        parts["selections"] = Selections(**vars(parts["selections"]))
+    if not isinstance(data, Dataset) or not (unanswered or isinstance(parts["bands"], BandTest)):
+        check(results := Results.of(data, settings, parts))
         return results
-    if results.validation:
-        validation = replace(results.validation, judged_error=answers.judged_error(results))
-        results = replace(results, validation=validation, choice=answers.model_choice(results))
-    return replace(results, bands=answers.band_test(results), verdict=answers.verdict(results))
+    if unanswered:
+        data = answers.with_roles(data, settings, parts["selections"])
+    test, verdict = parts.pop("bands", None), parts.pop("verdict", None)
+    results = _with_exclusions_noted(Results.of(data, settings, parts))
+    check(results)
+    if unanswered:  # its release worked these out on opening
+        test, verdict = answers.band_test(results), answers.verdict(results)
+        if results.validation:
+            results = replace(results, choice=answers.model_choice(results))
+    return format_3.with_todays_records(results, test, verdict)
+
+
+def _with_exclusions_noted(results: Results) -> Results:
+    """Formats 1 and 2 have their notes as sentences, which the methods paragraph cannot use."""
+    source = results.data.source
+    notes, choices = list(source.notes), dict(source.choices)
+    left_out = tuple(name for key in ("exclude", "leave_out") for name in choices.get(key, ()))
+    if any(left_out) and all(each.code == "text" for each in notes):
+        notes.append(note("excluded", names=left_out))
+    return replace(results, data=replace(results.data, source=replace(source, notes=tuple(notes))))

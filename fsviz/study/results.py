@@ -8,11 +8,11 @@ from fsviz.caching import cached_attribute
 from fsviz.data import Dataset, Rankings
 from fsviz.design.design import Design
 from fsviz.design.specimens import design_of
-from fsviz.inference.records import BandTest
+from fsviz.inference.records import Inference, Verdict
 from fsviz.metrics.errors import Errors
+from fsviz.notes import note
 from fsviz.planning.partition import Partition
 from fsviz.planning.settings import Settings
-from fsviz.study.answers import Verdict
 from fsviz.validation.evidence import Evidence, Learning, Selections, Shuffle, Validation
 from fsviz.validation.records import ModelChoice
 
@@ -26,7 +26,7 @@ class Results:
     data: Dataset | Rankings
     settings: Settings  # resolved
     selections: Selections
-    bands: BandTest | None = None
+    bands: Inference | None = None
     refits: Selections | None = None  # on every sample, and then on pairs of halves
     validation: Validation | None = None
     losses: Errors | None = None  # all that a study without predictions has of them
@@ -58,15 +58,17 @@ class Results:
         return isinstance(self.data, Dataset)
 
     @property
-    def is_earlier(self) -> bool:
-        """Whether an earlier release made it by other methods, so that it cannot be carried on."""
-        return self.has_samples and self.selections.earlier
-
-    @property
     def is_finished(self) -> bool:
         if not self.has_samples:
             return True
         return self.verdict is not None and self.verdict.reason.code != "unfinished"
+
+    @property
+    def current_verdict(self) -> Verdict:
+        """A test set can still change that of an unfinished study."""
+        if self.bands is None:
+            return Verdict("cannot_tell", note("rankings"))
+        return self.verdict or self.bands.verdict
 
     @cached_attribute
     def partition(self) -> Partition:

@@ -1,30 +1,33 @@
 """A whole study, stage by stage, so that results can be shown as they arrive."""
 
 from collections.abc import Callable, Generator, Mapping, Sequence
-from contextlib import closing
 from dataclasses import replace
 from functools import partial
-from typing import Any, Literal, cast
+from typing import Any, Literal
+
+from threadpoolctl import threadpool_limits
 
 from fsviz.data import Dataset, Rankings
 from fsviz.design import splits
 from fsviz.design.streams import Stream, generator
 from fsviz.execution.workers import Progress, Workers, unwatched
-from fsviz.inference.band_test import band_test
-from fsviz.planning.plan import Null, Plan
+from fsviz.inference.band_test import inference_of
+from fsviz.inference.replication import replicated
+from fsviz.planning.partition import Partition
+from fsviz.planning.plan import Plan
 from fsviz.planning.roles import prepared
 from fsviz.planning.settings import Settings
 from fsviz.selectors.declaration import Selector
 from fsviz.study.results import Results
 from fsviz.study.uploaded import adopt_rankings, check_rankings
-from fsviz.study.verdict import is_settled, judged, tallies
+from fsviz.study.verdict import final_verdict
 from fsviz.validation.choice import batches_can_lead, model_choice
-from fsviz.validation.evaluation import Family, evaluate, judged_error
+from fsviz.validation.evaluation import Family, evaluate
 from fsviz.validation.evidence import Learning, Selections, Validation
 from fsviz.validation.selecting import select
-from fsviz.validation.shuffles import shuffles_from
+from fsviz.validation.shuffles import shuffles_of
 
-Stage = Literal["ranking", "halves", "error", "batches", "learning", "shuffles", "more_shuffles"]
+Stage = Literal["ranking", "halves", "error", "batches", "learning", "shuffles"]
 Watcher = Callable[[Stage, int, int], None]  # stage, done, total
 FEWEST_IN_A_QUARTER = 2  # specimens of each class
 
@@ -64,7 +67,10 @@ def stages(
     plan = Plan.of(data, settings, custom)
     if "selections" not in parts:
         selections = select(plan.corrected(), workers, partial(watcher, "ranking"))
-        yield added(selections=selections, bands=band_test(plan))
+        partition = Partition.stored(data, settings, plan.held_out)
+        with threadpool_limits(1):  # so that sums keep their order on any number of cores
+            bands = replicated(inference_of(plan), partition, plan.design, settings)
+        yield added(selections=selections, bands=bands)
     plan = replace(plan.only(parts["selections"].runs), correction=parts["selections"].correction)
     if "refits" not in parts:
         yield added(refits=select(plan.refits(), workers, partial(watcher, "halves")))
@@ -77,16 +83,10 @@ def stages(
         yield added(
             learning=_learning(plan, parts["refits"], workers, partial(watcher, "learning"))
         )
-    while not is_settled(tally := tallies(so_far())[-1]):
-        progress = partial(watcher, "shuffles" if tally.null == "design" else "more_shuffles")
-        coming = shuffles_from(tally.done, cast(Null, tally.null), plan, workers, progress)
-        with closing(coming):
-            for shuffle in coming:
-                yield added(**{f"shuffle {len(so_far().shuffles) + 1}": shuffle})
-                if is_settled(next(t for t in tallies(so_far()) if t.null == tally.null)):
-                    break
     if "verdict" not in parts:
-        yield added(verdict=judged(so_far()))
+        shuffles = shuffles_of(plan, workers, partial(watcher, "shuffles"))
+        named = {f"shuffle {number}": each for number, each in enumerate(shuffles, 1)}
+        yield added(**named, verdict=final_verdict(so_far()))
 
 
 def _validation(plan: Plan, results: Results, workers: Workers, watcher: Watcher) -> Validation:
@@ -105,7 +105,6 @@ def _validation(plan: Plan, results: Results, workers: Workers, watcher: Watcher
     final = replace(plan.on(plan.refits().splits[:1]), correction=())
     return Validation(
         found["own"],
-        judged_error(plan, workers, results.selections),
         by_batch.get("own"),
         (by_batch if batches_lead else found).get("uncorrected"),
         select(final, workers) if plain else None,

@@ -1,14 +1,15 @@
 """The models that a study has tested, and the choice among them."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
 
 from fsviz.caching import cached_attribute, cached_method
-from fsviz.data import Ints
+from fsviz.data import Floats, Ints
 from fsviz.design.design import Design
 from fsviz.metrics.cases import Cases, cases_of
-from fsviz.metrics.correction import Losses, Rule
+from fsviz.metrics.correction import Losses, Rule, tested_units
 from fsviz.metrics.intervals import Interval, figures_of_merit
 from fsviz.models.declaration import Fold
 from fsviz.models.ridge import fit_ridge
@@ -17,13 +18,13 @@ from fsviz.planning.correcting import Corrections
 from fsviz.planning.partition import Partition
 from fsviz.prediction.final import FinalModel, Fitter
 from fsviz.preprocessing.corrections import Correction
-from fsviz.preprocessing.recipe import Preprocessor
 from fsviz.selection import Runs
 from fsviz.validation.evidence import Evidence, HeldOut
-from fsviz.validation.records import Candidate, Choice, Fit, ModelChoice
+from fsviz.validation.records import Candidate, Choice, Fit, ModelChoice, Within
 from fsviz.validation.selecting import lists_of
 
 RULES: tuple[Rule, ...] = ("shortest", "lowest")
+LARGEST_LIMIT = 50  # on the features measured, for which the choice is stored
 FEWEST_BATCHES = 4  # with fewer, leaving one out costs too much of the training data
 
 
@@ -58,13 +59,12 @@ class Candidates:
 
     def lists(self, selector: str | None = None) -> list[Candidate]:
         """Those of one selector or of all."""
+        return [each for each in self._lists if selector in (None, each.selector)]
+
+    @cached_attribute
+    def _lists(self) -> list[Candidate]:
         runs, ks = self.evidence.selections.runs, self._validation.resampled.ks
-        return [
-            c
-            for name in runs
-            if selector in (None, name)
-            for c in tested_lists(name, runs[name], ks)
-        ]
+        return [each for name in runs for each in tested_lists(name, runs[name], ks)]
 
     def contenders(self, selector: str | None = None, most: int | None = None) -> list[Candidate]:
         """With `most`, those that need no more than so many features measured."""
@@ -87,11 +87,9 @@ class Candidates:
     def needed(self, candidate: Candidate) -> int:
         """How many raw features must be measured."""
         correction = self.correction(candidate)
-        return int(self._preprocessor(correction).sources(self.columns(candidate))[0].sum())
-
-    @cached_method(None)
-    def _preprocessor(self, correction: Correction) -> Preprocessor:
-        return self.fitter.corrections.recipe(correction).fit_all()[0]
+        return int(
+            self.fitter.preprocessed(correction)[0].sources(self.columns(candidate))[0].sum()
+        )
 
     def correction(self, candidate: Candidate) -> Correction:
         return () if candidate.uncorrected else self.evidence.selections.correction
@@ -110,18 +108,28 @@ class Candidates:
         return lists[:k] if isinstance(lists, np.ndarray) else lists[0]
 
     def losses(self, contenders: list[Candidate]) -> Losses:
-        known, settings = self.held_out(self.whole), self.evidence.settings
-        held_out = [self.held_out(each) for each in contenders]
-        places = [(each.selector, each.place) for each in contenders]
-        plain = np.array(
-            [h.losses(h.of(*place)) for h, place in zip(held_out, places, strict=True)]
+        plain, smooth = zip(*map(self._losses, contenders), strict=True)
+        return Losses(
+            values=np.column_stack(plain),
+            design=self._tested_units[1],
+            sizes=np.array([each.k for each in contenders]),
+            whole=self._losses(self.whole)[0],
+            smooth=np.column_stack(smooth) if self.evidence.settings.automatic_model else None,
+            ends_with_whole=contenders[-1].selector is None,
         )
-        smooth = None
-        if settings.automatic_model:
-            smooth = np.array([h.smooth_losses(*p) for h, p in zip(held_out, places, strict=True)])
-        whole, sizes = known.losses(known.of(None, -1)), np.array([c.k for c in contenders])
-        losses = Losses.of(plain, whole, smooth, known.row, self.evidence.design, sizes)
-        return replace(losses, ends_with_whole=contenders[-1].selector is None)
+
+    @cached_attribute
+    def _tested_units(self) -> tuple[Ints, Design]:
+        return tested_units(self.held_out(self.whole).row, self.evidence.design)
+
+    @cached_method(None)
+    def _losses(self, candidate: Candidate) -> tuple[Floats, Floats]:
+        """Its mean on each tested unit: plain, and smooth."""
+        held_out, unit = self.held_out(candidate), self._tested_units[0]
+        plain = held_out.losses(held_out.of(candidate.selector, candidate.place))
+        smooth = held_out.smooth_losses(candidate.selector, candidate.place)
+        counts = np.bincount(unit)
+        return np.bincount(unit, plain) / counts, np.bincount(unit, smooth) / counts
 
     def choose(self, contenders: list[Candidate], rule: Rule, corrected: bool = True) -> Choice:
         losses, settings = self.losses(contenders), self.evidence.settings
@@ -167,9 +175,22 @@ def model_choice(evidence: Evidence, corrections: Corrections) -> ModelChoice:
     short = None
     if any(each.candidate.selector is None for each in by_rule.values()) and candidates.lists():
         short = candidates.choose(candidates.lists(), "shortest")
-    wanted = dict.fromkeys([*(each.candidate for each in by_rule.values()), candidates.whole])
+    within = tuple(_within_limits(candidates))
+    chosen = *by_rule.values(), *filter(None, [short]), *(each.choice for each in within)
+    wanted = dict.fromkeys([*(each.candidate for each in chosen), candidates.whole])
     fits = tuple(candidates.fit(each) for each in wanted if candidates.columns(each).size)
-    return ModelChoice(by_rule, fits, short, _covariates_error(evidence))
+    return ModelChoice(by_rule, fits, short, _covariates_error(evidence), within)
+
+
+def _within_limits(candidates: Candidates) -> Iterator[Within]:
+    """For each limit of the menu."""
+    ks, made = candidates.evidence.validation.resampled.ks[:-1], dict[tuple[int, Rule], Choice]()
+    for most in ks[ks <= LARGEST_LIMIT].tolist():
+        contenders = candidates.contenders(None, most)
+        for rule in RULES if contenders else ():
+            if (same := (len(contenders), rule)) not in made:
+                made[same] = candidates.choose(contenders, rule)
+            yield Within(most, rule, made[same])
 
 
 def _covariates_error(evidence: Evidence) -> Interval | None:

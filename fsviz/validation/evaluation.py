@@ -1,4 +1,4 @@
-"""Held-out predictions from each run's lists, for true labels, shuffles and other splits alike."""
+"""Held-out predictions from each run's lists, on any splits."""
 
 from dataclasses import dataclass, replace
 from typing import Literal
@@ -8,19 +8,17 @@ import numpy as np
 from fsviz.caching import cached_attribute
 from fsviz.data import Array, Floats, Ints
 from fsviz.execution.workers import Progress, Workers, unwatched
-from fsviz.measures.sizes import error_sizes
 from fsviz.metrics.cases import margins_of
 from fsviz.models.blend import Blend
 from fsviz.models.declaration import Learner
-from fsviz.models.tuned import JUDGE
-from fsviz.planning.plan import Plan, judged_runs
+from fsviz.planning.plan import Plan
 from fsviz.prediction.fitting import blend_of, fold_of
 from fsviz.preprocessing.corrections import Correction
 from fsviz.validation.evidence import HeldOut, Selections
 from fsviz.validation.selecting import Lists, lists_of, runs_after
 
-# The study's own models; the verdict's quicker ones; and its own with no correction.
-Family = Literal["own", "judged", "uncorrected"]
+# The study's own models, and the same with no correction.
+Family = Literal["own", "uncorrected"]
 LONGEST_UNCORRECTED = 100
 
 
@@ -66,17 +64,7 @@ def evaluate(
     }
 
 
-def judged_error(
-    plan: Plan, workers: Workers, known: Selections | None, progress: Progress = unwatched
-) -> float:
-    """The verdict's statistic, for true and shuffled labels alike: the lowest error of any list."""
-    plan, runs = plan.only(plan.judges), judged_runs(len(plan.splits), plan.settings)
-    return evaluate(plan, workers, {"judged": runs}, known, progress)["judged"].errors.best
-
-
 def _ks(plan: Plan, family: Family) -> Ints:
-    if family == "judged":
-        return error_sizes(len(plan.features))
     if family == "uncorrected":
         return np.asarray(plan.ks[(plan.ks <= LONGEST_UNCORRECTED) | (plan.ks == plan.ks[-1])])
     return plan.ks
@@ -131,8 +119,6 @@ class _Run:
         plan, ks = self._plan, _ks(self._plan, family)
         correction = () if family == "uncorrected" else self.correction
         learner, blended = plan.settings.learner, plan.settings.automatic_model
-        if blended and family == "judged":
-            learner, blended = JUDGE, False
         decisions = self._decisions(correction, learner, ks, blended)
         decisions = decisions.swapaxes(2, 3)  # selectors × k × test rows × outputs
         if not self._classes:

@@ -37,7 +37,6 @@ class Selections:
     splits: tuple[Split, ...] = ()
     held_out: Design | None = None  # of the studied and the test rows together, if there are any
     correction: Correction = ()  # chosen on all the studied rows
-    earlier: bool = False  # made by a release with other methods
 
 
 @dataclass(frozen=True, eq=False)
@@ -103,7 +102,6 @@ class Validation:
     """How the lists predicted, under the study's resampling and under others."""
 
     resampled: HeldOut
-    judged_error: float  # the lowest of the verdict's runs, made as each shuffle's is
     by_batch: HeldOut | None = None
     # For an instrument of a few wavelengths: the same with no correction, and its final lists.
     uncorrected: HeldOut | None = None
@@ -123,13 +121,10 @@ class Learning:
 class Shuffle:
     """What the study gave with one shuffle of the labels."""
 
-    best_error: float  # of the runs that are judged
     measures: tuple[str, ...]
     ks: dict[str, Ints]  # by selector
     curves: dict[str, Array]  # by selector: measures × k
     lists: dict[str, Array]  # by selector: the leading features of some runs
-    planned: int = 0  # how many were planned when it was made; 0 if that is unknown
-    null: str = "design"  # see `plan.Null`
 
 
 @cache

@@ -31,9 +31,19 @@ class Fit:
     test: Floats | None  # its decisions: test rows × outputs
 
 
+@dataclass(frozen=True)
+class Within:
+    """The choice among the models that need at most so many features measured."""
+
+    most: int
+    rule: Rule
+    choice: Choice
+
+
 @dataclass(frozen=True, eq=False)
 class ModelChoice:
     by_rule: dict[Rule, Choice]
     fits: tuple[Fit, ...]  # of those choices, and of the whole spectrum
     short: Choice | None = None  # the best list, where the whole spectrum was chosen
     covariates_error: Interval | None = None  # of a model that has only those
+    within: tuple[Within, ...] = ()

@@ -2,14 +2,23 @@
 
 import numpy as np
 
-from fsviz.analysis.bands import Band, Pair
+from fsviz.analysis.bands import Band
 from fsviz.analysis.study import Analysis
 from fsviz.analysis.view import View
 from fsviz.data import counted, listing
+from fsviz.inference.contrasts import Pair
 from fsviz.views.finding import Action, Finding
-from fsviz.views.words import list_name, p_text, placed, quoted, sentence
+from fsviz.views.words import capitalised, p_text, placed, quoted, sentence
 
 MOST_NAMED, MOST_PAIRS = 4, 6
+OUTCOMES = {
+    "replicated": "✓ replicates",
+    "reversed": "reversed there",
+    "absent": "not shown there",
+    "lacks_class": "not tested, as it lacks a class",
+    "too_few": "not tested, as it has too few specimens",
+    "constant": "not tested, as its values do not vary",
+}
 
 
 def absorbs(analysis: Analysis) -> bool:
@@ -100,45 +109,51 @@ def bands_withheld(analysis: Analysis, view: View, bands: list[Band]) -> Finding
         return Finding(text, brief=(_heading(analysis), "None"))
     named = listing([_described(analysis, band) for band in bands], MOST_NAMED)
     return Finding(
-        f"The samples do differ at {named}, though not enough to be shown to predict.",
-        brief=(_heading(analysis), f"Not shown to predict: {_places(analysis, bands, 2)}"),
+        f"The samples do differ at {named}, but see the verdict.",
+        brief=(_heading(analysis), f"In doubt: {_places(analysis, bands, 2)}"),
     )
 
 
-def bands(analysis: Analysis, view: View, bands: list[Band], outside: list[Band]) -> Finding:
-    features, noun, top = analysis.selections.features, _noun(analysis), list_name(analysis, view)
-    if not (bands or outside):
+def bands(analysis: Analysis, view: View, bands: list[Band]) -> Finding:
+    features, noun = analysis.selections.features, _noun(analysis)
+    if not bands:
         return Finding(
             f"No {noun} is confirmed: no single {features.noun} differs by more than luck would "
             "give somewhere. Several together may still predict.",
             brief=(_heading(analysis), "None"),
         )
-    if not bands:
-        text = (
-            f"No {noun} in {top} is confirmed, but the samples differ at "
-            f"{_places(analysis, outside)}."
-        )
-        return Finding(
-            text, brief=(_heading(analysis), f"Outside {top}: {_places(analysis, outside, 3)}")
-        )
     named = [_described(analysis, band) for band in bands[:MOST_NAMED]]
     if len(bands) > MOST_NAMED:
         named.append(f"{len(bands) - MOST_NAMED} more")
     verb = "is" if len(bands) == 1 else "are"
-    text = f"{counted(len(bands), noun)} {verb} confirmed: {listing(named)}."
-    brief = f"{len(bands)} in {top}: {_places(analysis, bands)}"
-    if outside:
-        text += f" The samples also differ outside {top}, at {_places(analysis, outside, 3)}."
-        brief += f"; {len(outside)} outside it"
-    return Finding(text, brief=(_heading(analysis), brief))
-
-
-def replication(analysis: Analysis, view: View, tested: int, failed: list[Band]) -> Finding:
-    verb = "replicates" if tested == 1 else "replicate"
-    text = f"{tested - len(failed)} of {counted(tested, _noun(analysis))} {verb} in the test set."
+    brief = f"{len(bands)}: {_places(analysis, bands)}"
+    if bands[0].replication:
+        brief += f". {_replicating(bands)} of {len(bands)} replicated"
     return Finding(
-        sentence(text, f"Not shown there: {_places(analysis, failed)}." if failed else "")
+        f"{counted(len(bands), noun)} {verb} confirmed: {listing(named)}.",
+        brief=(_heading(analysis), brief),
     )
+
+
+def _replicating(bands: list[Band]) -> int:
+    return sum(band.replication.outcome == "replicated" for band in bands if band.replication)
+
+
+def replication(analysis: Analysis, view: View, bands: list[Band], of_pairs: list[Band]) -> Finding:
+    noun, parts = _noun(analysis), []
+    if bands:
+        confirmed = counted(len(bands), f"confirmed {noun}")
+        parts.append(f"The test set replicates {_replicating(bands)} of the {confirmed}.")
+    for outcome, words in OUTCOMES.items():
+        alike = [b for b in bands if b.replication and b.replication.outcome == outcome]
+        if alike and outcome != "replicated":
+            parts.append(f"{capitalised(words)}: {_places(analysis, alike)}.")
+    if of_pairs:
+        parts.append(
+            f"Of the {counted(len(of_pairs), noun)} confirmed between pairs of classes, the test "
+            f"set replicates {_replicating(of_pairs)}."
+        )
+    return Finding(sentence(*parts))
 
 
 def pairs(analysis: Analysis, view: View, bands: list[list[Band]]) -> Finding:
@@ -166,8 +181,8 @@ def explained(analysis: Analysis, view: View, bands: list[Band]) -> Finding:
 
 def scatter(analysis: Analysis, view: View) -> Finding:
     return Finding(
-        "Offset and gain vary so much that they would hide the chemistry or pass for it, so bands "
-        "are tested and described after a scatter correction.",
+        "Offset, gain and baseline can hide the chemistry or pass for it, so bands are tested and "
+        "described after a scatter correction.",
         Action.show("Show them on raw values", bands_on="raw"),
     )
 
@@ -180,18 +195,30 @@ def bands_raw(analysis: Analysis, view: View) -> Finding:
     )
 
 
-def overall(
-    analysis: Analysis, view: View, p: float, level: int | None = None, gain: int | None = None
-) -> Finding:
+def overall(analysis: Analysis, view: View, p: float, **highest: int) -> Finding:
     target, parts = analysis.target, []
-    for what, found in (("level", level), ("intensity", gain)):
-        if found is not None and target.classes:
-            parts.append(f"{what} is highest in {target.classes[found]}")
-        elif found is not None:
-            parts.append(f"{what} {'rises' if found else 'falls'} with {target.name}")
+    words = {"level": "overall level", "gain": "intensity", "slope": "slope"}
+    for found in dict.fromkeys(highest.values()):
+        alike = [words[name] for name in highest if highest[name] == found]
+        many = len(alike) > 1
+        if target.classes:
+            how = f"{'are' if many else 'is'} highest in {target.classes[found]}"
+        else:
+            how = f"{'rise' if found else 'fall'}{'' if many else 's'} with {target.name}"
+        parts.append(f"{listing(alike)} {how}")
     return Finding(
-        f"The spectra's overall {' and their '.join(parts)} ({p_text(p)}). That is no band: it may "
+        f"The spectra's {', and their '.join(parts)} ({p_text(p)}). That is no band: it may "
         "come from particle size, thickness or the amount of sample."
+    )
+
+
+def spread(analysis: Analysis, view: View, widest: int) -> Finding:
+    target = analysis.target
+    where = f"where {target.name} is {'high' if widest else 'low'}"
+    where = f"in {target.classes[widest]}" if target.classes else where
+    return Finding(
+        f"It is the spread that differs: the samples vary most {where}. A model can use that, but "
+        f"it is no {_noun(analysis)}."
     )
 
 
@@ -226,6 +253,6 @@ WORDS = {
     each.__name__: each
     for each in (
         bands_untested, bands_withheld, bands, replication, pairs, explained, scatter, bands_raw,
-        overall, jump, gaps_follow_target, unequal_spreads,
+        overall, spread, jump, gaps_follow_target, unequal_spreads,
     )
 }  # fmt: skip

@@ -19,7 +19,7 @@ MOST_LEVELS = 8
 STAGES = {
     "ranking": "Ranking", "halves": "Selecting on separate halves", "error": "Testing the error",
     "batches": "Leaving batches out", "learning": "Testing with fewer samples",
-    "shuffles": "Shuffling the labels", "more_shuffles": "Shuffling them in another way",
+    "shuffles": "Shuffling the labels",
 }  # fmt: skip
 RELATIONS = {
     "constant": "The same value, or day, in every sample", "id": "Names or numbers the samples",
@@ -126,10 +126,7 @@ def columns_table(data: Dataset) -> pd.DataFrame:
     """Each column beside the features: how it goes with the target, and its role."""
     rows = {}
     for each in (note for note in data.source.notes if note.code == "column"):
-        relation = (
-            f"Explains {each['share']:.0%} "
-            f"({'p < 0.001' if each['p'] < 0.001 else p_text(each['p'])})"
-        )
+        relation = f"Explains {each['share']:.0%} ({p_text(each['p'])})"
         if each["why"] == "weak":
             relation += ": a weak tie, and no clear trace in the measurements"
         elif each["why"] == "unrelated":

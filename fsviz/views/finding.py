@@ -2,7 +2,7 @@
 
 import json
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from urllib.parse import urlencode
 
 from fsviz.notes import Level
@@ -38,10 +38,6 @@ class Finding:
     @property
     def tone(self) -> str:
         return {"note": "plain", "question": "warning"}.get(self.level, self.level)
-
-    def without_button(self, id: str) -> "Finding":
-        pressing = self.action and self.action.data.get("press") == id
-        return replace(self, action=None) if pressing else self
 
 
 def on_a_page(text: str) -> str:

@@ -7,25 +7,22 @@ from fsviz.analysis.study import Analysis
 from fsviz.analysis.view import View
 from fsviz.data import counted, listing
 from fsviz.design.splits import HALVINGS
-from fsviz.inference.max_t import SHUFFLES
-from fsviz.inference.records import BandTest
 from fsviz.metrics.intervals import DRAWS
 from fsviz.models.pls import FURTHEST, PLS
 from fsviz.models.ridge import RIDGE
 from fsviz.notes import with_code
-from fsviz.planning.plan import judged_runs
 from fsviz.prediction.fitting import INNER_FOLDS
 from fsviz.preprocessing.gaps import is_spectrum
 from fsviz.preprocessing.recipe import parsed, wording
 from fsviz.selectors.catalogue import SELECTORS
-from fsviz.study.verdict import is_settled
 from fsviz.views import references
 from fsviz.views.design import batch_noun, design_lines, scheme
 from fsviz.views.finding import on_a_page
+from fsviz.views.inference_methods import inference_methods
 from fsviz.views.notes import worded
 from fsviz.views.reading_notes import FOR_METHODS
 from fsviz.views.verdict import verdict_finding
-from fsviz.views.words import candidate_name, caution, quoted
+from fsviz.views.words import candidate_name, caution
 
 SCALINGS = {"none": "mean-centred", "unit": "standardised", "pareto": "Pareto-scaled"}
 Cite = Callable[[str], str]
@@ -37,7 +34,16 @@ def methods(analysis: Analysis, view: View) -> tuple[str, list[str]]:
     def cite(work: str) -> str:
         return f" [{works.setdefault(work, len(works) + 1)}]" if work else ""
 
-    parts = [_data, _preprocessing, _selection, _stability, _band_test, _error, _choice, _shuffles]
+    parts = [
+        _data,
+        _preprocessing,
+        _selection,
+        _stability,
+        inference_methods,
+        _error,
+        _choice,
+        _caution,
+    ]
     parts = parts if analysis.results.has_samples else [_data, _stability]
     texts = [text for part in (*parts, _software) for text in part(analysis, view, cite)]
     return on_a_page(" ".join(texts)), list(works)
@@ -48,12 +54,6 @@ def _data(analysis: Analysis, view: View, cite: Cite) -> Iterator[str]:
     described = (analysis.studied if results.has_samples else results.data).describe()
     yield f"The data studied were {described[0].lower()}{described[1:]}"
     yield from (worded(note) for note in results.data.source.notes if note.code in FOR_METHODS)
-    if results.is_earlier:  # its notes are sentences, so only its choices can be reported
-        choices = dict(results.data.source.choices)
-        left_out = [
-            name for key in ("exclude", "leave_out") for name in choices.get(key, ()) if name
-        ]
-        yield from [f"Excluded beforehand: {listing(quoted(left_out), 200)}."] if left_out else []
     if results.has_samples and (copied := with_code(analysis.samples.notes, "copies")):
         yield worded(copied)
 
@@ -83,13 +83,13 @@ def _preprocessing(analysis: Analysis, view: View, cite: Cite) -> Iterator[str]:
             f"{analysis.selections.features.describe()}."
         )
     elif not settings.chooses_correction:
-        yield "No preprocessing was applied."
+        yield "Selectors and models were given the values as measured."
     if settings.chooses_correction:
         tried = "the standard normal variate, Savitzky-Golay derivatives and their combinations"
         tried = tried if is_spectrum(data) else "a logarithm and a normalisation of totals"
         yield (
-            "A correction was chosen on each run's training samples, and again in each "
-            f"permutation, from those of none, {tried} that the data allow: the simplest whose "
+            "A correction was chosen on each run's training samples, "
+            f"from those of none, {tried} that the data allow: the simplest whose "
             "ridge model on all features was not clearly beaten, with one specimen left out at a "
             "time. The stability analysis and the final list use the choice of all training "
             f"samples, which was {cited(analysis.selections.correction) or 'no correction'}."
@@ -148,6 +148,9 @@ def _stability(analysis: Analysis, view: View, cite: Cite) -> Iterator[str]:
         "Intervals and tests on the Kuncheva index give resampling precision "
         f"only{cite(references.PRECISION)}."
     )
+    if count := len(analysis.results.shuffles):
+        permutations = counted(count, "permutation")
+        yield f"The stability expected by chance is the mean of {permutations} of the labels."
     if analysis.halves:
         yield (
             "Because training sets overlap, the agreement between independent studies was "
@@ -166,62 +169,6 @@ def _stability(analysis: Analysis, view: View, cite: Cite) -> Iterator[str]:
         by = f"median rank, and is reported at k = {view.k}"
         by = by if has_k(analysis, view) else "how often they were chosen"
         yield f"The consensus of the runs of {pooled} orders features by {by}."
-
-
-def _band_test(analysis: Analysis, view: View, cite: Cite) -> Iterator[str]:
-    test, design, settings = analysis.bands.test, analysis.results.design, analysis.results.settings
-    assert test
-    statistics = {"correlation": "the absolute Pearson correlation", "f": "the F statistic"}
-    statistic = statistics.get(test.statistic) or f"Welch's F{cite(references.WELCH)}"
-    unit = "one mean per specimen"
-    if design.paired:
-        unit += " and condition, centred within specimens"
-    elif design.batch is not None:
-        unit += ", centred within batches"
-    if settings.covariates:
-        unit += (
-            ", adjusted for "
-            f"{listing(quoted(settings.covariates), 30)}{cite(references.FREEDMAN_LANE)}"
-        )
-    yield (
-        f"Each feature was tested by {statistic} on {unit}, with the family-wise error rate "
-        f"controlled by the max-T permutation procedure{cite(references.MAX_T)} ({SHUFFLES} "
-        "permutations)."
-    )
-    if settings.chooses_correction:
-        yield "The test did not use the automatic correction."
-    if test.scatter != "none" and not analysis.bands.is_raw(view):
-        yield _scatter(test, cite)
-    if with_code(test.notes, "unequal_spreads"):
-        yield "As a smaller class varied more, a bootstrap of each class's residuals had to agree."
-    if analysis.bands.pairs:
-        yield (
-            f"The test was repeated for {len(analysis.bands.pairs)} pairs of classes, with "
-            "Bonferroni's correction."
-        )
-    if level := analysis.bands.level:
-        yield (
-            f"A {analysis.selections.features.region} counts as confirmed if it reaches an "
-            f"adjusted p ≤ {level:g}."
-        )
-    if analysis.results.partition.held_out:
-        yield (
-            "Each confirmed one was tested again on the test set, by a one-sided t-test of its "
-            f"mean with Holm's correction{cite(references.HOLM)}."
-        )
-
-
-def _scatter(test: BandTest, cite: Cite) -> str:
-    msc = f"a weighted multiplicative scatter correction{cite(parsed('wmsc')[0].citation)}"
-    if test.by_steady_peaks:
-        return (
-            f"Points were tested after {msc}, fitted on the baseline and on the majority of peaks "
-            "that kept their proportions."
-        )
-    held = f"after {msc}"
-    if test.scatter == "checked":
-        held = f"on the values as they were and {held}"
-    return f"A point had to hold {held}, also when that was fitted without the strongest band."
 
 
 def _error(analysis: Analysis, view: View, cite: Cite) -> Iterator[str]:
@@ -313,66 +260,9 @@ def _choice(analysis: Analysis, view: View, cite: Cite) -> Iterator[str]:
     yield f"The 95% intervals are bootstrap percentiles over specimens{wilson}."
 
 
-def _shuffles(analysis: Analysis, view: View, cite: Cite) -> Iterator[str]:
-    results, tallies = analysis.results, analysis.verdict.tallies
-    if tallies and tallies[0].done:
-        yield from _permutations(analysis, cite)
-        earlier = sorted(
-            {shuffle.planned for shuffle in results.shuffles} - {0, tallies[0].planned}
-        )
-        if earlier:
-            yield (
-                f"The study was extended to {tallies[0].planned} permutations after the result of "
-                f"{listing(list(map(str, earlier)))} planned ones had been seen."
-            )
-        if full := len(analysis.shuffled.shuffles):
-            yield (
-                f"The stability expected by chance comes from {counted(full, 'permutation')} run "
-                "in full."
-            )
-        if analysis.selections.own:
-            yield "A selector that failed on permuted labels was scored there as guessing."
+def _caution(analysis: Analysis, view: View, cite: Cite) -> Iterator[str]:
     if caution(analysis):
         yield verdict_finding(analysis, view).text
-
-
-def _permutations(analysis: Analysis, cite: Cite) -> Iterator[str]:
-    settings, (first, *others) = analysis.results.settings, analysis.verdict.tallies
-    best = "balanced error" if analysis.target.classes else "RMSE"
-    if settings.automatic_model:
-        best += " of a ridge model with a fixed penalty"
-        slow = [
-            SELECTORS[n].label
-            for n in analysis.selections.runs
-            if n in SELECTORS and SELECTORS[n].slow_on_noise
-        ]
-        if 0 < len(slow) < len(analysis.selections.runs):
-            best += f" (without the lists of {listing(slow)})"
-    if splits := analysis.selections.splits:
-        best += f" in the first {judged_runs(len(splits), settings)} runs"
-    p = f" (p = {first.p:.2g})" if first.done == first.planned else ""
-    yield (
-        f"To test for any signal, the lowest {best}, over all selectors and k, was compared with "
-        f"that from {counted(first.done, 'permutation')} of the labels, each with selection "
-        f"repeated{cite(references.PERMUTATION)}; {first.as_good or 'none'} did as well{p}."
-    )
-    if settings.covariates:
-        yield (
-            "The permutations kept the labels' relation to the "
-            f"covariates{cite(references.CONDITIONAL)}."
-        )
-    if first.done < first.planned:
-        why = "p ≤ 0.05 was out of reach" if is_settled(first) else "the study is unfinished"
-        yield f"Of {first.planned} planned permutations the rest were not made, as {why}."
-    for tally in others:
-        how = (
-            "of single rows within each group"
-            if tally.null == "rows"
-            else "that ignored the covariates"
-        )
-        yield (
-            f"Of {counted(tally.done, 'permutation')} {how}, {tally.as_good or 'none'} did as well."
-        )
 
 
 def _software(analysis: Analysis, view: View, cite: Cite) -> Iterator[str]:

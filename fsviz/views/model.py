@@ -60,8 +60,8 @@ def _features(analysis: Analysis, view: View) -> Markup:
 def model_features(analysis: Analysis, view: View) -> pd.DataFrame:
     """The list that the model's error describes."""
     candidate, features = analysis.models.shown(view).candidate, analysis.selections.features
-    columns, p = analysis.models.candidates.columns(candidate), analysis.bands.p(view)
-    assert p is not None
+    columns, tested = analysis.models.candidates.columns(candidate), analysis.bands.comparison(view)
+    assert tested
     share = np.full(len(features), np.nan if candidate.uncorrected else 1.0)
     if candidate.selector and not candidate.uncorrected:
         k = int(analysis.errors.ks[candidate.place])
@@ -71,8 +71,8 @@ def model_features(analysis: Analysis, view: View) -> pd.DataFrame:
             "feature": np.array(features.names, object)[columns],
             "position": np.nan if features.axis is None else features.axis[columns],
             "share_of_runs": share[columns],
-            "p_adjusted": p[columns],
-            "confirmed": analysis.bands.confirmed(view)[columns],
+            "p_adjusted": tested.p[columns],
+            "confirmed": analysis.bands.points(view)[columns],
         }
     )
 

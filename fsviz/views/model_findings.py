@@ -71,18 +71,18 @@ def model(
         f"{subject} uses {used}: {claim}, {against}.", _caveat(analysis, view, shown, picked)
     )
     brief = f"{capitalised(kind)} {name} {level}, {against}"
-    if analysis.verdict.withholds:
-        text = (
-            f"No model can be claimed to predict. {subject} uses {used}, and its figures are in "
-            f"the Model tab; do not count on better than guessing ({guessing})."
-        )
-        brief = "None can be claimed to beat guessing"
+    beats_guessing = shown.error.high < analysis.errors.trivial_level("balanced")
+    if not beats_guessing:
+        text += " Its interval reaches the error of guessing, so it is not shown to do better."
+        brief = f"Not shown to beat guessing: {kind} {name} {level}, against {guessing}"
+    elif analysis.verdict.withholds:
+        text += " That beats guessing, but see the verdict before you rely on it."
     if score := shown.tested:
         tested = "none, see the findings"
         if score.cases:
             tested = _interval(analysis, leading(score.merits).interval)
         brief += f". Test error: {tested}"
-    heading = "Model" if analysis.verdict.withholds else f"Model: {used}"
+    heading = f"Model: {used}" if beats_guessing else "Model"
     action = None if analysis.verdict.withholds else _show(analysis, candidate)
     if picked or view.model_most:
         action = BACK

@@ -7,15 +7,16 @@ import pandas as pd
 
 from fsviz.analysis.anonymous import anonymous_checksums, anonymous_settings, anonymous_title
 from fsviz.analysis.findings import model_findings
-from fsviz.analysis.stretches import span_name, unbroken
 from fsviz.analysis.study import Analysis
 from fsviz.analysis.view import View
 from fsviz.data import counted, listing
+from fsviz.inference.stretches import span_name, unbroken
 from fsviz.metrics.intervals import FigureOfMerit
 from fsviz.models.declaration import Linear
 from fsviz.notes import note
 from fsviz.prediction.final import FinalModel
-from fsviz.prediction.predictor import Predictions, Predictor, coded
+from fsviz.prediction.predictor import Predictions, Predictor
+from fsviz.reading.labels import coded
 from fsviz.views.findings import finding
 from fsviz.views.notes import remarks, worded
 from fsviz.views.words import amount, candidate_name, capitalised, caution, with_interval

@@ -32,14 +32,17 @@ PERMUTATION = (
 KENNARD_STONE = (
     "Kennard RW, Stone LA (1969). Computer aided design of experiments. Technometrics 11, 137–148."
 )
-FREEDMAN_LANE = (
-    "Freedman D, Lane D (1983). A nonstochastic interpretation of reported significance levels. "
-    "Journal of Business and Economic Statistics 1, 292–298."
+DEKKER = (
+    "Dekker D, Krackhardt D, Snijders TAB (2007). Sensitivity of MRQAP tests to collinearity and "
+    "autocorrelation conditions. Psychometrika 72, 563–581."
 )
-CONDITIONAL = (
-    "Berrett TB, Wang Y, Barber RF, Samworth RJ (2020). The conditional permutation test for "
-    "independence while controlling for confounders. Journal of the Royal Statistical Society B "
-    "82, 175–197."
+COMBINATION = (
+    "Pesarin F, Salmaso L (2010). Permutation Tests for Complex Data: Theory, Applications and "
+    "Software. Wiley, Chichester."
+)
+LINDA = (
+    "Zhou H, He K, Chen J, Zhang X (2022). LinDA: linear models for differential abundance "
+    "analysis of microbiome compositional data. Genome Biology 23, 95."
 )
 HOLM = (
     "Holm S (1979). A simple sequentially rejective multiple test procedure. Scandinavian Journal "

@@ -12,7 +12,7 @@ from fsviz.analysis.view import View
 from fsviz.data import written
 from fsviz.measures.catalogue import MEASURES
 from fsviz.measures.sizes import STABILITY_TABLE, up_to
-from fsviz.views.band_findings import higher, higher_title, pair_names, size_of
+from fsviz.views.band_findings import OUTCOMES, higher, higher_title, pair_names, size_of
 
 
 def whole_ranking_table(analysis: Analysis, view: View) -> pd.DataFrame:
@@ -90,7 +90,7 @@ def readable_bands(analysis: Analysis, view: View, found: list[Band]) -> pd.Data
         columns["Adjusted p"] = [f"{band.p_adjusted:.3f}" for band in found]
     columns["Explained by"] = [band.explained_by for band in found]
     columns["In the test set"] = [
-        {True: "✓ replicates", False: "not shown", None: ""}[b.replicated] for b in found
+        OUTCOMES[band.replication.outcome] if band.replication else "" for band in found
     ]
     columns["Share of runs"] = [_share(band.share) for band in found]
     columns["Found again"] = [_share(band.found_again) for band in found]

@@ -3,11 +3,10 @@
 from fsviz.analysis.study import Analysis
 from fsviz.analysis.view import View
 from fsviz.data import counted, listing
-from fsviz.inference.records import LEVEL
-from fsviz.study.answers import Tally
-from fsviz.study.verdict import ENOUGH, extension, out_of_reach
+from fsviz.inference.records import Verdict
+from fsviz.notes import with_code
 from fsviz.views.finding import Action, Finding
-from fsviz.views.words import amount, error_text, quoted, sentence
+from fsviz.views.words import amount, error_text, p_text, quoted, sentence
 
 HEADINGS = {
     "reliable": "A reliable signal",
@@ -21,8 +20,7 @@ HEADINGS = {
 def verdict_finding(analysis: Analysis, view: View) -> Finding:
     verdict = analysis.verdict
     text, why = _STATUSES[verdict.status](analysis)
-    more = None if analysis.results.is_earlier else extension(verdict)
-    action = Action(f"More shuffles ({more})", {"press": "more"}) if more else None
+    action = None
     if verdict.reason.code == "covariates":
         action = Action.set_up("They follow from it: do not allow for them", adjust="none")
     if verdict.reason.code == "scatter_alone":
@@ -30,58 +28,42 @@ def verdict_finding(analysis: Analysis, view: View) -> Finding:
     return Finding(text, action, ("Verdict", f"{HEADINGS[verdict.status]}{why}"))
 
 
-def _shuffles(tally: Tally) -> str:
-    return f"{counted(tally.done, 'shuffle')} of the labels"
+def _evidence(verdict: Verdict) -> str:
+    reason, p = verdict.reason, p_text(verdict.p or 1)
+    if reason.code == "permutation":
+        return f"a permutation test, {p}"
+    shuffles = counted(reason["done"], "shuffle")
+    return f"{reason['as_good'] or 'none'} of {shuffles} of the labels predicted as well, {p}"
 
 
 def _reliable(analysis: Analysis) -> tuple[str, str]:
-    tally = max(analysis.verdict.tallies, key=lambda each: each.p)
-    beaten, p = f"all but {tally.as_good} of", f"p = {tally.p:.2g}"
-    if not tally.as_good:
-        beaten, p = "all", f"{p}, the least that {tally.done} can give"
+    verdict = analysis.verdict
     text = (
-        f"The data carry a reliable signal: they predict better than {beaten} {_shuffles(tally)} "
-        f"({p})."
+        f"The data carry a reliable signal: they go with “{analysis.target.name}” more than they "
+        f"do with shuffled labels ({_evidence(verdict)})."
     )
-    return text, f" (p = {tally.p:.2g})"
+    what = (
+        ", in spread"
+        if analysis.bands.test and with_code(analysis.bands.test.notes, "spread")
+        else ""
+    )
+    return text, f"{what} ({p_text(verdict.p or 1)})"
 
 
 def _nothing(analysis: Analysis) -> tuple[str, str]:
-    tally = analysis.verdict.tallies[0]
+    verdict = analysis.verdict
     text = (
-        f"Nothing reliable was found: {tally.as_good} of {_shuffles(tally)} predicted as well as "
-        "the real ones, though shuffled labels hold no signal of their own."
+        f"Nothing reliable was found: the data go with “{analysis.target.name}” no more than they "
+        f"often do with shuffled labels ({_evidence(verdict)})."
     )
-    if tally.done < tally.planned:
-        allowed = int(LEVEL * (tally.planned + 1) + 1e-9) - 1
-        text += (
-            f" A verdict allows {allowed or 'none'} of the {tally.planned} planned to do so, and "
-            "the rest could not change that, so shuffling stopped early."
-        )
-    return text, ": it may be pure chance"
+    return text, f": it may be pure chance ({p_text(verdict.p or 1)})"
 
 
 def _provisional(analysis: Analysis) -> tuple[str, str]:
-    verdict, brief = analysis.verdict, ": this may be chance"
-    if not verdict.tallies:
-        return (
-            "The study is unfinished, and has no verdict yet on whether the signal is real.",
-            brief,
-        )
-    tally = verdict.tallies[0]
-    so_far = f"{tally.as_good or 'none'} of {_shuffles(tally)} did as well"
-    so_far = so_far if tally.done else "the labels have not been shuffled"
-    if verdict.reason.code == "unfinished":
-        comes = "" if out_of_reach(tally) else f", and the verdict comes after all {tally.planned}"
-        return (
-            "The study is unfinished, so what follows is provisional and may be chance: "
-            f"{so_far}{comes}.",
-            brief,
-        )
     return (
-        f"What follows is provisional, and may be chance: {so_far}, and a verdict takes at least "
-        f"{ENOUGH} shuffles.",
-        brief,
+        "What follows is provisional, and may be chance: this study did not shuffle its labels "
+        "often enough for a verdict. Run it again to get one.",
+        ": this may be chance",
     )
 
 
@@ -111,8 +93,8 @@ def _cannot_tell(analysis: Analysis) -> tuple[str, str]:
     if reason.code == "covariates":
         columns = listing(quoted(reason["columns"]))
         return (
-            f"This study cannot tell whether {target} has a signal of its own. The data predict "
-            f"it, but no better than they would through {columns} alone. Does any of that follow "
+            f"This study cannot tell whether {target} has a signal of its own. The data go with "
+            f"it, but no more than they would through {columns} alone. Does any of that follow "
             f"from {target}, as high glucose follows from diabetes? Then do not allow for it "
             "(--adjust).",
             f": {columns} could explain it all",
@@ -120,9 +102,9 @@ def _cannot_tell(analysis: Analysis) -> tuple[str, str]:
     if reason.code == "scatter_alone":
         return (
             "This study cannot tell whether the classes differ in their chemistry. The spectra "
-            "predict them, but nothing is shown to differ once overall level and intensity are "
-            "corrected. If those are what you measure, let them count (--adjust).",
-            ": only overall level or intensity differs",
+            "differ in overall level, intensity or baseline, but in nothing that is left once "
+            "those are corrected. If they are what you measure, let them count (--adjust).",
+            ": only overall level, intensity or baseline differs",
         )
     if reason.code == "specimens_or_batches":
         return (

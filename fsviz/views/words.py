@@ -36,6 +36,9 @@ def with_interval(interval: Interval, unit: str) -> str:
 
 
 def p_text(p: float) -> str:
+    """999 shuffles can show no less than 0.001."""
+    if p <= 0.001:
+        return "p ≤ 0.001"
     return f"p = {p:.3f}" if p < 0.1 else f"p = {p:.2f}"
 
 

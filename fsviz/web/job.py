@@ -86,7 +86,7 @@ def _take_turn(
     """Whether the study is finished. All that it loads is let go, so a waiting one holds none."""
     until = time.monotonic() + (CLUSTER_TURN if config.scheduler else TURN)
     data, settings = store.part(study, "data"), store.record(study).settings
-    known = {name: store.part(study, name) for name in store.status(study).parts}
+    known = store.parts_to_go_on_from(study)
     with (
         workers_for(config.scheduler) as workers,
         closing(stages(data, settings, workers, progress, known)) as coming,

@@ -21,6 +21,7 @@ DERIVED = 3  # orders, ties and the random selector take about this many times t
 class _Entry:
     lock: threading.Lock = field(default_factory=threading.Lock)
     analysis: Analysis | None = None
+    parts: tuple[str, ...] = ()  # that it is of
     used: float = 0
 
     @property
@@ -51,14 +52,16 @@ class Library:
         entry = self._entries.setdefault(study, _Entry())
         entry.used = time.monotonic()
         with entry.lock:  # its own, so that opening one study holds up no other
-            known = entry.analysis
-            results = self._store.results(study, known.results if known else None)
-            if known and known.results is results:
+            known, status = entry.analysis, self._store.status(study)
+            if known and status.parts == entry.parts:
                 return known
-            entry.analysis = Analysis(results, known, set(self._store.status(study).tried))
+            if known and known.results.verdict:  # nothing follows that, so it has started again
+                known = None
+            results = self._store.results(study, status.parts, known.results if known else None)
+            entry.analysis, entry.parts = Analysis(results, known, set(status.tried)), status.parts
             self._make_room()
-            if results.is_earlier and not self._store.status(study).verdict:
-                with suppress(InputError):  # for the list of studies; its release stored none
+            if results.has_samples and not status.verdict:
+                with suppress(InputError):  # for the list of studies
                     self._store.update(study, verdict=entry.analysis.verdict.status)
             return entry.analysis
 

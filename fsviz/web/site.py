@@ -22,7 +22,6 @@ from fsviz.storage.study_file import is_study_file, read_study
 from fsviz.study.later_test import with_later_test
 from fsviz.study.results import Results
 from fsviz.study.stages import check
-from fsviz.study.verdict import extension
 from fsviz.views.comparison import Comparison
 from fsviz.views.settings import differences, in_words
 from fsviz.views.words import summary
@@ -116,7 +115,7 @@ class Site:
         return record
 
     def may_continue(self, study: str) -> bool:
-        """Whether Run again and More shuffles would be accepted from this user."""
+        """Whether Run again would be accepted from this user."""
         if not self.is_own(self.store.record(study)):
             return False
         return not (self.jobs.status(study).parts and self.library.analysis(study).selections.own)
@@ -249,32 +248,18 @@ class Site:
         return record
 
     def run_again(self, study: str) -> None:
-        """Carries on where it stopped. An earlier release's stays, and a new one goes beside it."""
+        """Carries on where it stopped. One that came with a verdict of its own starts again."""
         record, status = self.to_change(study), self.jobs.status(study)
+        if status.active or status.state == "finished":  # a second click
+            return
         results = self.library.analysis(study).results if status.parts else None
         if results:
             _check_runnable(results)
-        data = results.data if results else self.store.part(study, "data")
-        undecided = (
-            not results and isinstance(data, Dataset) and "target" not in data.roles.values()
-        )
-        if undecided or (results and results.is_earlier):
-            self.submit(record.name, data, record.settings, record.upload, record.choices)
-        else:
-            self.jobs.again(study)
-
-    def more_shuffles(self, study: str) -> None:
-        record, analysis = self.to_change(study), self.library.analysis(study)
-        _check_runnable(analysis.results)
-        if analysis.results.is_earlier or not (planned := extension(analysis.verdict)):
-            return  # a second click
-        with self.store.lock(study):  # its job may still be ending
-            # In this order, a fault between the two leaves a study that can be run again.
-            parts = tuple(name for name in self.store.status(study).parts if name != "verdict")
-            self.store.update(study, state="unfinished", parts=parts, verdict="")
-            record.settings = record.settings.model_copy(update={"shuffles": planned})
-            self.store.save_record(record)
-        self.library.forget(study)
+        if not results or results.verdict:
+            data = results.data if results else self.store.part(study, "data")
+            data, record.settings = prepared(data, record.settings)
+            self.store.replace_data(record, data)
+            self.library.forget(study)
         self.jobs.again(study)
 
     def rename(self, study: str, name: str) -> str:

@@ -221,7 +221,7 @@ def test_a_metabolite_that_one_class_lacks_is_the_best_marker():
 def test_corns_textbook_bands_rise_with_their_substance(target, rising):
     data = fsviz.read(SAMPLES / "corn.csv", target=target)
     analysis = fsviz.run_study(data, selectors="anova_f", repeats=1, shuffles=0)._analysis
-    bands = analysis.bands.stretches(analysis.view())
+    bands = analysis.bands.confirmed(analysis.view())
     for place in rising:
         (band,) = [each for each in bands if each.span[0] - 6 <= place <= each.span[1] + 6]
         assert band.size.low > 0

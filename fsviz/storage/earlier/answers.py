@@ -7,14 +7,13 @@ import numpy as np
 from fsviz.data import Dataset
 from fsviz.design.shuffles import Exchanges
 from fsviz.design.specimens import copies
-from fsviz.inference.records import BandTest
 from fsviz.metrics.errors import at_most
 from fsviz.notes import note
 from fsviz.planning.settings import Settings
 from fsviz.storage.earlier.band_test import Contrasts, adjusted_p, uses_welch
 from fsviz.storage.earlier.choice import Losses
+from fsviz.storage.earlier.format_3 import BandTest, JudgedShuffle, TalliedVerdict, Tally
 from fsviz.storage.earlier.replicates import Likeness
-from fsviz.study.answers import Tally, Verdict
 from fsviz.study.results import Results
 from fsviz.validation.choice import RULES, Candidates
 from fsviz.validation.evidence import Selections
@@ -85,28 +84,34 @@ def judged_error(results: Results) -> float:
     assert results.errors
     settings, runs = results.settings, len(results.selections.splits)
     first = runs // settings.repeats if settings.resampling == "kfold" else min(runs, 10)
-    return results.errors.first((runs if settings.resampling == "batch" else first) or None).best
+    errors, judged = (
+        results.errors,
+        slice((runs if settings.resampling == "batch" else first) or None),
+    )
+    losses = {name: each[judged] for name, each in errors.losses.items()}
+    return replace(errors, losses=losses, tested=errors.tested[judged]).best
 
 
-def verdict(results: Results) -> Verdict:
+def verdict(results: Results) -> TalliedVerdict:
     if not results.errors:
-        return Verdict("provisional", note("unfinished"))
-    errors, planned = np.array([s.best_error for s in results.shuffles]), results.settings.shuffles
+        return TalliedVerdict("provisional", note("unfinished"))
+    errors = np.array([s.best_error for s in results.shuffles if isinstance(s, JudgedShuffle)])
+    planned = results.settings.shuffles
     tally = Tally("design", planned, len(errors), int(at_most(errors, judged_error(results)).sum()))
     hopeless = (tally.as_good + 1) / (max(planned, 19) + 1) > 0.05
     finished = tally.done >= planned or (planned >= 19 and hopeless and tally.done >= 5)
     design = results.selections.design
     if design and (ways := Exchanges.of(design).arrangements) <= 19:
-        return Verdict("cannot_tell", note("too_few_arrangements", count=ways), (tally,))
+        return TalliedVerdict("cannot_tell", note("too_few_arrangements", count=ways), (tally,))
     if hopeless:
-        return Verdict("nothing_reliable", note("shuffles"), (tally,))
+        return TalliedVerdict("nothing_reliable", note("shuffles"), (tally,))
     if not (finished and tally.p <= 0.05):
-        return Verdict(
+        return TalliedVerdict(
             "provisional", note("too_few_shuffles" if finished else "unfinished"), (tally,)
         )
     if _replicates_in_doubt(results.partition.studied):
-        return Verdict("cannot_tell", note("replicates"), (tally,), 0.0)
-    return Verdict("reliable", note("shuffles"), (tally,))
+        return TalliedVerdict("cannot_tell", note("replicates"), (tally,), 0.0)
+    return TalliedVerdict("reliable", note("shuffles"), (tally,))
 
 
 def _replicates_in_doubt(data: Dataset) -> bool:

@@ -11,6 +11,7 @@ from fsviz.planning.settings import Settings
 from fsviz.reading.ordinate import technique_of
 from fsviz.selection import Runs
 from fsviz.storage.earlier import format_2
+from fsviz.storage.earlier.format_3 import JudgedShuffle
 from fsviz.storage.schema import kind
 from fsviz.target import Task
 from fsviz.validation.evidence import Selections, Shuffle
@@ -69,7 +70,7 @@ def _ranked(scheme: str | None, **fields: Any) -> Selections:
 
 
 def _shuffle(ks: Ints, curves: dict[str, Array], **fields: Any) -> Shuffle:
-    return Shuffle(ks=dict.fromkeys(curves, ks), curves=curves, **fields)
+    return JudgedShuffle(ks=dict.fromkeys(curves, ks), curves=curves, **fields)
 
 
 def _dataset(**fields: Any) -> Dataset:

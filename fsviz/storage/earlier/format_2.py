@@ -7,7 +7,7 @@ from typing import Any
 from fsviz.data import Dataset, Rankings, Source
 from fsviz.notes import note
 from fsviz.planning.settings import Settings
-from fsviz.storage import schema
+from fsviz.storage.earlier import format_3
 from fsviz.storage.schema import kind
 from fsviz.storage.stored_choices import upgraded_choices
 from fsviz.target import Target
@@ -24,6 +24,10 @@ _BY_TASK: dict[str, dict[str, Any]] = {
     },
 }  # fmt: skip
 _NOT_YET_AUTOMATIC = {"missing": "mean", "batch": "none", "adjust": ("none",), "test_where": "none"}
+
+
+class Unanswered(Selections):
+    """Of a release that stored no answers."""
 
 
 def settings_of(stored: Mapping[str, Any], data: Dataset | Rankings) -> Settings:
@@ -59,10 +63,10 @@ def dataset(target: Any, target_name: str | None, **fields: Any) -> Dataset:
 def selections(scheme: str, notes: Any, failures: Any, **fields: Any) -> Selections:
     """Its sentences on the resampling and the design now follow from the settings."""
     failed = tuple(note("text", "warning", text=f"{text.rstrip('.')}.") for text in failures)
-    return Selections(failures=failed, earlier=True, **fields)
+    return Unanswered(failures=failed, **fields)
 
 
-SCHEMA = schema.SCHEMA | {
+SCHEMA = format_3.SCHEMA | {
     "Dataset": kind(
         dataset,
         "values features samples target target_name groups groups_name ordinate source technique "

@@ -156,7 +156,7 @@ def _error(values: Values, models: dict[str, str]) -> html.Details:
     controls = [
         control(values, "classifier", options=models),
         control(values, "protocol"),
-        control(values, "shuffles", "A verdict on the signal takes 19."),
+        control(values, "shuffles", "For the curves' reference. 0 turns it off."),
         control(values, "components", "At most."),
         control(values, "component_choice"),
         control(values, "scaling"),
@@ -215,4 +215,4 @@ def register(app: Dash) -> None:
         set_props({"selectors": "more"}, {"value": []})
         for name, value in settings.items():
             set_props({"setting": name}, {"value": value})
-        return "The settings are now the paper's. Its error is optimistic, and it has no shuffles."
+        return "The settings are now the paper's. Its error is optimistic."

@@ -63,7 +63,7 @@ def curve_controls(analysis: Analysis, view: View) -> list[Any]:
     results = analysis.results
     halved = results.selections.design is not None
     shuffled = results.has_samples and results.settings.shuffles > 0
-    available = {"shuffled": shuffled, "separate": halved, "each": halved or shuffled}
+    available = {"shuffled": shuffled, "separate": halved, "each": halved}
     options = {name: label for name, label in OVERLAYS.items() if available.get(name, True)}
     curves: list[dict[str, Any]] = [
         {"value": "runs", "label": "Between runs"},

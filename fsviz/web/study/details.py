@@ -64,9 +64,7 @@ def layout(analysis: Analysis, view: View, siblings: dict[str, str]) -> html.Sec
                 [
                     tabs,
                     comparing,
-                    html.Div(
-                        values, className="bands-on", hidden=not (test and test.p_raw is not None)
-                    ),
+                    html.Div(values, className="bands-on", hidden=not (test and test.raw)),
                     html.Div(wanted, className="wanted", hidden=not analysis.results.has_samples),
                     model_controls(analysis, view),
                     sample_controls(columns, view.colour_by, view.sample_spectra),
@@ -110,14 +108,11 @@ def register(follows: Follower) -> None:
     @follows(
         [Output({"markup": "strip"}, "data"), Output({"markup": "findings"}, "data")],
         *("selectors", "measures", "tolerance", "agreement", "bands_on", *MODEL),
-        own=State("study", "data"),
         settled=True,
         growing=True,
     )
-    def sentences(analysis: Analysis, view: View, own: str) -> Any:
+    def sentences(analysis: Analysis, view: View) -> Any:
         found = findings(analysis, view)
-        if not site.may_continue(own):
-            found = [f.without_button("more") for f in found]
         return findings_strip(found), findings_list(found, guide, True)
 
     @follows(

@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import Any
 from urllib.parse import parse_qsl, urlencode
 
-from dash import Dash, Input, Output, State, dcc, html, no_update
+from dash import Dash, Input, Output, State, dcc, html, no_update, set_props
 
 from fsviz.data import InputError
 from fsviz.export.files import LABELS, OF_SAMPLES, will_have
@@ -40,7 +40,6 @@ def layout(site: Site, study: str, query: dict[str, str]) -> html.Div:
                     html.Progress(id="progress-bar", value=now["bar"], max="1", title="Progress"),
                     html.Button("Cancel", id="cancel", hidden=not site.is_own(record)),
                     html.Button("Run again", id="again", hidden=not site.may_continue(study)),
-                    html.Button(id="more", hidden=True),  # pressed by the verdict's own button
                 ],
                 id="progress",
                 className=now["look"],
@@ -144,15 +143,8 @@ def register(app: Dash, site: Site) -> None:
         prevent_initial_call=True,
     )
     def run_again(clicks: int, study: str) -> bool:
+        had = site.jobs.status(study).parts
         site.run_again(study)
-        return False
-
-    @app.callback(
-        Output("poll", "disabled", allow_duplicate=True),
-        Input("more", "n_clicks"),
-        State("study", "data"),
-        prevent_initial_call=True,
-    )
-    def more_shuffles(clicks: int, study: str) -> bool:
-        site.more_shuffles(study)
+        if had and not site.jobs.status(study).parts:  # so the page is drawn again
+            set_props("typed", {"data": None})
         return False

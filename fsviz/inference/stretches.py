@@ -1,6 +1,7 @@
 """Runs of neighbouring features along the axis."""
 
 import numpy as np
+from scipy.ndimage import binary_dilation
 
 from fsviz.data import Features, Ints, Mask, cut_edges
 
@@ -29,24 +30,13 @@ def regions(features: Features, top: Ints, scored: Mask) -> list[Ints]:
     return [order[run[0] : run[-1] + 1] for run in np.split(places, np.flatnonzero(breaks) + 1)]
 
 
-def with_adjoining(
-    features: Features, found: list[Ints], stretches: list[Ints], reach: int
-) -> list[Ints]:
-    """Each region grown into the nearest stretch within reach. Those that share one merge."""
-    if features.axis is None or not stretches:
-        return found
-    order = np.argsort(features.axis, kind="stable")
-    place = np.argsort(order)
-    firsts, lasts = (np.array([place[each[end]] for each in stretches]) for end in (0, -1))
-    grown, alone = dict[int, list[int]](), []
-    for region in found:
-        first, last = place[region[0]], place[region[-1]]
-        apart = np.maximum(firsts - last, first - lasts)
-        if apart[nearest := int(apart.argmin())] > reach:
-            alone.append(region)
-        else:
-            grown.setdefault(nearest, [firsts[nearest], lasts[nearest]]).extend([first, last])
-    return [order[min(ends) : max(ends) + 1] for ends in grown.values()] + alone
+def near(features: Features, marked: Mask, reach: int) -> Mask:
+    """The marked features, and those within so many points of one."""
+    if features.axis is None or not reach:
+        return marked
+    order, found = np.argsort(features.axis, kind="stable"), marked.copy()
+    found[order] = binary_dilation(marked[order], iterations=reach)
+    return found
 
 
 def span_of(features: Features, members: Ints) -> tuple[float, float] | None:
