@@ -51,7 +51,9 @@ def _scored(draw: Draw, reliable: bool, confirmed: np.ndarray) -> tuple[bool, bo
 def claims(make: Maker, seed: int) -> tuple[bool, bool, bool]:
     draw = drawn(make, seed)
     with warnings.catch_warnings(action="ignore"), threadpool_limits(1):
-        data = dataset_of(draw.table(), "target", **{"groups": None, "positions": None} | draw.choices)
+        data = dataset_of(
+            draw.table(), "target", **{"groups": None, "positions": None} | draw.choices
+        )
         found = inference_of(Plan.of(*prepared(data, Settings(seed=seed))))
     confirmed = np.any([each.band >= 0 for each in (found.overall, *found.pairs)], axis=0)
     return _scored(draw, found.verdict.status == "reliable", confirmed)

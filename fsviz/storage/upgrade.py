@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from fsviz.data import Dataset, Rankings
+from fsviz.data import Dataset, InputError, Rankings
 from fsviz.notes import note
 from fsviz.planning.settings import Settings
 from fsviz.storage import schema
@@ -71,21 +71,28 @@ def opened(
     if "predictions" in stored:
         parts["validation"] = Validation(stored["predictions"])
     unanswered = isinstance(parts["selections"], format_2.Unanswered)
-    if unanswered:
-        parts["selections"] = Selections(**vars(parts["selections"]))
-    if not isinstance(data, Dataset) or not (unanswered or isinstance(parts["bands"], BandTest)):
-        check(results := Results.of(data, settings, parts))
+    for name in parts.keys() & {"selections", "refits"}:
+        parts[name] = Selections(**vars(parts[name]))
+    if not isinstance(data, Dataset) or not (
+        unanswered or isinstance(parts.get("bands"), BandTest)
+    ):
+        results = Results.of(data, settings, parts)
+        if results.has_samples and not results.bands:
+            raise InputError("Its permutation test is missing.")
+        check(results)
         return results
     if unanswered:
         data = answers.with_roles(data, settings, parts["selections"])
     test, verdict = parts.pop("bands", None), parts.pop("verdict", None)
-    results = _with_exclusions_noted(Results.of(data, settings, parts))
+    results = Results.of(data, settings, parts)
     check(results)
     if unanswered:  # its release worked these out on opening
         test, verdict = answers.band_test(results), answers.verdict(results)
         if results.validation:
             results = replace(results, choice=answers.model_choice(results))
-    return format_3.with_todays_records(results, test, verdict)
+    results = format_3.with_todays_records(_with_exclusions_noted(results), test, verdict)
+    check(results)
+    return results
 
 
 def _with_exclusions_noted(results: Results) -> Results:

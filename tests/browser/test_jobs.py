@@ -33,7 +33,7 @@ def test_cancel_keeps_what_is_finished(tab):
     tab.says("Shuffling the labels")
     tab.page.click("#cancel")
     tab.says("What was finished is shown below")
-    tab.says("provisional")
+    tab.says("reliable signal")
     tab.says("The chosen model uses")
 
 

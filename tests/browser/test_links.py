@@ -155,7 +155,7 @@ def test_a_click_on_a_band_zooms_the_spectrum(study):
 
 def test_one_click_applies_the_suggestion(study):
     study.says("reliable signal")
-    assert study.read("stability", "g.data.some(t => t.name == 'No better than shuffled')")
+    assert study.read("stability", "g.data.some(t => t.name == 'Shuffled labels')")
     study.open_findings()
     button = study.page.locator(".findings button[data-k]")
     k = button.get_attribute("data-k")
@@ -229,9 +229,9 @@ def test_the_difference_of_the_class_means(study):
 
 def test_captions_and_findings_follow_the_measures_and_references(study):
     hint = study.page.locator(".panel:has(#stability) .hint")
-    expect(hint).to_contain_text("faint")
+    expect(hint).to_contain_text("A thin line")
     study.choose("#overlays", "Shuffled labels")
-    expect(hint).not_to_contain_text("faint")
+    expect(hint).not_to_contain_text("A thin line")
     for label in ("Canberra (distance)", "Kuncheva", "Jensen-Shannon"):
         study.choose("#measures", label)
     expect(hint).to_contain_text("Low is stable")

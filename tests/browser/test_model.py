@@ -49,16 +49,6 @@ def test_a_study_of_the_first_release_is_run_again_beside_itself(open_tab, tmp_p
         expect(tab.page.get_by_role("link", name="quantity")).to_have_count(2)
 
 
-def test_more_shuffles_extend_a_finished_study(tab, server):
-    study = Client(server.address).run(FORMAT_1 / "spectra.csv", repeats=1, folds=4)
-    tab.visit(f"{server.address}study/{study}").says("all 19 shuffles")
-    tab.open_findings()
-    tab.page.get_by_role("button", name="More shuffles (99)").click()
-    tab.says("all 99 shuffles of the labels (p = 0.01")
-    report = Client(server.address).get(f"study/{study}/report.html").text
-    assert "extended to 99 permutations after the result of 19" in report
-
-
 def test_a_threshold_is_picked_on_the_roc_curve_and_a_limit_on_what_is_measured(study):
     page = study.page
     page.get_by_label("Model", exact=True).check()

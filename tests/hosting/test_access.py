@@ -195,11 +195,3 @@ def test_what_is_uploaded_to_predict_is_its_owners_alone(tmp_path):
             assert "someone else" in guest.get(f"predict/model/{pair}/predictions.csv").text
             assert "someone else" in guest.page(f"predict/model/{pair}")
         assert all("someone else" in guest.page(f"setup/{each}") for each in (model, new))
-
-        study = owner.run(spectra, repeats=1, shuffles=0)
-        assert owner.wait(study) == "finished"
-        asked = {"study": study, "settled-k": 2, "selectors": [0], "focus": []}
-        offered = [
-            "More shuffles" in str(c.call("settled-k", asked, "strip")) for c in (owner, guest)
-        ]
-        assert offered == [True, False]

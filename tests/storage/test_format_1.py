@@ -1,6 +1,5 @@
 """What the first release stored opens with the numbers that it gave."""
 
-import io
 import json
 import shutil
 from itertools import combinations
@@ -11,6 +10,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from made import SAMPLES
+from released import assert_same, assert_same_places, table_of
 
 import fsviz
 from fsviz.cli import commands
@@ -20,15 +20,13 @@ from fsviz.web.config import Config
 
 FIXTURES = Path(__file__).parent / "format_1"
 NAMES = [path.stem for path in sorted(FIXTURES.glob("*.fsviz"))]
-# The direction of a band is now that of the preprocessed values.
-CORRECTED = {"quantity_bands": ["value_with_fat"]}
 
 
 def as_released(csv, name):
-    expected = pd.read_csv(FIXTURES / f"expected/{name}.csv.gz")
-    expected = expected.drop(columns=CORRECTED.get(name, []))
-    found = pd.read_csv(io.BytesIO(csv))[expected.columns]
-    pd.testing.assert_frame_equal(found, expected, rtol=1e-7, atol=1e-12)
+    expected = pd.read_csv(FIXTURES / f"expected/{name}.csv.gz", dtype={"band": str})
+    (assert_same_places if name.endswith("_bands") else assert_same)(
+        table_of(csv.decode()), expected
+    )
 
 
 def csv_of(study, table):
@@ -52,15 +50,15 @@ def test_what_needs_predictions_says_why_it_is_missing(tmp_path):
     study = fsviz.open_study(FIXTURES / "classes.fsviz")
     assert "a reliable signal" in study.findings()[0]
     for ask in (lambda: study.table("metrics"), lambda: study.figure("model")):
-        with pytest.raises(fsviz.InputError, match="did not keep this"):
+        with pytest.raises(fsviz.InputError, match="does not hold this"):
             ask()
     study.save(tmp_path)
-    assert "did not keep this" in (tmp_path / "report.html").read_text("utf-8")
+    assert "does not hold this" in (tmp_path / "report.html").read_text("utf-8")
 
 
 @pytest.mark.parametrize("name", ["unfinished", "ranked_only"])
 def test_an_unfinished_study_says_so(name):
-    assert "is unfinished" in fsviz.open_study(FIXTURES / f"{name}.fsviz").findings()[0]
+    assert "is provisional" in fsviz.open_study(FIXTURES / f"{name}.fsviz").findings()[0]
 
 
 @pytest.mark.parametrize(

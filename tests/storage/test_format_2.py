@@ -1,13 +1,12 @@
 """What commit 579ecfd stored opens with the answers that it gave."""
 
 import gzip
-import io
 import json
 import shutil
 from pathlib import Path
 
-import pandas as pd
 import pytest
+from released import assert_same, assert_same_places, table_of, with_todays_intervals
 
 import fsviz
 from fsviz.cli import commands
@@ -22,29 +21,22 @@ VERDICTS = {
     **dict.fromkeys(("classes", "quantity", "marked", "batches"), "reliable"),
     **dict.fromkeys(("unfinished", "ranked_only", "paper", "svm", "knn"), "provisional"),
 }  # fmt: skip
-SIZES = ["size", "size_low", "size_high", "size_of", "higher_in"]
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 
 
 def as_released(csv, name, table):
-    found, expected = (pd.read_csv(io.StringIO(text)) for text in (csv, EXPECTED[name][table]))
+    found, expected = table_of(csv), table_of(EXPECTED[name][table])
     expected = expected.drop(columns="warning", errors="ignore")
     if table == "stability":  # between two lists, a divergence has another scale
         expected.loc[expected.measure.str.startswith("jensen"), "separate"] = None
-    if table == "bands" and name == "batches":  # sizes within batches were wrong
-        expected = expected.drop(columns=SIZES)
-    if table == "bands" and name == "withheld":  # those were claimed beside a withheld verdict
+    if "confirmed" in expected and name == "withheld":  # claimed beside a withheld verdict
         expected["confirmed"] = False
-    if table == "model_features" and name == "withheld":
-        expected["confirmed"] = False
-    if "metric" in found:  # these intervals were too narrow for a small class
-        widened = expected.metric.isin(["balanced_error", "auc"]) & (expected["set"] != "corrected")
+    if "metric" in found:
+        found, expected = with_todays_intervals(found, expected)
+    elif "set" in found:
         found = found[found["set"].isin(expected["set"])].reset_index(drop=True)
-        expected.loc[widened, ["low", "high"]] = found.loc[widened, ["low", "high"]]
-    if "set" in found:
-        found = found[found["set"].isin(expected["set"])].reset_index(drop=True)
-    pd.testing.assert_frame_equal(found[expected.columns], expected, rtol=1e-6, atol=1e-9)
+    (assert_same_places if table == "bands" else assert_same)(found, expected)
 
 
 @pytest.mark.parametrize("name", EXPECTED)

@@ -5,7 +5,6 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from made import SAMPLES, analysed, dataset, noise, random_ranks, relabelled
-from scipy.stats import binom
 
 import fsviz
 from fsviz.analysis.agreement import agreement, differences, equivalent_pairs
@@ -35,13 +34,12 @@ def shuffled(data, seed):
 
 
 def test_on_noise_the_findings_say_so():
-    analysis = analysed(noise(60, 400), shuffles=19, **QUICK)
+    analysis = analysed(noise(60, 400), shuffles=4, **QUICK)
     text = said(analysis, k=50)
     assert text.startswith("Nothing reliable was found")
     assert "Info gain usually scored" in text and "filled by chance" in text
     assert "No band is confirmed" in text and "more samples of the same kind" in text
     assert analysis.stability.value("info_gain", "kuncheva", 50) < 0.15
-    assert 5 <= len(analysis.results.shuffles) < 19
     assert "pure chance" in SECTIONS["bands"].tables(analysis, analysis.view(k=50), False)
 
 
@@ -54,18 +52,10 @@ def test_only_the_consensus_protocol_beats_chance_on_shuffled_labels(coffee):
     assert optimistic < honest - 0.1
 
 
-def test_a_reliable_signal_is_claimed_of_noise_about_one_time_in_twenty():
-    settings = {"selectors": "info_gain,relieff", "repeats": 1, "folds": 4, "shuffles": 19}
-    verdicts = [analysed(noise(24, 20, seed), seed=seed, **settings).verdict for seed in range(60)]
-    assert sum(v.status == "reliable" for v in verdicts) <= binom.ppf(0.99, 60, 0.05)
-
-
-@pytest.mark.parametrize(
-    ("shuffles", "signal"), [(0, "provisional"), (18, "provisional"), (19, "reliable")]
-)
-def test_a_verdict_takes_nineteen_shuffles(shuffles, signal):
-    verdict = analysed(noise(shift=2), selectors="relieff", repeats=1, shuffles=shuffles).verdict
-    assert (verdict.status, verdict.tallies[0].p) == (signal, 1 / (shuffles + 1))
+def test_the_verdict_does_not_depend_on_the_curves_shuffles(coffee):
+    none, some = (analysed(coffee, selectors="anova_f", repeats=1, shuffles=n) for n in (0, 2))
+    assert none.verdict.p == some.verdict.p == 0.001
+    assert [len(each.results.shuffles) for each in (none, some)] == [0, 2]
 
 
 def triplicated(seed, grouped):

@@ -40,22 +40,19 @@ def test_a_distance_names_the_lowest_as_most_stable(study, tmp_path):
     assert "Low is stable" in said and "High is stable" not in said
 
 
-def test_a_curve_is_bold_where_it_beats_its_own_shuffles_and_noise_is_faint():
-    def bold_share(shift):
-        study = fsviz.run_study(noise(60, shift=shift), **QUICK | {"shuffles": 4})
-        figure = study.figure("stability", measures="kuncheva")
-        faint, bold = (np.array(t.y[3:6], float) for t in figure.data if t.name == "ANOVA F")
-        table = study.stability.query("selector == 'anova_f' and measure == 'kuncheva'")
-        assert faint == pytest.approx(table.value[3:6], abs=1e-6)
-        return np.isfinite(bold).mean()
-
-    assert (bold_share(0), bold_share(3)) == (0, 1)
+def test_each_selectors_mean_with_shuffled_labels_is_drawn_beside_its_curve():
+    study = fsviz.run_study(noise(60, shift=3), **QUICK | {"shuffles": 4})
+    lines = [t for t in study.figure("stability", measures="kuncheva").data if np.size(t.y) > 5]
+    table = study.stability.query("selector == 'anova_f' and measure == 'kuncheva'")
+    for wanted in (table.value[3:6], table.shuffled[3:6]):
+        assert any(np.allclose(np.array(t.y[3:6], float), wanted, atol=1e-6) for t in lines)
+    assert table.value.iloc[4] > table.shuffled.iloc[4] + 0.2
 
 
-def test_grey_is_mentioned_only_where_it_is_drawn(study, tmp_path):
-    assert "Grey is" in words(study, tmp_path, selectors="relieff")
-    assert "Grey is" not in words(study, tmp_path)
-    assert "faint" not in words(fsviz.run_study(noise(shift=2), **QUICK), tmp_path)
+def test_the_shuffled_level_is_mentioned_only_where_it_is_drawn(study, tmp_path):
+    assert "A thin line is" in words(study, tmp_path)
+    assert "A thin line is" not in words(study, tmp_path, overlays=())
+    assert "A thin line is" not in words(fsviz.run_study(noise(shift=2), **QUICK), tmp_path)
 
 
 def test_subsets_have_no_k(tmp_path):

@@ -10,7 +10,8 @@ from scipy import stats
 import fsviz
 from fsviz.design.design import Design
 from fsviz.inference.contrasts import Contrasts
-from fsviz.inference.max_t import _welch_f, adjusted_p
+from fsviz.inference.permutation import Measurements, PermutationTest
+from fsviz.inference.single_features import SingleFeatures
 from fsviz.web.samples import SAMPLES as CARDS
 
 QUICK = {"selectors": "anova_f", "repeats": 1, "shuffles": 0}
@@ -19,8 +20,14 @@ X = rng.normal(size=(30, 12)) + rng.normal(size=(30, 1))
 SLOPE = np.linspace(0, 1.6, 12)
 
 
+@pytest.fixture
+def unclipped(monkeypatch):
+    """As SciPy's statistics are."""
+    monkeypatch.setattr("fsviz.inference.permutation.FARTHEST", np.inf)
+
+
 def own(values, y, groups=None):
-    return adjusted_p(Contrasts.of(values, Design.of(y, groups)), 0)
+    return PermutationTest(Measurements(values, values[:, :0]), Design.of(y, groups), 0).features.p
 
 
 def peer(statistic, rows, kind):
@@ -43,26 +50,32 @@ def test_a_covariate_beyond_the_classes_is_a_slope_within_them(classes):
     assert found == pytest.approx(2 * stats.t.sf(np.abs(t), freedom))
 
 
-@pytest.mark.parametrize("sizes", [(10, 20), (8, 10, 12), (4, 26)])
-def test_classes(sizes):
-    pytest.importorskip("scipy", "1.16")  # the first with Welch's ANOVA
+@pytest.mark.parametrize("sizes", [(10, 20), (4, 26), (4, 12, 14)])
+def test_classes(sizes, unclipped):
     y = np.repeat(range(len(sizes)), sizes)
     values = X * np.where(y == 0, 0.6, 1)[:, None] + np.outer(y == 0, SLOPE)
 
-    def f(*rows):
-        return stats.f_oneway(*(values[r] for r in rows), equal_var=min(sizes) < 5).statistic
+    def statistic(*rows):
+        classes = [values[r] for r in rows]
+        if min(sizes) < 5:
+            return stats.f_oneway(*classes).statistic
+        return np.square(stats.ttest_ind(*classes, equal_var=False).statistic)
 
     rows = [np.flatnonzero(y == c) for c in range(len(sizes))]
-    assert own(values, y) == pytest.approx(peer(f, rows, "independent"), abs=0.06)
-    if min(sizes) >= 5:
-        contrasts = Contrasts.of(values, Design.of(y))
-        found = _welch_f(y[None] == np.arange(len(sizes))[:, None, None])(
-            contrasts.standardised(values)
-        )[0]
-        assert found == pytest.approx(f(*rows), rel=1e-4)
+    assert own(values, y) == pytest.approx(peer(statistic, rows, "independent"), abs=0.06)
 
 
-def test_a_quantity():
+@pytest.mark.parametrize("sizes", [(10, 20), (8, 10, 12), (4, 26)])
+def test_q_values_are_scipys(sizes):
+    pytest.importorskip("scipy", "1.16")  # the first with Welch's ANOVA
+    y = np.repeat(range(len(sizes)), sizes)
+    values = X * np.where(y == 0, 0.6, 1)[:, None] + np.outer(y == 0, SLOPE)
+    p = stats.f_oneway(*(values[y == c] for c in set(y)), equal_var=min(sizes) < 5).pvalue
+    found = SingleFeatures.of(Contrasts.of(values, Design.of(y)))
+    assert found.q == pytest.approx(stats.false_discovery_control(p))
+
+
+def test_a_quantity(unclipped):
     y = np.linspace(0, 1, 30)
     values = X + np.outer(y, 2 * SLOPE)
     expected = peer(
@@ -71,7 +84,7 @@ def test_a_quantity():
     assert own(values, y) == pytest.approx(expected, abs=0.06)
 
 
-def test_a_paired_design_with_replicates():
+def test_a_paired_design_with_replicates(unclipped):
     y, specimen = np.arange(30) % 2, np.arange(30) // 2
     values = X + np.outer(y, SLOPE) + 10 * rng.normal(size=(15, 12))[specimen]
 
@@ -81,7 +94,7 @@ def test_a_paired_design_with_replicates():
     expected = peer(t, [np.arange(0, 30, 2), np.arange(1, 30, 2)], "samples")
     rows = np.repeat(np.arange(30), 3)
     assert own(values[rows], y[rows], specimen[rows]) == pytest.approx(expected, abs=0.06)
-    effect = Contrasts.of(values, Design.of(y, specimen)).effect(np.array([11]))
+    effect = Contrasts.of(values, Design.of(y, specimen)).mean_of(np.array([11])).effect()
     ends = stats.ttest_rel(values[1::2, 11], values[::2, 11]).confidence_interval()
     deviation = np.sqrt((values[::2, 11].var(ddof=1) + values[1::2, 11].var(ddof=1)) / 2)
     assert (effect.size.low, effect.size.high) == pytest.approx(np.divide(ends, deviation))
@@ -91,12 +104,12 @@ def test_a_constant_feature_has_p_one_and_missing_cells_do_no_harm():
     values = np.column_stack([X + np.outer(np.arange(30) % 2, 3 * SLOPE), np.full(30, 0.1)])
     values[3, 11] = np.nan
     study = fsviz.run_study(dataset(values, ["a", "b"] * 15), **QUICK)
-    assert study._analysis.bands.test.p[-2:].tolist() == [0.001, 1]
+    assert study.table("features").p_adjusted[-2:].tolist() == [0.001, 1]
 
 
 def test_sizes_and_their_intervals():
     data = noise(60, shift=2)
-    band = fsviz.run_study(data, **QUICK).table("bands", k=5).iloc[0]
+    band = fsviz.run_study(data, **QUICK).table("bands", k=5, bands_on="raw").iloc[0]
     a, b = (data.values[i::2, 10:15].mean(axis=1) for i in (0, 1))
     ends = stats.ttest_ind(b, a, equal_var=False).confidence_interval()
     deviation = np.sqrt((a.var(ddof=1) + b.var(ddof=1)) / 2)
@@ -105,21 +118,24 @@ def test_sizes_and_their_intervals():
     assert (band.size_of, band.confirmed, band.found_again) == ("b − a, in SD", True, 1)
 
     y = data.values[:, 40] + rng.normal(size=60) / 2
-    band = fsviz.run_study(dataset(data.values, -y), **QUICK).table("bands", k=1).iloc[0]
+    band = fsviz.run_study(dataset(data.values, -y), **QUICK).table("bands", bands_on="raw").iloc[0]
     r = stats.pearsonr(data.values[:, 40], -y)
     assert band[["size", "size_low", "size_high"]].tolist() == pytest.approx(
         [r.statistic, *r.confidence_interval()]
     )
 
 
-def test_the_findings_name_confirmed_bands_alone_and_those_outside_the_top_k():
+def test_the_findings_name_confirmed_bands_alone_whatever_k_is():
     values = noise(60, 200, shift=3).values.copy()
     values[1::2, 100:103] += 1.8
     study = fsviz.run_study(dataset(values, noise(60).target.values), **QUICK)
     table, text = study.table("bands", k=30), " ".join(study.findings(k=30))
     assert len(table) > 10 and "2 bands are confirmed" in text
     assert [name in text for name in table.band] == table.confirmed.tolist()
-    assert "differ outside the top 3, at 1204–1200 cm⁻¹" in " ".join(study.findings(k=3))
+    limits = ["from", "to", "peak", "higher_in", "size"]
+    for k in (1, 3, 100):
+        assert study.table("bands", k=k).query("confirmed")[limits].equals(table[limits][:2])
+    assert table["from"][:2].tolist() == [1020, 1200]
     assert "Confirmed" in [shape.name for shape in study.figure("spectrum", k=1).layout.shapes]
 
 
@@ -138,4 +154,4 @@ def test_the_plastics_sample_teaches_the_crystallinity_band_and_no_ester():
     study = fsviz.run_study(data, repeats=1, shuffles=0, **card.settings)
     table = study.table("bands").query("confirmed")
     assert table.query("`from` <= 731 and to >= 730").absorbs_more.tolist() == ["HDPE"]
-    assert not table.assignment_hint.str.contains("C=O").any()
+    assert not table.assignment_hint.str.contains("esters").any()

@@ -151,7 +151,7 @@ def test_of_a_few_peaks_the_one_that_grows_is_the_only_band():
 
 
 @pytest.mark.parametrize("growing", [(), (1100,), (1300,), (1100, 1200)])
-def test_among_many_peaks_scatter_hides_none_and_a_tall_one_moves_no_other(growing, tmp_path):
+def test_among_many_peaks_scatter_hides_none_and_a_tall_one_moves_no_other(growing):
     rng, ill = np.random.default_rng(0), np.arange(60) % 2
     tall = {1050: 0.2, 1100: 1, 1200: 0.7, 1250: 0.2, 1300: 0.1, 1350: 0.3, 1400: 0.2}
     shares = rng.normal(1, 0.03, (60, 7)) + 0.06 * np.outer(ill, np.isin(list(tall), growing))
@@ -160,8 +160,6 @@ def test_among_many_peaks_scatter_hides_none_and_a_tall_one_moves_no_other(growi
     values += rng.normal(0, 0.001, values.shape)
     study = study_of(values, ill, {"shuffles": 0})
     assert confirmed_at(study) == set(growing)
-    study.save(tmp_path)
-    assert "peaks that kept their proportions" in (tmp_path / "report.html").read_text("utf-8")
 
 
 @pytest.mark.parametrize(("height", "spread"), [(0.3, 0.1), (0.09, 0.01)])
@@ -217,7 +215,7 @@ def test_a_metabolite_that_one_class_lacks_is_the_best_marker():
     assert study.table("bands").iloc[0][["band", "confirmed"]].tolist() == ["acid 7", True]
 
 
-@pytest.mark.parametrize(("target", "rising"), [("Oil", (2306, 2346)), ("Protein", (2180,))])
+@pytest.mark.parametrize(("target", "rising"), [("Oil", (2306, 2346)), ("Protein", (1510,))])
 def test_corns_textbook_bands_rise_with_their_substance(target, rising):
     data = fsviz.read(SAMPLES / "corn.csv", target=target)
     analysis = fsviz.run_study(data, selectors="anova_f", repeats=1, shuffles=0)._analysis

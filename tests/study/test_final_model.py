@@ -39,7 +39,7 @@ def test_the_correction_equals_a_plain_bootstrap(quantity):
         drawn = np.repeat(np.arange(45), copies)
         out = losses[:, plain_choice(losses[drawn], classes[drawn])]
         scores.append(np.mean([out[(copies == 0) & (classes == c)].mean() for c in set(classes)]))
-    table = Losses.of(losses.T, losses[:, -1], None, np.arange(45), design, SIZES)
+    table = Losses(values=losses, design=design, sizes=SIZES, whole=losses[:, -1])
     found, root = table.corrected("shortest", 3).error, 0.5 if quantity else 1
     assert table.choice("shortest") == plain_choice(losses, classes)
     assert found.value == pytest.approx(np.mean(scores) ** root)

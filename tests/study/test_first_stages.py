@@ -19,6 +19,6 @@ def test_what_is_shipped_is_what_a_run_gives(sample):
     for name, runs in theirs.runs.items():
         # Another processor may round a near tie the other way.
         assert np.mean(ours.runs[name].top(50) & runs.top(50)) >= 0.99 * np.mean(runs.top(50))
-    np.testing.assert_allclose(shipped["bands"].p, fresh["bands"].p, atol=0.002)
-    assert shipped["bands"].scatter == fresh["bands"].scatter
+    np.testing.assert_allclose(shipped["bands"].overall.p, fresh["bands"].overall.p, atol=0.002)
+    assert shipped["bands"].methods == fresh["bands"].methods
     assert [each.code for each in shipped["bands"].notes] == [e.code for e in fresh["bands"].notes]

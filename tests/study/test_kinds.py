@@ -1,10 +1,8 @@
 """Rankings, subsets and subsets by size, and selectors that find nothing."""
 
-from dataclasses import replace
-
 import numpy as np
 import pytest
-from made import analysed, dataset, noise
+from made import dataset, noise
 from sklearn.feature_selection import SequentialFeatureSelector, f_classif
 from sklearn.linear_model import Lasso, LinearRegression
 
@@ -59,7 +57,7 @@ def test_a_score_of_zero_among_negative_ones_is_the_best():
         return -np.abs(np.arange(30.0) - 15)
 
     study = fsviz.run_study(DATA, selectors=[distance], repeats=1, shuffles=0)
-    assert study.table("bands", k=1).peak.tolist() == [1030]
+    assert study.table("bands", k=1).query("share_of_runs == 1").peak.tolist() == [1030]
 
 
 def test_subsets_by_size_need_not_be_nested(tmp_path):
@@ -74,8 +72,9 @@ def test_subsets_by_size_need_not_be_nested(tmp_path):
     Study("", run_to_end(DATA, settings, Threads(1), custom=own)).save(tmp_path)
     study = fsviz.open_study(tmp_path / "study.fsviz")
     assert np.array_equal(seen[0], DATA.features.axis)
-    for k, points in {1: [2], 2: [2], 5: [1, 1, 1], 20: [9]}.items():
-        assert study.table("bands", k=k, selectors="sized").points.tolist() == points
+    for k, places in {1: [20], 2: [20], 5: TRUE, 20: [0, 3, 4]}.items():
+        picked = study.table("bands", k=k, selectors="sized").query("share_of_runs == 1")
+        assert sorted(picked["from"]) == [1000 + 2 * place for place in places]
     errors = study.error.query("selector == 'sized'").set_index("k").error
     assert errors[5] == pytest.approx(0, abs=1e-9) and min(errors[2], errors[10]) > 1
     curve = study.stability.query("selector == 'sized' and measure == 'kuncheva'")
@@ -85,7 +84,7 @@ def test_subsets_by_size_need_not_be_nested(tmp_path):
     assert study.figure("map", map_measure="tolerance").data
 
 
-def test_a_selector_that_fails_on_shuffled_labels_guesses_there():
+def test_a_selector_that_fails_on_shuffled_labels_costs_the_study_nothing():
     def strict(X, y):
         F, p = f_classif(X, y)
         if p.min() > 1e-6:
@@ -94,17 +93,8 @@ def test_a_selector_that_fails_on_shuffled_labels_guesses_there():
 
     study = fsviz.run_study(noise(shift=4), selectors=[strict], repeats=1)
     results = study._analysis.results
-    assert "a reliable signal" in study.findings()[0] and len(results.shuffles) == 19
-    assert max(shuffle.best_error for shuffle in results.shuffles) == 0.5
-
-
-def test_a_planned_number_of_shuffles_is_judged_when_it_is_done():
-    results = analysed(noise(shift=2), selectors="anova_f", repeats=1, shuffles=19).results
-    early = replace(
-        results, settings=results.settings.model_copy(update={"shuffles": 199}), verdict=None
-    )
-    assert "a reliable signal" in Study("", results).findings()[0]
-    assert "reliable" not in Study("", early).findings()[0]
+    assert "a reliable signal" in study.findings()[0] and len(results.shuffles) == 8
+    assert not results.selections.failures
 
 
 def test_a_selector_that_never_chooses_anything_leaves_the_whole_spectrum(tmp_path):
@@ -112,7 +102,7 @@ def test_a_selector_that_never_chooses_anything_leaves_the_whole_spectrum(tmp_pa
         DATA, selectors=[lambda X, y: np.zeros(30, bool)], repeats=1, shuffles=1
     )
     study.save(tmp_path)
-    assert study.table("bands").empty and len(study.model().features) == 30
+    assert not study.table("bands").share_of_runs.any() and len(study.model().features) == 30
 
 
 def test_a_slow_selector_is_named_before_the_run(monkeypatch):

@@ -43,18 +43,15 @@ def test_every_figure_and_table_carries_the_warning(study, tmp_path):
 def test_nothing_is_marked_as_good(study):
     assert not study.table("bands").confirmed.any()
     assert not any("front" in trace.name for trace in study.figure("trade_off").data)
-    assert "so shuffling stopped early" in study.findings()[0]
+    assert study.table("findings").p[0] > 0.05
 
 
-def test_the_curves_are_faint(study):
-    traces = study.figure("stability", measures="kuncheva").data
-    bold = np.array([t.y for t in traces if t.line.width == 2.2], float)
-    assert len(bold) == 8 and np.isfinite(bold).mean() < 0.15
-    grey = study.figure("error").data[0]
-    assert "shuffles" in grey.name and min(grey.y) <= study.error.error.min() + 0.05
+def test_the_curves_lie_near_their_level_with_shuffled_labels(study):
+    table = study.stability.query("measure == 'kuncheva' and k == 20")
+    assert table.shuffled.to_numpy() == pytest.approx(table.value, abs=0.15)
 
 
-def test_only_four_shuffles_run_in_full():
+def test_the_shuffles_cost_half_of_the_runs():
     calls = []
 
     def counting(X, y):
@@ -65,5 +62,5 @@ def test_only_four_shuffles_run_in_full():
         "a reliable signal"
         in fsviz.run_study(noise(shift=3), selectors=[counting], preprocessing="none").findings()[0]
     )
-    assert calls.count(36) == 50 + 4 * 50 + 15 * 10
+    assert calls.count(36) == 50 + 8 * 3
     assert (calls.count(40), calls.count(20)) == (1, 20)

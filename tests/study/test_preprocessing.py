@@ -164,7 +164,9 @@ def test_a_bands_direction_is_its_own_after_a_derivative():
     study = fsviz.run_study(
         data, selectors="anova_f", repeats=1, shuffles=0, preprocessing="savgol 7 2 2"
     )
-    assert study.table("bands", k=1)[["peak", "absorbs_more"]].values.tolist() == [[1060, "b"]]
+    bands = study.table("bands", k=1)
+    assert (bands.peak[0], bands.absorbs_more[0]) == (1060, "b")
+    assert "a" not in set(bands.absorbs_more)
 
 
 def test_two_studies_show_which_bands_survive():
@@ -178,5 +180,5 @@ def test_two_studies_show_which_bands_survive():
     table = Comparison.of(whole, whole.view(k=10), cut, "the cut one").table
     assert table.columns[0] == "Here, in cm⁻¹"
     found = dict(zip(table.iloc[:, 0], table.Found, strict=True))
-    assert found["1028–1020 (p = 0.001)"] == "in both"
-    assert found["1088–1080 (p = 0.001)"] == "only here (not studied there)"
+    assert found["1028–1020 (p ≤ 0.001)"] == "in both"
+    assert found["1088–1080 (p ≤ 0.001)"] == "only here (not studied there)"

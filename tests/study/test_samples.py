@@ -153,7 +153,9 @@ def test_test_rows_take_part_in_nothing(given, tmp_path):
     alone, cases = fsviz.run_study(train, "y", **settings), true.table("predictions")
     assert cases.predicted.equals(false.table("predictions").predicted)
     for name in ("error", "bands", "model_features"):
-        same = alone.table(name).columns.drop(["p_test", "replicated"], errors="ignore")
+        same = alone.table(name).columns.drop(
+            ["p_test", "replicated", "in_test_set"], errors="ignore"
+        )
         assert true.table(name)[same].equals(alone.table(name)[same])
     tested = cases.query("set == 'test'")
     assert tested.predicted.tolist() == alone.model().predict(table[40:]).tolist()
