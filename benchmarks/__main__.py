@@ -35,6 +35,7 @@ BENCHMARKS = {
     "another_lab": another_lab.main,
     "truthfulness": truthfulness.main,
     "power": truthfulness.power,
+    "techniques": truthfulness.techniques,
     "reading": reading.main,
     "reader": reader.main,
     "estimate": estimate.main,

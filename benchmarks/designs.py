@@ -24,17 +24,19 @@ MOST_POINTS = 350
 @dataclass(frozen=True)
 class Source:
     values: np.ndarray  # one row for each specimen
-    axis: np.ndarray
+    axis: np.ndarray | None
     choices: dict  # of reading
 
     @classmethod
-    def of(cls, file: str, **choices) -> "Source":
+    def of(cls, file: str, points: int = MOST_POINTS, **choices) -> "Source":
         data = read(file, **choices)
         rows = np.unique(specimens_of(data), return_index=True)[1]
-        step = -(-len(data.features) // MOST_POINTS)
+        if data.features.axis is None:
+            return cls(data.values[rows], None, {})
+        step = -(-len(data.features) // points)
         values = data.values[rows][:, ::step]
         told = {"unit": data.features.unit, "technique": data.technique}
-        return cls(values[~np.isnan(values).any(axis=1)], data.features.axis[::step], told)
+        return cls(values[np.ptp(values, axis=1) > 0], data.features.axis[::step], told)
 
 
 @cache

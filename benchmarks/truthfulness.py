@@ -14,6 +14,7 @@ from threadpoolctl import threadpool_limits
 from benchmarks.designs import DESIGNS, Draw, separate_peaks
 from benchmarks.release import RELEASE, last_release, started
 from benchmarks.signals import SIGNALS
+from benchmarks.techniques import PEAKS, RAMAN
 from fsviz.inference.band_test import inference_of
 from fsviz.planning.plan import Plan
 from fsviz.planning.roles import prepared
@@ -78,7 +79,7 @@ def released_rates(make: Maker, studies: int, release: Path) -> np.ndarray:
 
 def _row(name: str, *cells: float | str) -> None:
     written = (f"{cell:>11}" if isinstance(cell, str) else f"{cell:11.1f}" for cell in cells)
-    print(f"{name.replace('_', ' '):36}", *written, flush=True)
+    print(f"{name.replace('_', ' '):46}", *written, flush=True)
 
 
 def _designs() -> dict[str, Callable[..., None]]:
@@ -86,13 +87,23 @@ def _designs() -> dict[str, Callable[..., None]]:
     return {each.__name__: each for each in DESIGNS} | peaks
 
 
-def main() -> None:
-    print(f"\nIn percent: of {STUDIES} studies with no effect, and of as many with a planted band")
+def _table(designs: dict[str, Callable[..., None]], height: float = HEIGHT) -> None:
+    print(f"\nIn percent: of {STUDIES} studies with no effect, and with one of {height:g} SD")
     _row("", "reliable", "any band", "found", "beside it")
     with Parallel(-1) as pool:
-        for name, design in _designs().items():
-            none, planted = (rates(partial(design, height=h), STUDIES, pool) for h in (0, HEIGHT))
+        for name, design in designs.items():
+            none, planted = (rates(partial(design, height=h), STUDIES, pool) for h in (0, height))
             _row(name, none[0], none[1], planted[2], planted[1])
+
+
+def main() -> None:
+    _table(_designs())
+    techniques()
+
+
+def techniques() -> None:
+    _table({each.__name__: each for each in RAMAN + PEAKS})
+    _table({RAMAN[1].__name__: RAMAN[1]}, height=8)
 
 
 def power() -> None:

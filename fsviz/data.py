@@ -30,7 +30,9 @@ Role = Literal[
     "nothing",
 ]
 Unit = Literal["cm-1", "nm", "um", "ppm", "m/z", "none"]
-Technique = Literal["infrared", "near_infrared", "raman", "unknown"]
+TechniqueName = Literal[
+    "infrared", "near_infrared", "ultraviolet", "raman", "nmr", "mass_spectra", "peaks", "unknown"
+]
 Scaling = Literal["none", "unit", "pareto"]
 Ordinate = Literal["absorbance", "transmittance", "reflectance", "intensity", "unknown"]
 
@@ -76,6 +78,10 @@ class Features:
     names: tuple[str, ...]
     axis: Floats | None = None
     unit: Unit = "none"
+    shifts: bool = False  # the axis is one of Raman shifts
+    masses: Floats | None = None  # or whatever numbers head a table's features
+    labels: tuple[str, ...] | None = None  # such as each peak's compound, where it is known
+    qc_rsd: Floats | None = None  # the relative standard deviation in the QC pools
 
     def __post_init__(self) -> None:
         if self.axis is not None:
@@ -88,7 +94,19 @@ class Features:
 
     @property
     def symbol(self) -> str:
-        return UNIT_SYMBOLS[self.unit]
+        return "" if self.axis is None else UNIT_SYMBOLS[self.unit]
+
+    @property
+    def positions(self) -> Floats | None:
+        return self.masses if self.axis is None else self.axis
+
+    @cached_property
+    def titles(self) -> tuple[str, ...]:
+        """For people to read. Files are matched by `names`."""
+        ions = self.masses is not None and self.unit == "m/z"
+        names = [f"m/z {n}" if ions and n[:1].isdigit() else n for n in self.names]
+        pairs = zip(self.labels or [""] * len(self), names, strict=True)
+        return tuple(f"{label} ({name})" if label else name for label, name in pairs)
 
     @property
     def noun(self) -> str:
@@ -96,12 +114,12 @@ class Features:
         if self.axis is None:
             return "feature"
         nouns = {"cm-1": "wavenumber", "nm": "wavelength", "um": "wavelength"}
-        return nouns.get(self.unit, "point")
+        return "Raman shift" if self.shifts else nouns.get(self.unit, "point")
 
     @property
     def descending(self) -> bool:
         """Whether the field draws this axis from high to low."""
-        return self.unit in ("cm-1", "ppm")
+        return self.unit in ("cm-1", "ppm") and not self.shifts
 
     @property
     def region(self) -> str:
@@ -109,8 +127,13 @@ class Features:
         return "feature" if self.axis is None else "band"
 
     def take(self, columns: Ints) -> "Features":
-        axis = None if self.axis is None else self.axis[columns]
-        return Features(tuple(self.names[j] for j in columns), axis, self.unit)
+        axis, masses, qc_rsd = (
+            None if each is None else each[columns]
+            for each in (self.axis, self.masses, self.qc_rsd)
+        )
+        names = tuple(self.names[j] for j in columns)
+        labels = self.labels and tuple(self.labels[j] for j in columns)
+        return replace(self, names=names, axis=axis, masses=masses, labels=labels, qc_rsd=qc_rsd)
 
     def position(self, value: float) -> str:
         """A place on the axis, with just enough digits to tell neighbours apart."""
@@ -157,12 +180,14 @@ class Dataset:
     groups_name: str | None = None
     ordinate: Ordinate = "unknown"
     source: Source = Source()
-    technique: Technique = "unknown"
+    technique: TechniqueName = "unknown"
     columns: Mapping[str, Array] = field(default_factory=dict)  # whatever else is known, as text
     rows: Ints | None = None  # each sample's number in the input, if some were dropped
     test: Mask | None = None  # the rows that came from a test file
     groups_in_doubt: bool = False  # they may be batches, and nobody has said which
     roles: Mapping[str, Role] = field(default_factory=dict)  # of `columns`, as far as decided
+    treatment: tuple[str, ...] = ()  # the technique's standard steps, as a study decided them
+    pools: "Dataset | None" = None  # never stored: the QC pools, which are no samples
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "values", frozen(self.values, float))

@@ -1,6 +1,7 @@
 """Which bonds typically vibrate where. Hints only: bands shift and overlap."""
 
-from fsviz.data import Technique, Unit
+from fsviz.data import Unit
+from fsviz.techniques import Technique
 
 Table = tuple[tuple[float, float, str], ...]
 
@@ -64,9 +65,9 @@ _AIR: Table = (
 
 
 def assignment(position: float, unit: Unit, technique: Technique) -> str:
-    if unit not in ("cm-1", "nm", "um") or position <= 0 or technique == "unknown":
+    if unit not in ("cm-1", "nm", "um") or position <= 0 or not technique.assignments:
         return ""
-    if technique == "raman":
+    if technique.assignments == "raman":
         return _within(_RAMAN, position) if unit == "cm-1" else ""
     nanometres = 1e7 / position if unit == "cm-1" else position * (1000 if unit == "um" else 1)
     return _within(_NEAR_INFRARED, nanometres) or _within(_INFRARED, 1e7 / nanometres)

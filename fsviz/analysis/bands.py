@@ -18,10 +18,12 @@ from fsviz.inference.records import Comparison, Replication
 from fsviz.inference.single_features import SingleFeatures
 from fsviz.inference.stretches import near, regions, span_name, span_of
 from fsviz.metrics.intervals import Interval
+from fsviz.numerics.amounts import are_logarithms, logarithms
 from fsviz.preprocessing.corrections import derivative_reach
-from fsviz.preprocessing.recipe import Preprocessor
+from fsviz.preprocessing.recipe import Preprocessor, parsed
 from fsviz.selection import Runs, usual_top
 from fsviz.study.results import Results
+from fsviz.techniques import SPECTRA, technique_of
 
 MOST_COMPARED = 12  # bands, in the picture of the pairs
 
@@ -110,9 +112,26 @@ class Bands:
             return self._units(raw, None).between(*pair)
         return Contrasts.of(self.values(raw), self._results.design)
 
-    @cached_method(2)
-    def single_features(self, raw: bool) -> SingleFeatures:
-        return SingleFeatures.of(self._units(raw, None))
+    @cached_method(32)
+    def single_features(self, raw: bool, pair: Pair | None = None) -> SingleFeatures:
+        return SingleFeatures.of(self._units(raw, pair))
+
+    @cached_method(32)
+    def fold_changes(self, raw: bool, pair: Pair | None = None) -> Floats | None:
+        """Ratios of geometric means. None for a quantity, and for logarithms of unknown base."""
+        data, single = self._samples.studied, self.single_features(raw, pair)
+        if single.difference is None or not technique_of(data).volcano:
+            return None
+        steps = [parsed(text)[0] for text in self.described.steps]
+        if any(step.name in ("log", "log_amounts") for step in steps):
+            return None if any(step.corrects for step in steps) else 10**single.difference
+        if are_logarithms(data.values) or self.values(raw).min() < 0:
+            return None
+        units = Contrasts.of(logarithms(self.values(raw)), self._results.design)
+        units = units.between(*pair) if pair else units
+        detected = np.isfinite(units.values).all(axis=0)
+        logs = replace(units, values=np.where(detected, units.values, 0))
+        return np.where(detected, 10 ** single.between_classes(logs), np.nan)
 
     @cached_method(4096)
     def _effect(self, columns: tuple[int, ...], raw: bool, pair: Pair | None) -> Effect:
@@ -146,8 +165,8 @@ class Bands:
         band = Band(members, peak, span, name, least, confirmed, effect, pair)
         if features.axis is None or span is None:
             return band
-        technique = spectra.technique if spectra else "unknown"
-        emitted = technique == "raman" or (spectra and spectra.ordinate == "intensity")
+        technique = technique_of(spectra) if spectra else SPECTRA
+        emitted = not technique.absorbs or (spectra and spectra.ordinate == "intensity")
         air = air_between(*span) if features.unit == "cm-1" and not emitted else ""
         hint = assignment(features.axis[peak], features.unit, technique)
         return replace(band, hint=hint, air=air)

@@ -52,6 +52,6 @@ def _meet(band: Band, twin: Band, reach: float) -> bool:
 def _studied(band: Band, features: Features) -> bool:
     """A study cannot find what was cut from it."""
     if band.span is None or features.axis is None:
-        return band.name in features.names
+        return band.name in features.titles
     away = np.maximum(band.span[0] - features.axis, features.axis - band.span[1])
     return bool(away.min() <= 2 * _half_step(features))

@@ -10,8 +10,11 @@ from fsviz.analysis.agreement import agreement, comparable, equivalent_pairs
 from fsviz.analysis.shown_model import ShownModel
 from fsviz.analysis.study import Analysis
 from fsviz.analysis.view import View
+from fsviz.inference.records import LEVEL
 from fsviz.measures.declaration import Measure
 from fsviz.notes import Level, Note, note
+from fsviz.planning.correcting import has_choice
+from fsviz.techniques import technique_of
 
 MOST_NAMED = 4
 STEADY = 0.5  # of the runs
@@ -58,6 +61,9 @@ def _bands(analysis: Analysis, view: View) -> Iterator[Note]:
         return
     sure = bands.confirmed(view)
     yield note("bands_withheld" if analysis.verdict.withholds else "bands", bands=sure)
+    if technique_of(analysis.studied).volcano and analysis.bands.level:
+        q = bands.single_features(bands.is_raw(view)).q
+        yield note("discoveries", count=int((q <= LEVEL).sum()), confirmed=len(sure))
     by_pair = [bands.confirmed(view, pair) for pair in range(len(bands.pairs))]
     if any(band.replication for band in chain(sure, *by_pair)):
         yield note("replication", bands=sure, of_pairs=list(chain(*by_pair)))
@@ -148,10 +154,15 @@ def _design(analysis: Analysis) -> Iterator[Note]:
     results, settings = analysis.results, analysis.results.settings
     if not results.has_samples:
         return
-    if settings.chooses_correction:
+    data, correction = analysis.studied, results.selections.correction
+    if data.treatment:
+        yield note("treatment")
+    if data.features.qc_rsd is not None and settings.chooses_correction and settings.qc_limit:
+        yield note("unsteady")
+    on_top = tuple(step for step in correction if step not in data.treatment)
+    if on_top or (has_choice(data, settings) and not data.treatment):
         own = results.validation.resampled.corrections if results.validation else ()
-        correction = results.selections.correction
-        yield note("correction", steps=correction, times=Counter(own)[correction], runs=len(own))
+        yield note("correction", steps=on_top, times=Counter(own)[correction], runs=len(own))
     if settings.covariates:
         yield note("adjusted", columns=settings.covariates)
     for each in results.data.source.notes:

@@ -15,8 +15,9 @@ from fsviz.models.pls import Pls
 from fsviz.prediction.checks import Checks
 from fsviz.prediction.final import FinalModel
 from fsviz.prediction.predictor import Predictor
-from fsviz.preprocessing.gaps import fill_spreads, is_spectrum
+from fsviz.preprocessing.gaps import fill_spreads
 from fsviz.study.results import Results
+from fsviz.techniques import is_spectrum
 from fsviz.validation.choice import Candidates
 from fsviz.validation.records import Candidate, Choice
 from fsviz.validation.thresholding import Aim, Contest, with_threshold

@@ -10,6 +10,7 @@ from fsviz.metrics.cases import Cases
 from fsviz.metrics.outliers import EFFICIENCY, LEVEL
 from fsviz.notes import Note, note
 from fsviz.prediction.screening import Screening
+from fsviz.preprocessing.scale import on_zero
 from fsviz.study.leaks import leak_notes
 from fsviz.study.results import Results
 
@@ -22,7 +23,8 @@ class Samples:
 
     def __init__(self, results: Results) -> None:
         self._results = Results(results.data, results.settings, results.selections)
-        self.steps = results.settings.steps + results.selections.correction
+        own = results.settings.steps_for(results.spectra) if results.spectra else ()
+        self.steps = own + results.selections.correction
 
     @property
     def studied(self) -> Dataset:
@@ -34,6 +36,10 @@ class Samples:
         """As the selectors of the curves saw them."""
         settings, correction = self._results.settings, self._results.selections.correction
         return settings.recipe(self.studied, correction).whole()
+
+    @cached_attribute
+    def drawn(self) -> Dataset:
+        return on_zero(self.processed, self.steps)
 
     @cached_attribute
     def screening(self) -> Screening:

@@ -54,3 +54,10 @@ def focus_label(selections: Selections, view: View) -> str:
         return f"{len(view.focus)} picked runs"
     name, run = view.focus[0]
     return f"{selections.labels[name]}, run {run + 1}"
+
+
+def pooled_strip(selections: Selections, view: View, consensus: Consensus) -> Strip:
+    """Of the picked runs; or else of all the selectors shown, whose `consensus` this is."""
+    if view.focus:
+        return strips(selections, view)[0]
+    return Strip(None, "", [selections.runs[name] for name in view.selectors], consensus)

@@ -17,6 +17,7 @@ from fsviz.measures.catalogue import ADJUSTED
 from fsviz.metrics.errors import Errors
 from fsviz.study.results import Results
 from fsviz.target import Target
+from fsviz.techniques import technique_of
 
 
 class Analysis:
@@ -69,11 +70,15 @@ class Analysis:
         return self._models
 
     @property
+    def has_volcano(self) -> bool:
+        return self.results.has_samples and technique_of(self.studied).volcano
+
+    @property
     def profiles(self) -> tuple[str, ...]:
         """What can be drawn along the axis."""
         spectra = self.results.spectra
         if self.selections.features.axis is None:
-            return ()
+            return ("means", "scores") if self.has_volcano else ()
         labelled = spectra and spectra.target is not None and np.ptp(spectra.y) > 0
         few = spectra and len(spectra.classes or ()) <= MOST_CLASSES
         return ("means", "difference", "scores") if labelled and few else ("means", "scores")
@@ -113,7 +118,10 @@ class Analysis:
         ranked_lists = not self.stability.obstacle("jensen_shannon")
         sizes = ((self.results.spectra and self.results.spectra.classes) or {"": 1}).values()
         paper = self.results.settings.preset and not self.stability.obstacle("spearman")
+        drawn = "processed" if self.results.spectra and self.studied.treatment else "raw"
         return {
+            "spectrum": drawn,
+            "sample_spectra": drawn,
             "k": self.default_k,
             "selectors": tuple(self.selections.runs),
             "measures": ("kuncheva", "jensen_shannon" if ranked_lists else "jensen_shannon_subset"),

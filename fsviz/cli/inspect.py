@@ -84,7 +84,7 @@ def facts_of(reading: Reading, files: list[File], choices: Choices) -> dict[str,
     assert data
     if with_code(data.source.notes, "quality_controls"):
         data = interpret(files, choices.model_copy(update={"leave_out": ()})).data or data
-    axis = data.features.axis
+    axis = data.features.positions
     facts = {
         "features": len(data.features),
         "axis": None if axis is None else [axis.min(), axis.max()],
@@ -98,6 +98,7 @@ def facts_of(reading: Reading, files: list[File], choices: Choices) -> dict[str,
         **facts,
         "mean": data.values.mean(where=~np.isnan(data.values)),
         "missing": data.missing,
+        "technique": data.technique,
         "target": data.target and data.target.name,
         "task": None if data.target is None else data.task,
         "classes": data.classes,

@@ -7,6 +7,8 @@ import numpy as np
 from fsviz.data import FEWEST_SPECIMENS, Dataset, Floats, Ints, Role
 from fsviz.design.columns import Column, Form, basis_of, relation
 from fsviz.design.design import Design, codes
+from fsviz.reading import words
+from fsviz.techniques import technique_of
 
 BEYOND_LUCK = 0.01
 # A weaker tie to the target is enough, if the column also shows in the measurements.
@@ -49,6 +51,8 @@ class Columns:
             return Standing(*found, share, p)
         if column.holds_dates and column.groups.levels <= len(self._y) / FEWEST_IN_A_BATCH:
             return Standing("batch", "dates", *self.related(column.groups, True)[:2])
+        if self._is_run_of_injections(column):
+            return Standing("batch", "runs", *self.related(column, True)[:2])
         amounts = column.numbers is not None and column.levels > 2 and not column.holds_dates
         if self._quantity and amounts and (column.is_measured or not as_groups):
             return Standing("other outcome", "outcome", share, p)
@@ -56,6 +60,22 @@ class Columns:
         if p < BEYOND_LUCK or (p < SUGGESTIVE and self._shows(terms, SHOWS)):
             return Standing("covariate", "related", share, p)
         return Standing("nothing", "weak" if p < SUGGESTIVE else "unrelated", share, p)
+
+    def _is_run_of_injections(self, column: Column) -> bool:
+        """A peak table is measured in batches: by their name, or one after another."""
+        few = column.levels <= len(self._y) / FEWEST_IN_A_BATCH
+        if not (technique_of(self._data).batched and few):
+            return False
+        if words.says(column.name, "batch plate"):
+            return True
+        numbered = column.numbers is not None and not column.is_measured and column.levels > 2
+        in_turn = (column.cells[1:] != column.cells[:-1]).sum() < column.levels * self._passes
+        return bool(numbered and in_turn and self._shows(column.terms("groups"), BEYOND_LUCK))
+
+    @property
+    def _passes(self) -> int:
+        """A table that is sorted by class goes through its batches once for each."""
+        return 1 if self._quantity else len(np.unique(self._y))
 
     def set_aside(self, name: str) -> Standing:
         """What gives the target away is no covariate: allowing for it would remove any signal."""

@@ -9,11 +9,13 @@ import pandas as pd
 from fsviz.analysis.bands import Band
 from fsviz.analysis.study import Analysis
 from fsviz.analysis.view import View
+from fsviz.data import Features
+from fsviz.preprocessing.peaks import unsteady
 from fsviz.views.band_findings import higher, higher_title, pair_names, size_of
 
 FEATURE_COLUMNS = (
     "feature", "position", "size", "p_adjusted", "q", "confirmed", "fold_change", "qc_rsd",
-    "size_of", "band",
+    "size_of", "band", "name", "set_aside",
 )  # fmt: skip
 
 
@@ -89,24 +91,40 @@ def pairs(analysis: Analysis, view: View) -> pd.DataFrame:
 
 
 def features(analysis: Analysis, view: View) -> pd.DataFrame:
-    """A row for every feature."""
-    bands, own = analysis.bands, analysis.selections.features
-    table = pd.DataFrame(
-        {"feature": own.names, "position": np.nan if own.axis is None else own.axis}
-    ).reindex(columns=[*FEATURE_COLUMNS])
+    """A row for every feature. Those that the QC pools set aside come last, with no test."""
+    bands, table = analysis.bands, _named(analysis.selections.features, False)
     if not (tested := bands.comparison(view)):
-        return table.assign(confirmed=False)
-    single, classes = bands.single_features(bands.is_raw(view)), analysis.target.classes
+        return table.assign(confirmed=False).reindex(columns=[*FEATURE_COLUMNS])
+    raw, classes = bands.is_raw(view), analysis.target.classes
+    single, folds = bands.single_features(raw), bands.fold_changes(raw)
     compared: Any = "r"
     if single.first is not None and single.last is not None:
         pairs = zip(single.first, single.last, strict=True)
         compared = [f"{classes[first]} − {classes[last]}, in SD" for first, last in pairs]
     names = np.array([band.name for band in bands.confirmed(view)] + [""], object)
-    return table.assign(
+    table = table.assign(
         size=single.size,
         p_adjusted=tested.p,
         q=single.q,
         confirmed=tested.band >= 0,
+        fold_change=np.nan if folds is None else folds,
         size_of=compared,
         band=names[tested.band],
+    )
+    every, settings = analysis.studied.features, analysis.results.settings
+    if settings.steps_for(analysis.studied) != settings.steps:
+        aside = _named(every.take(np.flatnonzero(unsteady(every, settings.qc_limit))), True)
+        table = pd.concat([table, aside.assign(confirmed=False, size_of="", band="")])
+    return table.reindex(columns=[*FEATURE_COLUMNS]).reset_index(drop=True)
+
+
+def _named(features: Features, set_aside: bool) -> pd.DataFrame:
+    return pd.DataFrame(
+        {
+            "feature": features.names,
+            "position": np.nan if features.positions is None else features.positions,
+            "qc_rsd": np.nan if features.qc_rsd is None else features.qc_rsd,
+            "name": features.labels or "",
+            "set_aside": set_aside,
+        }
     )

@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from fsviz.data import MOST_CLASSES, Dataset, Floats, Ints, Mask, Ordinate, cut_edges
+from fsviz.data import MOST_CLASSES, Dataset, Floats, Ints, Mask, cut_edges
 from fsviz.figures import theme
 from fsviz.figures.theme import Figure, Trace
+from fsviz.preprocessing.scale import on_zero, scale_name
 
 MOST_POINTS = 4000
 
@@ -90,18 +91,14 @@ def groups(data: Dataset) -> dict[str, Mask]:
     return {"All samples": np.ones(len(data.samples), bool)}
 
 
-def ordinate_title(ordinate: Ordinate, unknown: str = "Mean value") -> str:
-    return unknown if ordinate == "unknown" else ordinate.capitalize()
-
-
-def class_means_figure(data: Dataset) -> Figure:
+def class_means_figure(data: Dataset, steps: tuple[str, ...]) -> Figure:
     named = data.features.axis is None
     return theme.figure(
-        class_mean_traces(data, groups(data)),
+        class_mean_traces(on_zero(data, steps), groups(data)),
         xaxis={"title": {"text": "Feature number"}}
         if named
         else theme.spectral_axis(data.features),
-        yaxis={"title": {"text": ordinate_title(data.ordinate)}},
+        yaxis={"title": {"text": scale_name(data.ordinate, steps)}},
         legend=theme.LEGEND_BELOW,
         margin={"t": 12},
         uirevision=None,

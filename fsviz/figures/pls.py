@@ -35,7 +35,7 @@ def pls_figure(analysis: Analysis, view: View) -> Figure:
         ends = theme.padded(np.array(along["range"]), 0.01)  # or the frame halves a stem at an end
         along["range"] = sorted(ends, reverse=features.descending)
     elif len(features) <= MOST_NAMES:
-        names = [theme.label(name, 20) for name in features.names]
+        names = [theme.label(name, 20) for name in features.titles]
         along = {"tickvals": np.arange(1, len(names) + 1), "ticktext": names}
         along["range"] = [0.4, len(names) + 0.6]
     along["domain"] = [0 if rmse is None else 0.43, 1]
@@ -75,7 +75,7 @@ def _stems(features: Features, values: Floats, name: str, colour: str, panel: st
     x = np.arange(1.0, len(features) + 1) if features.axis is None else features.axis
     y = np.column_stack([0 * values, values, np.nan * values]).ravel()
     stems = theme.line(np.repeat(x, 3), y, theme.label(name), colour, "solid")
-    words = np.repeat([theme.text(each) for each in features.names], 3).tolist()
+    words = np.repeat([theme.text(each) for each in features.titles], 3).tolist()
     return stems | {
         "xaxis": f"x{panel}", "yaxis": f"y{panel}", "showlegend": bool(name), "text": words,
         "hoverinfo": "text+y",

@@ -17,7 +17,7 @@ LONGEST_NAME = 20
 
 
 def ranked_names_figure(analysis: Analysis, view: View) -> Figure:
-    rows, names = strips(analysis.selections, view), analysis.selections.features.names
+    rows, names = strips(analysis.selections, view), analysis.selections.features.titles
     longest = max(strip.longest for strip in rows)
     leaders = rows[:1] if view.focus else rows
     # Taking turns down every list shows each selector's best, and not just the common ground.

@@ -8,8 +8,9 @@ from fsviz.analysis.study import Analysis
 from fsviz.analysis.view import View
 from fsviz.figures import theme
 from fsviz.figures.caution import cautioned
-from fsviz.figures.class_means import class_look, groups, ordinate_title
+from fsviz.figures.class_means import class_look, groups
 from fsviz.figures.theme import Figure
+from fsviz.preprocessing.scale import scale_name
 from fsviz.views.words import placed
 
 
@@ -27,7 +28,7 @@ def values_figure(analysis: Analysis, view: View) -> Figure:
     if (feature := picked_feature(analysis, view)) is None:
         return theme.notice("")
     features, data, bands = analysis.selections.features, analysis.studied, analysis.bands
-    where, raw = theme.label(features.names[feature]), bands.is_raw(view)
+    where, raw = theme.label(features.titles[feature]), bands.is_raw(view)
     if features.axis is not None:
         where = placed(analysis, features.position(float(features.axis[feature])))
     values = bands.values(raw)[:, bands.spectra_columns(np.array([feature]))[0]]
@@ -55,9 +56,10 @@ def values_figure(analysis: Analysis, view: View) -> Figure:
             "tickvals": np.arange(len(parts)), "ticktext": [theme.label(n, 14) for n in parts],
             "range": [-0.6, len(parts) - 0.4], "showgrid": False,
         }  # fmt: skip
-    title = ordinate_title(bands.ordinate, "Value")
-    if bands.described.transforms or (bands.test and bands.test.scatter and not raw):
-        title += ", preprocessed"
+    levelled = bands.test and not raw and bands.test.levelled
+    title = scale_name(bands.ordinate, (levelled or bands.described).steps)
+    if bands.test and bands.test.scatter and not (raw or levelled):
+        title += ", corrected"
     return theme.figure(
         traces,
         xaxis=xaxis,

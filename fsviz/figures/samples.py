@@ -7,11 +7,13 @@ from plotly.colors import sample_colorscale
 
 from fsviz.data import Array, Dataset, Floats, Ints
 from fsviz.figures import theme
-from fsviz.figures.class_means import along, cuts_between, ordinate_title
+from fsviz.figures.class_means import along, cuts_between
 from fsviz.figures.theme import Figure, Trace
 from fsviz.prediction.screening import Screening
+from fsviz.preprocessing.scale import on_zero, scale_name
 from fsviz.reading.labels import as_numbers
 from fsviz.target import natural_order
+from fsviz.techniques import technique_of
 from fsviz.views.words import amount
 
 MOST_POINTS, FEWEST_EACH, MOST_EACH = 200_000, 50, 600
@@ -28,7 +30,10 @@ def samples_figure(
     picked: int | None,
 ) -> Figure:
     """A point's `customdata` is its sample's number in the input, as `picked` is."""
-    data = screening.processed if processed else screening.data
+    steps = screening.preprocessor.steps if processed else ()
+    data = on_zero(screening.processed, steps) if processed else screening.data
+    as_ranges = technique_of(data).volcano
+    lines = _ranges if as_ranges else _lines
     colourings, kept = screening.colourings, screening.sets != "left out"
     title = colour_by if colour_by in colourings else next(iter(colourings), "")
     groups = _groups(colourings.get(title, np.full(len(kept), "Samples")))
@@ -37,22 +42,25 @@ def samples_figure(
     traces: list[Trace] = []
     for label, (rows, colour) in groups.items():
         look = {"color": theme.translucent(colour, faint), "width": 0.8}
-        traces.append(_lines(data, rows[kept[rows]], each) | {"line": look})
+        look = {"color": colour, "width": 1.5} if as_ranges else look
+        traces.append(lines(data, rows[kept[rows]], each) | {"line": look})
         traces += _points(screening, rows[kept[rows]], label, {"color": colour, "size": 6})
     odd = np.flatnonzero(kept & (np.array(flags) != ""))
     traces.append(
-        _lines(data, odd[:MOST_MARKED], MOST_EACH) | {"line": {"color": ODD, "width": 0.9}}
+        lines(data, odd[:MOST_MARKED], MOST_EACH) | {"line": {"color": ODD, "width": 0.9}}
     )
     traces += _points(screening, odd, "Odd", {"color": ODD, "size": 11, "symbol": "circle-open"})
     gone = {"color": theme.MUTED, "size": 7, "symbol": "x"}
     traces += _points(screening, np.flatnonzero(~kept), "Left out", gone)
     for row in np.flatnonzero(data.row_numbers == picked)[:, None]:
-        traces.append(_lines(data, row, 4000) | {"line": {"color": theme.INK, "width": 2}})
+        traces.append(lines(data, row, 4000) | {"line": {"color": theme.INK, "width": 2}})
         ring = {"color": theme.INK, "size": 15, "symbol": "square-open"}
         traces += _points(screening, row, data.samples[row[0]], ring)
     pca, limits = screening.domain.pca, screening.domain.limits
     shares = np.r_[pca.variances / pca.total, 0]
     spectral: dict[str, Any] = {"title": {"text": "Feature number"}}
+    if as_ranges:
+        spectral = {"title": {"text": "Sample number; each bar is the middle half of its features"}}
     if data.features.axis is not None:
         spectral = theme.spectral_axis(data.features)
     dashed = {"type": "line", "line": {"color": ODD, "width": 1, "dash": "4px,3px"}}
@@ -69,7 +77,7 @@ def samples_figure(
     return theme.figure(
         traces,
         xaxis=spectral,
-        yaxis={"domain": [0.6, 1], "title": {"text": ordinate_title(data.ordinate, "Value")}},
+        yaxis={"domain": [0.6, 1], "title": {"text": scale_name(data.ordinate, steps)}},
         xaxis2={"domain": [0, 0.43], "anchor": "y2", "title": {"text": f"PC 1 ({shares[0]:.1%})"}},
         yaxis2={"domain": [0, 0.44], "anchor": "x2", "title": {"text": f"PC 2 ({shares[1]:.1%})"}},
         xaxis3=t2 | {"domain": [0.57, 1], "anchor": "y3", "title": {"text": "T², within the PCA"}},
@@ -132,6 +140,17 @@ def _lines(data: Dataset, rows: Ints, most: int) -> Trace:
         "hoverinfo": "skip", "x": np.tile(np.insert(x[drawn], gaps, np.nan), len(rows)),
         "y": y.ravel().astype(np.float32),
     }  # fmt: skip
+
+
+def _ranges(data: Dataset, rows: Ints, most: int) -> Trace:
+    """Each sample's quartiles, as a bar with a gap at its median."""
+    values = np.ma.masked_invalid(data.values[rows][:, :: -(-len(data.features) // 2000)])
+    bars = np.full((len(rows), 6), np.nan)
+    for bar, own in zip(bars, values, strict=True):
+        if own.count():
+            bar[[0, 1, 3, 4]] = np.quantile(own.compressed(), [0.25, 0.485, 0.515, 0.75])
+    trace: Trace = {"type": "scatter", "mode": "lines", "name": "Samples", "showlegend": False}
+    return trace | {"hoverinfo": "skip", "x": data.row_numbers[rows].repeat(6), "y": bars.ravel()}
 
 
 def _points(screening: Screening, rows: Ints, name: str, marker: dict[str, Any]) -> list[Trace]:

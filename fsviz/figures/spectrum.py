@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from fsviz.analysis.strips import Strip, strips
+from fsviz.analysis.strips import Strip, pooled_strip, strips
 from fsviz.analysis.study import Analysis
 from fsviz.analysis.view import View
 from fsviz.data import Array, Dataset, Features, Floats, Ints, Mask
@@ -21,11 +21,12 @@ from fsviz.figures.class_means import (
     cuts_between,
     difference_traces,
     groups,
-    ordinate_title,
 )
 from fsviz.figures.ranked_names import ranked_names_figure
 from fsviz.figures.sample_values import picked_feature
 from fsviz.figures.theme import Figure, Trace
+from fsviz.figures.volcano import volcano_figure
+from fsviz.preprocessing.scale import scale_name
 from fsviz.views.band_findings import pair_names
 from fsviz.views.words import list_name
 
@@ -39,7 +40,8 @@ def spectrum_figure(analysis: Analysis, view: View) -> Figure:
         return theme.notice("Choose a selector above.")
     features = analysis.selections.features
     if (axis := features.axis) is None:
-        return ranked_names_figure(analysis, view)
+        volcano = analysis.has_volcano and view.profile == "means"
+        return (volcano_figure if volcano else ranked_names_figure)(analysis, view)
     rows = strips(analysis.selections, view)
     longest = max(strip.longest for strip in rows)
     paths, readouts = [""] * len(rank_colours.COLOURS), []
@@ -47,7 +49,7 @@ def spectrum_figure(analysis: Analysis, view: View) -> Figure:
         level = np.full(len(axis), floor + 0.62)
         readouts.append(_add_line(paths, strip, features, level, longest))
     flat = [_coloured(step, path, 7, "y") for step, path in enumerate(paths) if path]
-    top, line, title = _profile(analysis, view, rows, longest)
+    top, line, title = _profile(analysis, view, longest)
     confirmed = _confirmed(analysis, view)
     if confirmed:
         top.append(theme.key("Confirmed", color=theme.translucent(theme.CONFIRMED, 0.3), width=10))
@@ -82,14 +84,13 @@ def spectrum_figure(analysis: Analysis, view: View) -> Figure:
     )  # fmt: skip
 
 
-def _profile(
-    analysis: Analysis, view: View, rows: list[Strip], longest: int
-) -> tuple[list[Trace], list[Shape], str]:
+def _profile(analysis: Analysis, view: View, longest: int) -> tuple[list[Trace], list[Shape], str]:
     """What is above the strips: its traces, the shapes of its coloured line, and its title."""
     features, spectra = analysis.selections.features, analysis.results.spectra
     assert features.axis is not None
+    steps: tuple[str, ...] = ()
     if spectra and view.spectrum == "processed":
-        spectra = analysis.samples.processed
+        spectra, steps = analysis.samples.drawn, analysis.samples.steps
     if view.profile == "scores":
         styles = theme.styles(analysis.selections)
         return [
@@ -99,12 +100,9 @@ def _profile(
         ], [], "Scaled score"  # fmt: skip
     if spectra and view.profile == "difference":
         return difference_traces(spectra, _groups(analysis, view)), [], "Difference"
-    runs = [analysis.selections.runs[name] for name in view.selectors]
-    pooled = (
-        rows[0] if view.focus else Strip(None, "", runs, analysis.stability.pooled(view.selectors))
-    )
+    pooled = pooled_strip(analysis.selections, view, analysis.stability.pooled(view.selectors))
     if spectra:
-        height, title = _mean_on(spectra, features.axis), ordinate_title(spectra.ordinate)
+        height, title = _mean_on(spectra, features.axis), scale_name(spectra.ordinate, steps)
     else:
         height, title = 1 - rank_colours.shade(pooled, longest), "High is best"
     paths = [""] * len(rank_colours.COLOURS)

@@ -21,6 +21,7 @@ from fsviz.inference.records import LEVEL, Comparison, Inference, Verdict
 from fsviz.notes import Note, note
 from fsviz.planning.plan import Plan
 from fsviz.planning.settings import NONE
+from fsviz.techniques import technique_of
 
 MOST_PAIRED = 6  # classes. With more, each is set against the rest
 TOO_SMALL = 10  # specimens, in a class that also varies more
@@ -49,8 +50,11 @@ class _Inferring:
 
     def inference(self) -> Inference:
         plan, measured, verdict = self._plan, self._prepared.tested, self._verdict()
+        described, levelled = self._prepared.described, self._prepared.levelled
         scatter = self._tests[0].scatter or self._prepared.scatter
-        values = self._prepared.described(plan.data.values).values
+        if technique_of(plan.data).levelling and plan.settings.chooses_correction and not levelled:
+            scatter = None  # there is no nuisance to speak of, so sizes are of the plain values
+        values = (levelled or described)(plan.data.values).values
         units = Contrasts.of(scatter(values) if scatter else values, plan.design)
         p = self._feature_p(self._tests)
 
@@ -60,10 +64,10 @@ class _Inferring:
 
         gate, raw, pairs = max(each.p for each in self._signals), None, []
         if measured.scatter:
-            p_raw = self._feature_p(self._tests_of(replace(measured, scatter=None)))
-            raw = compared(
-                p_raw, min(gate, self._levels.p), Contrasts.of(values, plan.design), None
-            )
+            untouched = Measurements(measured.with_nuisance, measured.gaps)
+            plain = Contrasts.of(described(plan.data.values).values, plan.design)
+            p_raw = self._feature_p(self._tests_of(untouched))
+            raw = compared(p_raw, min(gate, self._levels.p), plain, None)
         for pair in (every := _pairs(len(plan.data.labels.classes))):
             own = np.minimum(1, len(every) * self._feature_p(self._tests_of(measured, pair)))
             pairs.append(compared(own, gate, units.between(*pair), pair))
@@ -71,7 +75,8 @@ class _Inferring:
         return Inference(
             verdict=verdict,
             overall=overall,
-            described=self._prepared.described,
+            described=described,
+            levelled=levelled,
             scatter=scatter,
             methods=self._methods(),
             raw=raw,
@@ -87,13 +92,18 @@ class _Inferring:
         p[gappy] = np.minimum(p[gappy], both[count:])
         return np.asarray(p)
 
-    @property
-    def _levels_count(self) -> bool:
-        """By Beer's law, the whole spectrum grows with a quantity."""
-        return self._plan.design.quantity or self._plan.settings.adjust == (NONE,)
+    @cached_attribute
+    def _counted_levels(self) -> Floats:
+        """Those that are a signal: by Beer's law, the whole spectrum grows with a quantity."""
+        plan, levels = self._plan, self._levels
+        if plan.settings.adjust == (NONE,) or (
+            plan.design.quantity and technique_of(plan.data).absorbs
+        ):
+            return levels.columns
+        return levels.only("gain") if plan.design.quantity else levels.columns[:, :0]
 
     def _signal(self, test: PermutationTest) -> Signal:
-        return test.signal(self._levels.columns if self._levels_count else None)
+        return test.signal(self._counted_levels)
 
     @cached_attribute
     def _signals(self) -> list[Signal]:
@@ -115,7 +125,7 @@ class _Inferring:
         elif plan.design.covariates is not None and self._signal(self._unadjusted).p <= LEVEL:
             # A covariate may be a result of the class, and then allowing for it hides a signal.
             reason = note("covariates", columns=plan.settings.covariates)
-        elif self._levels.p <= LEVEL and not self._levels_count:
+        elif self._levels.p <= LEVEL and self._counted_levels.size < self._levels.columns.size:
             reason = note("scatter_alone")
         else:
             return Verdict("nothing_reliable", note("permutation", shuffles=SHUFFLES), p)
@@ -163,13 +173,15 @@ class _Inferring:
         if self._prepared.jumps:
             methods.append(note("joined", at=tuple(self._prepared.jumps)))
         if measured.scatter:
-            methods.append(note("robust_scatter", gain=measured.scatter.reference is not None))
+            gain = measured.scatter.reference is not None
+            baseline = technique_of(self._plan.data).baseline
+            methods.append(note("robust_scatter", gain=gain, baseline=baseline))
         methods.append(note("max_t", statistic=statistic, shuffles=SHUFFLES, winsorised=True))
         if self._prepared.gappy.size:
             methods.append(note("gaps_tested"))
         if len(self._designs) > 1:
             methods.append(note("both_ways"))
-        levels = bool(self._levels_count and self._levels.columns.size)
+        levels = bool(self._counted_levels.size)
         methods.append(note("combination", derivatives=bool(measured.views), levels=levels))
         return tuple(methods)
 
@@ -185,6 +197,8 @@ def _obstacle(plan: Plan, designs: tuple[Design, ...]) -> Note | None:
     for each in plan.data.source.notes:
         if each.code == "column" and each["why"] == "confounded":
             return note("confounded", column=each["name"])
+        if each.code == "one_file_a_class":
+            return note("one_file_a_class")
     ways = min(Exchanges.of(design).arrangements for design in designs)
     if ways == 1 and plan.settings.batch_column:
         return note("confounded", column=plan.settings.batch_column)

@@ -23,11 +23,14 @@ class Levels:
     ) -> "Levels":
         found: dict[str | float, Floats] = {}
         if scatter := test.scatter:
-            coefficients = scatter.coefficients(measured.values)
-            found["level"] = coefficients @ scatter.basis.mean(axis=0)
+            coefficients = scatter.coefficients(measured.with_nuisance)
+            terms = scatter.baseline.shape[1]
+            # Under peaks, the level that is meant is that of the background alone.
+            under = scatter.baseline if terms > 2 else scatter.basis
+            found["level"] = coefficients[:, : under.shape[1]] @ under.mean(axis=0)
             if scatter.reference is not None:
                 found["gain"] = coefficients[:, -1]
-            if scatter.baseline.shape[1] == 2:
+            if terms == 2:
                 found["slope"] = coefficients[:, 1]
         found |= jumps.items()
         columns = np.column_stack([*found.values(), np.empty((len(measured.values), 0))])
@@ -36,6 +39,9 @@ class Levels:
     @property
     def p(self) -> float:
         return float(self.p_each.min(initial=1))
+
+    def only(self, name: str) -> Floats:
+        return self.columns[:, [each == name for each in self.names]]
 
     def notes(self, removed_for_all: bool) -> list[Note]:
         """A jump is `removed_for_all` if the selectors and models do not see it either."""

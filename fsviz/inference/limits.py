@@ -25,11 +25,13 @@ def comparison(
         differences = units.standardised(units.design.coding).T @ values
         height = np.linalg.norm(differences, axis=0)
         strength = height / np.linalg.norm(values, axis=0).clip(np.finfo(float).tiny)
+        if features.shifts:  # a hot pixel can differ surely, and by next to nothing
+            strength *= height
         for one_way in _one_way(differences):
             for band in np.split(one_way, _valleys(height[one_way], values[:, one_way], units)):
                 peak = band[height[band].argmax()]
                 found.append((stretch[band], stretch[peak], strength[band].max()))
-    found.sort(key=lambda each: (p[each[0]].min(), -round(each[2], 9)))
+    found.sort(key=lambda each: (p[each[0]].min(), -float(f"{each[2]:.9g}")))
     band = np.full(len(p), -1)
     for number, (members, _, _) in enumerate(found):
         band[members] = number

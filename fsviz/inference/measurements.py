@@ -9,15 +9,20 @@ from fsviz.data import Floats, Ints
 from fsviz.inference.permutation import Measurements
 from fsviz.inference.scatter import ScatterFit
 from fsviz.planning.plan import Plan
-from fsviz.preprocessing.corrections import FEWEST_POINTS, FIRST, SECOND, derivative_reach, splices
-from fsviz.preprocessing.gaps import is_spectrum
+from fsviz.preprocessing.background import lift, splines, usual_spacing
+from fsviz.preprocessing.corrections import (
+    FEWEST_FEATURES,
+    FEWEST_POINTS,
+    derivative_reach,
+    splices,
+)
 from fsviz.preprocessing.jumps import jump_sizes
 from fsviz.preprocessing.recipe import Preprocessor, Recipe, parsed
 from fsviz.preprocessing.spectra import Spectra
 from fsviz.preprocessing.steps import Transform
+from fsviz.techniques import FIRST, SECOND, technique_of
 
 FEWEST_GAPS = 3
-OPTICAL = ("cm-1", "nm", "um", "none")
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,7 +31,8 @@ class Prepared:
     gappy: Ints  # the features whose gaps are tested
     jumps: dict[float, Floats]  # by the position between two detectors: each row's step there
     described: Preprocessor
-    scatter: ScatterFit | None  # of the described values, with no regard to labels
+    levelled: Preprocessor | None  # the same, and then the rest of the standard treatment
+    scatter: ScatterFit | None  # of those values, with no regard to labels
 
 
 def prepared(plan: Plan) -> Prepared:
@@ -36,14 +42,19 @@ def prepared(plan: Plan) -> Prepared:
         return Recipe.of(plan.data, steps, settings.missing or "auto")
 
     # Before the first step that mixes neighbouring points, and would smear a jump.
-    first, later = _split_at_first_filter(settings.steps)
+    first, later = _split_at_first_filter(settings.steps_for(plan.data))
     joining = () if settings.preset else splices(recipe(first))
     positions = [parsed(text)[1][0] for text in joining]
     jumps = {at: jump_sizes(recipe(first).processed, at) for at in positions}
-    steps = first + joining + later
+
+    technique, treatment = technique_of(plan.data), plan.data.treatment
+    cleaning = tuple(text for text in treatment if text.split()[0] in technique.cleaning)
+    steps, levelling = first + joining + later + cleaning, treatment[len(cleaning) :]
     # Blind to the labels, or the filling would plant the very difference that is tested.
-    tested = recipe(steps).fit(every)[1]
-    described, underived = recipe(_without_derivatives(steps)).fit_all()
+    cleaned = recipe(steps)
+    tested = cleaned.then(levelling).fit(every)[1]
+    plain = recipe(_without_derivatives(steps)) if derivative_reach(steps) else cleaned
+    levelled, underived = plain.then(levelling).fit_all()
     scatter = _scatter(plan, underived)
     gaps, gappy = _gaps(plan)
     measured = Measurements(
@@ -51,8 +62,12 @@ def prepared(plan: Plan) -> Prepared:
         gaps,
         None if derivative_reach(steps) else scatter,  # a derivative has done its own
         _views(plan, tested),
+        unlevelled=cleaned.fit(every)[1].values if levelling else None,
+        spread_counts=not technique.shot_noise,
     )
-    return Prepared(measured, gappy, jumps, described, scatter)
+    if not levelling:
+        return Prepared(measured, gappy, jumps, levelled, None, scatter)
+    return Prepared(measured, gappy, jumps, plain.fit_all()[0], levelled, scatter)
 
 
 def _split_at_first_filter(steps: tuple[str, ...]) -> tuple[tuple[str, ...], tuple[str, ...]]:
@@ -70,12 +85,33 @@ def _without_derivatives(steps: tuple[str, ...]) -> tuple[str, ...]:
 
 
 def _scatter(plan: Plan, spectra: Spectra) -> ScatterFit | None:
-    normalised = any(parsed(text)[0].normalises for text in plan.settings.steps)
-    optical = is_spectrum(plan.data) and plan.features.unit in OPTICAL
-    if normalised or plan.settings.preset or not optical or len(plan.features) < FEWEST_POINTS:
+    """The fit of the technique's nuisance, unless the user has dealt with it."""
+    technique, settings, values = technique_of(plan.data), plan.settings, spectra.values
+    fewest = FEWEST_POINTS if technique.neighbours else FEWEST_FEATURES
+    if technique.baseline == "none" or settings.preset or len(plan.features) < fewest:
         return None
-    slope = (spectra.axis - spectra.axis.mean()) / np.ptp(spectra.axis)
-    return ScatterFit.blind(spectra.values, np.column_stack([np.ones(len(slope)), slope]), True)
+    if technique.baseline == "splines":
+        return _background(spectra)
+    if any(parsed(text)[0].normalises for text in settings.steps):
+        return None
+    if not technique.neighbours:  # dilution, which is a constant only on logarithms
+        detected = np.median(values, axis=0) > values.min(axis=0)
+        fits = settings.chooses_correction and detected.any()
+        return ScatterFit.blind(values, detected[:, None] / 1, False) if fits else None
+    terms = [np.ones(len(spectra.places))]
+    if technique.baseline == "line":
+        terms.append((spectra.places - spectra.places.mean()) / np.ptp(spectra.places))
+    return ScatterFit.blind(values, np.column_stack(terms), technique.gain)
+
+
+def _background(spectra: Spectra) -> ScatterFit:
+    basis = splines(spectra, usual_spacing(spectra))
+    values = spectra.values + lift(spectra.values.mean(axis=0), basis)
+    fit = ScatterFit.blind(values, basis, with_gain=True)
+    if fit.reference is not None:
+        return fit
+    # Faint peaks give no gain to divide by, but normalising has still scaled them by their noise.
+    return ScatterFit.blind(values, np.column_stack([basis, values.mean(axis=0)]), with_gain=False)
 
 
 def _views(plan: Plan, spectra: Spectra) -> tuple[partial[Floats], ...]:

@@ -31,6 +31,12 @@ class Measurements:
     gaps: Floats  # rows × the features that have some: 1 where missing
     scatter: ScatterFit | None = None
     views: tuple[Callable[[Floats], Floats], ...] = ()  # such as a derivative
+    unlevelled: Floats | None = None  # the values, before a standard treatment took out nuisance
+    spread_counts: bool = True
+
+    @property
+    def with_nuisance(self) -> Floats:
+        return self.values if self.unlevelled is None else self.unlevelled
 
     @cached_attribute
     def corrected(self) -> Floats:
@@ -38,8 +44,10 @@ class Measurements:
 
     @cached_attribute
     def log_gains(self) -> Floats:
-        gains = self.scatter.gains(self.values) if self.scatter else np.ones(len(self.values))
-        return np.asarray(np.log(gains.clip(LEAST_GAIN)))
+        if not self.scatter:
+            return np.zeros(len(self.values))
+        gains = self.scatter.gains(self.with_nuisance)
+        return np.asarray(np.log((gains / np.abs(gains).mean()).clip(LEAST_GAIN)))
 
 
 @dataclass(frozen=True)
@@ -107,9 +115,11 @@ class PermutationTest:
             ]
         if levels is not None and levels.size:
             patterns.append(self.apart(levels).largest)
-        spread = spread_statistic(labellings, standardised, self._log_gains)
-        overall = combined([self.features.largest, combined([*patterns, spread])])
-        return Signal(p_value(overall), p_value(spread))
+        p_spread = 1.0
+        if self._measured.spread_counts:
+            patterns.append(spread_statistic(labellings, standardised, self._log_gains))
+            p_spread = p_value(patterns[-1])
+        return Signal(p_value(combined([self.features.largest, combined(patterns)])), p_spread)
 
 
 def winsorised(values: Floats) -> Floats:

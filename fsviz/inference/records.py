@@ -61,6 +61,7 @@ class Inference:
     verdict: Verdict  # before any test set is seen
     overall: Comparison
     described: Preprocessor  # raw rows → the values that directions and sizes are of,
+    levelled: Preprocessor | None  # or these, where a standard treatment takes out nuisance,
     scatter: ScatterFit | None  # after this
     methods: tuple[Note, ...]  # how it was tested
     raw: Comparison | None = None  # with no regard to scatter
@@ -70,5 +71,5 @@ class Inference:
 
     def values(self, rows: Floats, raw: bool = False) -> Floats:
         """NaN where a row cannot be preprocessed."""
-        values = self.described.each(rows)[0]
+        values = (self.described if raw else self.levelled or self.described).each(rows)[0]
         return self.scatter(values) if self.scatter and not raw else values

@@ -14,6 +14,7 @@ from fsviz.data import Array, Floats, Ints, Mask
 BLIND_ROUNDS, MEDIAN_ROUNDS, LAST_ROUNDS = 5, 10, 6
 LEAST_GAIN = 0.05
 MOST_BINS, MOST_ROWS = 500, 300  # that a fit is learnt from
+MOST_FOR_A_CONSTANT = 4000  # it is cheap to fit, and a table's neighbours have nothing in common
 PROMINENT, TOP = 0.04, 0.1  # of the tallest peak, and of a peak's own height
 REACH = 2  # standard errors, at which a point keeps 1/e of its weight
 FEWEST_PEAKS = 3  # that stand apart. Of two, nothing says which one moved
@@ -88,7 +89,9 @@ class RobustFit:
 
     def __init__(self, blind: ScatterFit, values: Floats) -> None:
         """`values` are centred."""
-        self.bin = np.arange(values.shape[1]) * min(MOST_BINS, values.shape[1]) // values.shape[1]
+        points = values.shape[1]
+        most = MOST_BINS if blind.basis.shape[1] > 1 else MOST_FOR_A_CONSTANT
+        self.bin = np.arange(points) * min(most, points) // points
         basis, values = _binned(blind.basis.T, self.bin).T, _binned(values, self.bin)
         spread = values.std(axis=0)
         spread = np.maximum(spread, np.median(spread[spread > 0]) / 2 if spread.any() else 1)

@@ -28,8 +28,7 @@ class SingleFeatures:
             p = _welch_p(units) if uses_welch(units) else _f_p(units)
             if units.design.quantity:
                 return cls(units.correlations()[0], p)
-            against_first = np.linalg.pinv(units.centred(coding[:, 1:]), 1e-9) @ values
-            means = np.vstack([np.zeros(len(p)), against_first])
+            means = _class_means(units)
             first, last = means.argmax(axis=0), means.argmin(axis=0)
             if len(means) == 2:
                 first, last = np.ones(len(p), np.intp), np.zeros(len(p), np.intp)
@@ -46,6 +45,11 @@ class SingleFeatures:
         q = np.full(len(self.p), np.nan)
         q[order] = np.minimum.accumulate(scaled[::-1])[::-1]
         return q
+
+    def between_classes(self, units: Contrasts) -> Floats:
+        """The same differences, of other values."""
+        means, features = _class_means(units), np.arange(len(self.p))
+        return np.asarray(means[self.first, features] - means[self.last, features])
 
 
 def _f_p(units: Contrasts) -> Floats:
@@ -67,3 +71,9 @@ def _welch_p(units: Contrasts) -> Floats:
     unsure = (np.square(1 - weights / total) / (sizes - 1)).sum(axis=0)
     statistic = between / (count - 1) / (1 + 2 * (count - 2) / (count**2 - 1) * unsure)
     return np.asarray(fdtrc(count - 1, (count**2 - 1) / (3 * unsure), statistic))
+
+
+def _class_means(units: Contrasts) -> Floats:
+    """Less the first class's, within the blocks and beyond the covariates."""
+    against_first = np.linalg.pinv(units.centred(units.design.coding[:, 1:]), 1e-9) @ units.values
+    return np.vstack([np.zeros(units.values.shape[1]), against_first])

@@ -48,7 +48,7 @@ def span_of(features: Features, members: Ints) -> tuple[float, float] | None:
 
 def span_name(features: Features, members: Ints) -> str:
     if not (span := span_of(features, members)):
-        return features.names[int(members[0])]
+        return features.titles[int(members[0])]
     return "–".join(
         dict.fromkeys(map(features.position, sorted(span, reverse=features.descending)))
     )

@@ -11,10 +11,16 @@ from fsviz.models.kernels import Labels, Tuned, discriminant
 from fsviz.models.scaling import Scaler
 from fsviz.numerics.kernel_ridge import Ridge
 from fsviz.planning.settings import Settings
-from fsviz.preprocessing.corrections import Correction, corrected_recipes
-from fsviz.preprocessing.gaps import is_spectrum
-from fsviz.preprocessing.recipe import Recipe
+from fsviz.preprocessing.corrections import (
+    FEWEST_POINTS,
+    Correction,
+    corrected_recipes,
+    untreated_recipes,
+)
+from fsviz.preprocessing.recipe import Recipe, parsed
+from fsviz.preprocessing.sources import same_point
 from fsviz.selectors.training import TrainingSet
+from fsviz.techniques import OF_SPECTRA, is_spectrum, technique_of
 
 MOST_ROWS = 200  # that the corrections are compared on
 MOST_SHARED = 3000  # rows, whose inner products are kept for every run
@@ -42,10 +48,26 @@ class Corrections:
         """The candidates, simplest first."""
         return corrected_recipes(self.base) if self.automatic else {(): self.base}
 
+    @cached_attribute
+    def model_recipes(self) -> dict[Correction, Recipe]:
+        """The whole-spectrum model may also start from the raw values."""
+        data = self.base.data
+        if not self.automatic or (
+            technique_of(data).corrections == OF_SPECTRA and not data.treatment
+        ):
+            return self.recipes
+        return untreated_recipes(self.base) | (self.recipes if data.treatment else {})
+
+    @property
+    def pointwise(self) -> Correction:
+        """As much of the standard treatment as needs no other feature measured."""
+        return tuple(s for s in self.base.data.treatment if parsed(s)[0].sources is same_point)
+
     def recipe(self, correction: Correction) -> Recipe:
         if not correction:
             return self.base
-        return self.recipes.get(correction) or self.base.then(correction)
+        known = self.recipes.get(correction) or self.model_recipes.get(correction)
+        return known or self.base.then(correction)
 
     def every_row(self, correction: Correction) -> TrainingSet | None:
         """For one sort that all runs share, unless the values differ from run to run."""
@@ -103,3 +125,9 @@ class Corrections:
         values = recipe.applied(rows, rows[:0])[0]
         scaled = Scaler.of(values, "none" if spectral else "unit")(values)
         return scaled.T @ scaled
+
+
+def has_choice(data: Dataset, settings: Settings) -> bool:
+    """Whether there is more than one correction to choose from."""
+    several = len(technique_of(data).corrections) > 1 and len(data.features) >= FEWEST_POINTS
+    return settings.chooses_correction and several and is_spectrum(data)

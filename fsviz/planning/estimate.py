@@ -72,7 +72,7 @@ def _blend(plan: Plan, n: int) -> float:
     """Milliseconds for one run's whole-spectrum model, which tries every correction."""
     if not plan.settings.automatic_model:
         return 0
-    return n * (1.5 + 3e-4 * len(plan.features) * len(plan.corrections.recipes))
+    return n * (1.5 + 3e-4 * len(plan.features) * len(plan.corrections.model_recipes))
 
 
 def _costs(plan: Plan) -> dict[str, tuple[float, float]]:

@@ -11,6 +11,7 @@ from fsviz.design.specimens import design_of
 from fsviz.notes import Note, note
 from fsviz.planning.partition import OnBothSides, Partition
 from fsviz.planning.settings import NONE, Settings
+from fsviz.planning.treatment import with_treatment
 from fsviz.reading.roles.replicates import regrouped
 from fsviz.reading.roles.set_marks import held_out_values
 
@@ -21,9 +22,11 @@ MOST_COLUMNS = 200  # that are examined
 def prepared(data: Dataset | Rankings, settings: Settings) -> tuple[Dataset | Rankings, Settings]:
     """Both as they are stored, with every default decided."""
     settings = settings.resolved(data)
-    if not isinstance(data, Dataset) or data.target is None:
+    if not isinstance(data, Dataset):
         return data, settings
-    return with_roles(data, settings)
+    if data.target is not None:
+        data, settings = _with_roles(data, settings)
+    return with_treatment(data, settings), settings
 
 
 def undecided(data: Dataset, settings: Settings) -> Settings:
@@ -36,7 +39,7 @@ def undecided(data: Dataset, settings: Settings) -> Settings:
     return settings
 
 
-def with_roles(data: Dataset, settings: Settings) -> tuple[Dataset, Settings]:
+def _with_roles(data: Dataset, settings: Settings) -> tuple[Dataset, Settings]:
     notes = [each for each in data.source.notes if each.code not in OWN_NOTES]
     data = replace(data, source=replace(data.source, notes=tuple(notes)))
     offer = None if settings.test_where or settings.test_share else marked_test_rows(data)
@@ -140,7 +143,9 @@ def _decided(data: Dataset, settings: Settings, standings: dict[str, Standing]) 
         return [name for name, each in standings.items() if each.role == role]
 
     whole = [name for name in with_role("batch") if (data.columns[name] != "").all()]
-    batch = settings.batch or next((n for n in whole if standings[n].why == "dates"), NONE)
+    batch = settings.batch or next(
+        (n for n in whole if standings[n].why in ("dates", "runs")), NONE
+    )
     adjust = settings.adjust
     if adjust is None:
         # A second column of dates, or one with gaps, can still be allowed for.

@@ -10,6 +10,7 @@ from fsviz.design.design import Pairing
 from fsviz.models.catalogue import LEARNERS
 from fsviz.models.declaration import Learner
 from fsviz.preprocessing.corrections import Correction
+from fsviz.preprocessing.peaks import unsteady
 from fsviz.preprocessing.recipe import Missing, Recipe, parsed
 from fsviz.selection import Ties
 from fsviz.selectors.catalogue import SELECTORS
@@ -74,6 +75,13 @@ class Settings(Checked):
         title="Missing values",
         description="By default from their neighbours in a spectrum, and low where they follow "
         "the target. Or always the training mean.",
+    )
+    qc_limit: float = Field(
+        0.3,
+        ge=0,
+        le=10,
+        title="Limit in the QC pools",
+        description="A feature whose relative deviation there is higher is set aside. 0 keeps all.",
     )
     preprocessing_tried: int = Field(
         0, ge=0, title="Preprocessings compared", description="For the methods paragraph."
@@ -265,8 +273,13 @@ class Settings(Checked):
             values["adjust"] = self.adjust or (NONE,)
         return self.model_copy(update=values)
 
+    def steps_for(self, data: Dataset) -> tuple[str, ...]:
+        """The user's own, and then any that the QC pools call for. These decide the features."""
+        filters = self.chooses_correction and unsteady(data.features, self.qc_limit).any()
+        return (*self.steps, f"steady {100 * self.qc_limit:g}") if filters else self.steps
+
     def recipe(self, data: Dataset, correction: Correction = ()) -> Recipe:
-        return Recipe.of(data, self.steps + correction, self.missing or "auto")
+        return Recipe.of(data, self.steps_for(data) + correction, self.missing or "auto")
 
     @property
     def learner(self) -> Learner:

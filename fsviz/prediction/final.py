@@ -103,7 +103,7 @@ class Fitter:
 
     @cached_attribute
     def _blend(self) -> tuple[Blend, dict[Correction, Preprocessor]]:
-        fitted = {each: self.preprocessed(each) for each in self.corrections.recipes}
+        fitted = {each: self.preprocessed(each) for each in self.corrections.model_recipes}
         tables = {each: spectra.values for each, (_, spectra) in fitted.items()}
         blend = blend_of(tables, self.design, self.corrections.base.data)
         return blend, {each: preprocessor for each, (preprocessor, _) in fitted.items()}

@@ -13,8 +13,8 @@ from fsviz.notes import Note, note
 from fsviz.planning.partition import Partition
 from fsviz.planning.settings import Settings
 from fsviz.preprocessing.corrections import Correction
-from fsviz.preprocessing.gaps import is_spectrum
 from fsviz.preprocessing.recipe import Preprocessor
+from fsviz.techniques import is_spectrum
 
 FOLDS, FEWEST_SPECIMENS = 10, 5
 

@@ -1,27 +1,37 @@
 """The corrections that `auto` chooses among, simplest first."""
 
+from collections.abc import Iterable
 from contextlib import suppress
 
 import numpy as np
 
 from fsviz.data import Floats, InputError
-from fsviz.preprocessing.gaps import is_spectrum
 from fsviz.preprocessing.jumps import jump_positions
 from fsviz.preprocessing.recipe import Recipe, parsed
+from fsviz.techniques import OF_SPECTRA, is_spectrum, technique_of
 
 Correction = tuple[str, ...]  # steps
 
-FIRST, SECOND = "savgol 11 2 1", "savgol 15 2 2"
-OF_SPECTRA: tuple[Correction, ...] = (
-    (), ("snv",), (FIRST,), (SECOND,), ("snv", FIRST), (SECOND, "snv"),
-)  # fmt: skip
 FEWEST_POINTS, FEWEST_FEATURES = 30, 10  # with fewer, a normalisation is mostly the signal itself
 
 
 def corrected_recipes(base: Recipe) -> dict[Correction, Recipe]:
-    """Those that can be applied to every sample. The first is the simplest."""
+    """The standard treatment, and what may come on top of it. The first is the simplest."""
+    standard = splices(base) + base.data.treatment
+    treated, enough = base.then(standard), len(base.processed.features) >= FEWEST_POINTS
+    further = _possible(treated, technique_of(base.data).corrections if enough else ((),))
+    return {standard + steps: recipe for steps, recipe in further.items()}
+
+
+def untreated_recipes(base: Recipe) -> dict[Correction, Recipe]:
+    """From the raw values, which only the model may start from."""
+    return _possible(base, _of_spectra(base) if is_spectrum(base.data) else _of_table(base))
+
+
+def _possible(base: Recipe, corrections: Iterable[Correction]) -> dict[Correction, Recipe]:
+    """Those that can be applied to every sample."""
     found = {}
-    for correction in _of_spectra(base) if is_spectrum(base.data) else _of_table(base):
+    for correction in corrections:
         with suppress(InputError):
             recipe = base.then(correction)
             if np.isfinite(recipe.processed.values).all():
@@ -31,7 +41,7 @@ def corrected_recipes(base: Recipe) -> dict[Correction, Recipe]:
 
 def splices(base: Recipe) -> Correction:
     """The steps that would join the detectors."""
-    if not is_spectrum(base.data):
+    if not (is_spectrum(base.data) and technique_of(base.data).detectors):
         return ()
     return tuple(f"splice {position:.8g}" for position in jump_positions(base.processed))
 

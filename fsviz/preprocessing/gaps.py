@@ -1,18 +1,19 @@
 """Missing values: from their neighbours in a spectrum, and otherwise from the training rows."""
 
+from typing import Literal
+
 import numpy as np
 from scipy.special import chdtrc
 
-from fsviz.data import Array, Dataset, Floats, cut_edges
+from fsviz.data import Array, Floats, cut_edges
+from fsviz.numerics.amounts import log_quotients, logarithms, medians
 
 WIDEST = 10  # points that a straight line may stand in for
 FOLLOWS = 0.01  # the p-value at which a feature's gaps are taken to follow the target
 UNDETECTED = 0.2  # of a feature's least value
 
 
-def is_spectrum(data: Dataset) -> bool:
-    """Whether neighbouring features measure nearly the same thing."""
-    return data.features.axis is not None and data.features.unit != "m/z"
+Diluted = Literal["amounts", "logarithms"]  # what a table holds, if its samples differ in dilution
 
 
 def bridged(values: Floats, axis: Floats) -> Floats:
@@ -33,7 +34,17 @@ def bridged(values: Floats, axis: Floats) -> Floats:
     return filled
 
 
-def fill_values(values: Floats, y: Array | None) -> Floats:
+def filled(values: Floats, fill: Floats, diluted: Diluted | None) -> Floats:
+    """A diluted sample's gaps are as diluted, or correcting it would set them apart."""
+    gaps = np.isnan(values)
+    if diluted == "logarithms" and gaps.any():
+        fill = fill + log_quotients(values, fill)[:, None]
+    elif diluted == "amounts" and gaps.any():
+        fill = fill * 10 ** log_quotients(logarithms(values), logarithms(fill))[:, None]
+    return np.where(gaps, fill, values)
+
+
+def fill_values(values: Floats, y: Array | None, skewed: bool = False) -> Floats:
     """Each feature's mean; or, where its gaps follow the labels `y`, a value below its least.
 
     Such gaps are amounts too small to detect, and the mean would hide the best marker there is.
@@ -42,6 +53,8 @@ def fill_values(values: Floats, y: Array | None) -> Floats:
     with np.errstate(invalid="ignore"):
         means = values.sum(axis=0, where=present) / present.sum(axis=0)
     fill: Floats = np.where(np.isnan(means), np.nanmean(means), means)
+    if skewed:  # a mean lies far above most amounts
+        fill = np.where(np.isnan(means), fill, medians(values, 0))
     gappy = np.flatnonzero(present.any(axis=0) & ~present.all(axis=0))
     if y is None or not gappy.size or np.ptp(y) == 0:
         return fill

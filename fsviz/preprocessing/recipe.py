@@ -20,11 +20,13 @@ from fsviz.data import (
     SamplesAtFault,
     written,
 )
-from fsviz.preprocessing.gaps import bridged, fill_values, is_spectrum
+from fsviz.preprocessing.gaps import Diluted, bridged, fill_values, filled
 from fsviz.preprocessing.spectra import BadRow, Spectra
 from fsviz.preprocessing.steps import STEPS, Step, Transform
+from fsviz.techniques import FIRST, SECOND, is_spectrum
 
 Missing = Literal["auto", "mean"]
+DERIVATIVES = {"derivative": FIRST, "derivative 1": FIRST, "derivative 2": SECOND}
 
 
 class StepError(SamplesAtFault):
@@ -36,10 +38,11 @@ class StepError(SamplesAtFault):
 
 
 def parsed(text: str, place: int = 0) -> tuple[Step, tuple[float, ...]]:
-    name, *words = text.split() or [""]
+    name, *words = DERIVATIVES.get(" ".join(text.split()), text).split() or [""]
     if name not in STEPS:
         raise StepError(
-            place, f"There is no preprocessing step “{name}”. Known: {', '.join(STEPS)}."
+            place,
+            f"There is no preprocessing step “{name}”. Known: {', '.join(STEPS)}, derivative.",
         )
     step = STEPS[name]
     defaults = [default for _, default in step.parameters]
@@ -70,6 +73,7 @@ class Preprocessor:
     fill: Floats  # for missing cells
     transforms: tuple[Transform, ...]
     bridges: bool = False  # short gaps are filled from their neighbours
+    diluted: Diluted | None = None
 
     def __call__(self, values: Floats) -> Spectra:
         return _through(
@@ -79,7 +83,7 @@ class Preprocessor:
     def filled(self, values: Floats) -> Floats:
         if self.bridges and self.features.axis is not None:
             values = bridged(values, self.features.axis)
-        return np.where(np.isnan(values), self.fill, values)
+        return filled(values, self.fill, self.diluted)
 
     def each(self, rows: Floats) -> tuple[Floats, Array]:
         """The values of each row; or NaN, and why. One bad row costs the others nothing."""
@@ -95,6 +99,10 @@ class Preprocessor:
 
     def then(self, transform: Transform) -> "Preprocessor":
         return replace(self, transforms=(*self.transforms, transform))
+
+    @property
+    def steps(self) -> tuple[str, ...]:
+        return tuple(" ".join(map(str, (each.step, *each.numbers))) for each in self.transforms)
 
     @cached_attribute
     def _stages(self) -> list[Spectra]:
@@ -171,15 +179,25 @@ class Recipe:
     def fit(self, train: Ints, y: Array | None = None) -> tuple[Preprocessor, Spectra]:
         """What these rows teach, and the rows themselves after it. `y` are their labels."""
         data, bridges = self.data, self.missing == "auto" and is_spectrum(self.data)
-        fill = fill_values(
-            data.values[train], y if self.missing == "auto" and not bridges else None
-        )
+        automatic = self.missing == "auto"
+        skewed = automatic and "log_amounts" in data.treatment
+        fill = fill_values(data.values[train], y if automatic and not bridges else None, skewed)
         with self._naming(train):
             transforms, spectra = _fitted(
                 self._rows(train, fill), self.steps[len(self.done) :], len(self.done)
             )
         transforms = self.done + transforms
-        return Preprocessor(data.features, data.ordinate, fill, transforms, bridges), spectra
+        fitted = Preprocessor(
+            data.features, data.ordinate, fill, transforms, bridges, self._diluted
+        )
+        return fitted, spectra
+
+    @property
+    def _diluted(self) -> Diluted | None:
+        if self.missing != "auto" or "dilution" not in self.data.treatment:
+            return None
+        logged = {"log", "log_amounts"} & {parsed(text)[0].name for text in self.steps}
+        return "amounts" if logged or "log_amounts" in self.data.treatment else "logarithms"
 
     def applied(self, train: Ints, test: Ints, y: Array | None = None) -> tuple[Floats, Floats]:
         """A run's training and test rows. Whatever is fitted sees the training rows alone."""
@@ -211,7 +229,7 @@ class Recipe:
     def _rows(self, rows: Ints, fill: Floats) -> Spectra:
         values = self.start.values[rows]
         if self.has_gaps:
-            values = np.where(np.isnan(values), fill, values)
+            values = filled(values, fill, self._diluted)
         return replace(self.start, values=values)
 
     @contextmanager

@@ -36,6 +36,12 @@ class Spectra:
         return self.features.axis
 
     @property
+    def places(self) -> Floats:
+        """The positions, or without any, the features' numbers."""
+        positions = self.features.positions
+        return np.arange(1.0, len(self.features) + 1) if positions is None else positions
+
+    @property
     def stretches(self) -> list[Ints]:
         return np.split(np.arange(len(self.stretch)), np.flatnonzero(np.diff(self.stretch)) + 1)
 

@@ -1,17 +1,13 @@
-"""Each step, declared once. Filters work on one unbroken stretch of the axis at a time."""
+"""Each step, declared once."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
-import numpy as np
-
-from fsviz.data import Features, Floats, InputError, Mask, written
+from fsviz.data import Floats, InputError
+from fsviz.preprocessing import arithmetic, background, peaks
 from fsviz.preprocessing import sources as sources_of
-from fsviz.preprocessing.jumps import SIDE, jump_sizes
-from fsviz.preprocessing.savitzky_golay import savitzky_golay
-from fsviz.preprocessing.scatter import offsets_and_gains, steady_weights
 from fsviz.preprocessing.sources import Sources
-from fsviz.preprocessing.spectra import BadRow, Spectra
+from fsviz.preprocessing.spectra import Spectra
 
 
 @dataclass(frozen=True)
@@ -28,6 +24,8 @@ class Step:
     corrects: bool = True  # False for a step that only says what is measured, such as a range
     normalises: bool = False  # it removes each spectrum's overall size
     per_run: bool = False  # what it learns depends on which samples it sees
+    scale: str = ""  # what its values are, if they are no longer what was measured
+    offered: bool = True  # in the set-up's menu
 
     def fit(self, training: Spectra, numbers: tuple[float, ...]) -> "Transform":
         return Transform(self.name, numbers, self.learn(training) if self.learn else {})
@@ -50,157 +48,10 @@ class Transform:
 
     def __call__(self, spectra: Spectra) -> Spectra:
         step = STEPS[self.step]
-        if step.needs_axis and spectra.features.axis is None:
+        by_mass = step.parameters == _RANGE and spectra.features.masses is not None
+        if step.needs_axis and spectra.features.axis is None and not by_mass:
             raise InputError("these data have no spectral axis")
         return step.apply(spectra, *self.numbers, **self.learned)
-
-
-def _only(spectra: Spectra, kept: Mask) -> Spectra:
-    if kept.sum() < 2:
-        span = f"{spectra.axis.min():g} to {spectra.axis.max():g}"
-        raise InputError(f"it leaves fewer than two points; here the axis runs from {span}")
-    columns = np.flatnonzero(kept)
-    stretch = (np.cumsum(np.r_[0, np.diff(spectra.stretch) != 0] + ~kept))[columns]
-    values, features = spectra.values[:, columns], spectra.features.take(columns)
-    return replace(spectra, values=values, features=features, stretch=stretch)
-
-
-def _within(spectra: Spectra, ends: tuple[float, ...]) -> Mask:
-    return (spectra.axis >= min(ends)) & (spectra.axis <= max(ends))
-
-
-def _full_scale(training: Spectra) -> dict[str, Floats]:
-    return {"full": np.array(100.0 if np.median(training.values) > 2 else 1.0)}
-
-
-def _absorbance(spectra: Spectra, full: Floats) -> Spectra:
-    if spectra.ordinate == "absorbance":
-        raise InputError("the values are already absorbance")
-    _check_positive(spectra.values, "")
-    return replace(spectra, values=-np.log10(spectra.values / full), ordinate="absorbance")
-
-
-def _log(spectra: Spectra, offset: float) -> Spectra:
-    _check_positive(spectra.values + offset, "; raise the offset")
-    return replace(spectra, values=np.log10(spectra.values + offset))
-
-
-def _check_positive(values: Floats, advice: str) -> None:
-    lowest = values.min(axis=1)
-    if lowest.min() <= 0:
-        reason = f"a logarithm needs values above 0, and the lowest is {written(lowest.min())}"
-        if (lowest <= 0).mean() > 0.2 and len(values) > 5:
-            raise InputError(reason + advice)
-        raise BadRow(int(lowest.argmin()), reason)
-
-
-def _divided(spectra: Spectra, values: Floats, by: Floats, size: Floats | float = 1) -> Spectra:
-    """`size` is what a row's divisor is small against, if it is only rounding error."""
-    if (flat := np.abs(by) <= 1e-12 * size).any():
-        raise BadRow(int(flat.argmax()), "it is flat, so it cannot be scaled")
-    return replace(spectra, values=values / by[:, None])
-
-
-def _snv(spectra: Spectra) -> Spectra:
-    means = spectra.values.mean(axis=1)
-    centred = spectra.values - means[:, None]
-    return _divided(spectra, centred, centred.std(axis=1), np.abs(means))
-
-
-def _total(spectra: Spectra) -> Spectra:
-    return _divided(spectra, spectra.values, np.abs(spectra.values).sum(axis=1), 0)
-
-
-def _weighted_reference(training: Spectra) -> dict[str, Floats]:
-    return _mean_spectrum(training) | {"weights": steady_weights(training.values)}
-
-
-def _weighted_msc(spectra: Spectra, reference: Floats, weights: Floats) -> Spectra:
-    offsets, gains = offsets_and_gains(spectra.values, reference, weights)
-    return _divided(spectra, spectra.values - offsets[:, None], gains)
-
-
-def _splice(spectra: Spectra, position: float) -> Spectra:
-    above = spectra.axis > position
-    if min(above.sum(), (spectra.axis < position).sum()) < SIDE:
-        raise InputError(f"it needs {SIDE} points on each side of {written(position)}")
-    return replace(spectra, values=spectra.values - np.outer(jump_sizes(spectra, position), above))
-
-
-def _mean_spectrum(training: Spectra) -> dict[str, Floats]:
-    return {"reference": training.values.mean(axis=0)}
-
-
-def _polynomials(axis: Floats, order: int) -> Floats:
-    """Points × powers, on an axis scaled to run from −1 to 1."""
-    if not 0 <= order <= min(6, len(axis) - 3):
-        raise InputError("the order must be from 0 to 6, and well below the number of points")
-    return np.polynomial.legendre.legvander(
-        2 * (axis - axis.min()) / (np.ptp(axis) or 1) - 1, order
-    )
-
-
-def _detrend(spectra: Spectra, order: int) -> Spectra:
-    return replace(spectra, values=_without(spectra.values, _polynomials(spectra.axis, order)))
-
-
-def _without(values: Floats, trends: Floats) -> Floats:
-    return np.asarray(values - values @ np.linalg.pinv(trends).T @ trends.T)
-
-
-def _emsc(spectra: Spectra, order: int, reference: Floats) -> Spectra:
-    trends = _polynomials(spectra.axis, order)
-    shape = _without(reference, trends)
-    gain = spectra.values @ shape / (shape @ shape or np.inf)
-    rest = _without(spectra.values - np.outer(gain, reference), trends)
-    return _divided(spectra, rest + np.outer(gain, reference), gain)
-
-
-def _msc(spectra: Spectra, reference: Floats) -> Spectra:
-    return _emsc(spectra, 0, reference)
-
-
-def _normalise(spectra: Spectra) -> Spectra:
-    return _divided(spectra, spectra.values, np.linalg.norm(spectra.values, axis=1), 0)
-
-
-def _savgol(spectra: Spectra, window: int, order: int, derivative: int) -> Spectra:
-    if window % 2 == 0 or not 0 <= derivative <= order < window:
-        raise InputError(
-            "the window must be odd and above the order, and the derivative at most the order"
-        )
-
-    def smoothed(values: Floats, axis: Floats) -> Floats:
-        return savitzky_golay(values, axis, window, order, derivative)
-
-    filtered = spectra.filtered(smoothed, max(2, window))
-    return replace(filtered, ordinate="unknown") if derivative else filtered
-
-
-def _baseline(spectra: Spectra, stiffness: float) -> Spectra:
-    from pybaselines import Baseline  # slow to import
-
-    if not 0 <= stiffness <= 10:
-        raise InputError("the stiffness must be from 0 to 10")
-    if spectra.ordinate == "transmittance":
-        raise InputError("it expects bands that point up; convert to absorbance first")
-
-    def corrected(values: Floats, axis: Floats) -> Floats:
-        fitter, how = Baseline(), {"lam": 10**stiffness, "p": 0.01, "tol": 1e-9}
-        return np.array([row - fitter.asls(row, **how)[0] for row in values])
-
-    return spectra.filtered(corrected, 5)
-
-
-def _bin(spectra: Spectra, width: int) -> Spectra:
-    starts = np.concatenate([part[:: max(1, width)] for part in spectra.stretches])
-    if width < 2 or len(starts) < 2:
-        raise InputError("the width must be at least 2, and leave two bins or more")
-    sizes = np.diff(starts, append=len(spectra.axis))
-    axis = np.add.reduceat(spectra.axis, starts) / sizes
-    features = Features(tuple(f"{x:.8g}" for x in axis), axis, spectra.features.unit)
-    values = np.add.reduceat(spectra.values, starts, axis=1) / sizes
-    return replace(spectra, values=values, features=features, stretch=spectra.stretch[starts])
 
 
 _BARNES = (
@@ -223,6 +74,11 @@ _EILERS = (
     "Eilers PHC, Boelens HFM (2005). Baseline correction with asymmetric least squares smoothing. "
     "Leiden University Medical Centre report."
 )
+_DIETERLE = (
+    "Dieterle F, Ross A, Schlotterbeck G, Senn H (2006). Probabilistic quotient normalization as "
+    "robust method to account for dilution of complex biological mixtures. Analytical Chemistry "
+    "78, 4281–4290."
+)
 _RANGE = (("From", None), ("To", None))
 _FILTER = (("Window", 11), ("Order", 2), ("Derivative", 0))
 STEPS = {
@@ -232,7 +88,7 @@ STEPS = {
             "keep",
             "Keep a range",
             "restriction to {} to {}",
-            lambda s, *ends: _only(s, _within(s, ends)),
+            lambda s, *ends: arithmetic.only(s, arithmetic.within(s, ends)),
             _RANGE,
             corrects=False,
             sources=sources_of.same_point,
@@ -241,7 +97,7 @@ STEPS = {
             "cut",
             "Cut out a range",
             "removal of {} to {}",
-            lambda s, *ends: _only(s, ~_within(s, ends)),
+            lambda s, *ends: arithmetic.only(s, ~arithmetic.within(s, ends)),
             _RANGE,
             corrects=False,
             sources=sources_of.same_point,
@@ -250,8 +106,8 @@ STEPS = {
             "absorbance",
             "Transmittance to absorbance",
             "conversion to absorbance",
-            _absorbance,
-            learn=_full_scale,
+            arithmetic.absorbance,
+            learn=arithmetic.full_scale,
             corrects=False,
             sources=sources_of.same_point,
         ),
@@ -259,7 +115,7 @@ STEPS = {
             "splice",
             "Join two detectors",
             "removal of the step between detectors at {}",
-            _splice,
+            arithmetic.splice,
             (("At", None),),
             corrects=False,
         ),
@@ -267,73 +123,80 @@ STEPS = {
             "snv",
             "SNV",
             "standard normal variate",
-            _snv,
+            arithmetic.snv,
             needs_axis=False,
             citation=_BARNES,
             normalises=True,
+            scale="Value after SNV",
         ),
         Step(
             "msc",
             "MSC",
             "multiplicative scatter correction against the training mean",
-            _msc,
-            learn=_mean_spectrum,
+            arithmetic.msc,
+            learn=arithmetic.mean_spectrum,
             per_run=True,
             citation=_GELADI,
             normalises=True,
+            scale="Value after MSC",
         ),
         Step(
             "wmsc",
             "Weighted MSC",
             "multiplicative scatter correction against the training mean, with low weight on "
             "points that vary in more than offset and gain",
-            _weighted_msc,
-            learn=_weighted_reference,
+            arithmetic.weighted_msc,
+            learn=arithmetic.weighted_reference,
             per_run=True,
             citation=_GELADI,
             normalises=True,
+            scale="Value after MSC",
         ),
         Step(
             "emsc",
             "EMSC",
             "extended multiplicative signal correction against the training mean (polynomial "
             "order {})",
-            _emsc,
+            arithmetic.emsc,
             (("Order", 2),),
-            learn=_mean_spectrum,
+            learn=arithmetic.mean_spectrum,
             per_run=True,
             citation=_MARTENS,
             normalises=True,
+            scale="Value after EMSC",
         ),
         Step(
             "detrend",
             "Detrending",
             "removal of a polynomial trend of order {}",
-            _detrend,
+            arithmetic.detrend,
             (("Order", 2),),
             citation=_BARNES,
+            scale="Detrended value",
         ),
         Step(
             "normalise",
             "Vector normalisation",
             "vector normalisation",
-            _normalise,
+            arithmetic.normalise,
             needs_axis=False,
             normalises=True,
+            scale="Normalised {}",
         ),
         Step(
             "total",
             "Normalisation of totals",
             "division by each sample's total",
-            _total,
+            arithmetic.total,
             needs_axis=False,
             normalises=True,
+            scale="Share of the total",
         ),
         Step(
             "savgol",
             "Savitzky-Golay",
             "a Savitzky-Golay filter (window {}, order {}, derivative {})",
-            _savgol,
+            arithmetic.savgol,
             _FILTER,
             citation=_SAVITZKY,
             sources=sources_of.window,
@@ -342,16 +205,70 @@ STEPS = {
             "baseline",
             "Baseline correction",
             "asymmetric least squares baseline correction (log₁₀ λ = {}, asymmetry 0.01)",
-            _baseline,
+            arithmetic.baseline,
             (("Stiffness", 6.0),),
             citation=_EILERS,
             sources=sources_of.same_stretch,
         ),
         Step(
+            "despike",
+            "Cosmic spikes",
+            "removal of cosmic spikes",
+            background.without_spikes,
+            needs_axis=False,
+            learn=background.usual_sharpness,
+            corrects=False,
+        ),
+        Step(
+            "background",
+            "Smooth background",
+            "removal of the background by cubic splines (knots {} apart)",
+            background.without_background,
+            (("Knots apart", background.KNOT_SPACING),),
+            needs_axis=False,
+            sources=sources_of.same_stretch,
+        ),
+        Step(
+            "steady",
+            "Steady features",
+            "removal of features whose relative standard deviation in the QC pools passes {}%",
+            peaks.only_steady,
+            (("Limit", 30.0),),
+            needs_axis=False,
+            corrects=False,
+            sources=sources_of.same_point,
+            offered=False,
+        ),
+        Step(
+            "log_amounts",
+            "Logarithm of amounts",
+            "log₁₀ transformation (zeros set to a fifth of the feature's least value)",
+            peaks.log_amounts,
+            needs_axis=False,
+            learn=peaks.detection_floor,
+            per_run=True,
+            corrects=False,
+            sources=sources_of.same_point,
+            scale="log₁₀ amount",
+            offered=False,
+        ),
+        Step(
+            "dilution",
+            "Dilution",
+            "probabilistic quotient normalisation",
+            peaks.without_dilution,
+            needs_axis=False,
+            learn=peaks.median_sample,
+            per_run=True,
+            citation=_DIETERLE,
+            normalises=True,
+            offered=False,
+        ),
+        Step(
             "bin",
             "Binning",
             "averaging in bins of {} points",
-            _bin,
+            arithmetic.binned,
             (("Points", 4),),
             corrects=False,
             sources=sources_of.same_bin,
@@ -360,11 +277,12 @@ STEPS = {
             "log",
             "Logarithm",
             "log₁₀(value + {})",
-            _log,
+            arithmetic.log,
             (("Offset", 0.0),),
             needs_axis=False,
             corrects=False,
             sources=sources_of.same_point,
+            scale="log₁₀ {}",
         ),
     )
 }

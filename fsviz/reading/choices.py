@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal
 from pydantic import BeforeValidator, Field
 
 from fsviz.checked import Checked, Names
-from fsviz.data import Ordinate, Technique, Unit
+from fsviz.data import Ordinate, TechniqueName, Unit
 from fsviz.notes import Note
 from fsviz.target import Task
 
@@ -74,7 +74,7 @@ class Choices(Checked):
     )
     unit: Unit | None = _choice("Axis unit", "The unit of the spectral axis.")
     ordinate: Ordinate | None = _choice("The values are", "Tells which class absorbs more.")
-    technique: Technique | None = _choice("Kind of spectrum", "For the hints on assignments.")
+    technique: TechniqueName | None = _choice("What was measured", "It decides the treatment.")
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from fsviz.data import Array, Features, Floats, Ordinate, Technique, Unit
+from fsviz.data import Array, Features, Floats, Ordinate, TechniqueName, Unit
 from fsviz.reading.words import words_in
 
 RATIOS = ("transmittance", "reflectance")
@@ -75,7 +75,7 @@ def ordinate_of_shape(spectrum: Floats, unit: Unit = "cm-1") -> Ordinate:
     return "unknown"
 
 
-def technique_of(features: Features, ordinate: Ordinate) -> Technique:
+def technique_of_axis(features: Features, ordinate: Ordinate) -> TechniqueName:
     """What the axis and the stated kind of values leave no doubt about."""
     if features.axis is None or features.unit not in ("cm-1", "nm", "um"):
         return "unknown"

@@ -9,6 +9,7 @@ from fsviz.data import listing
 from fsviz.figures.overlays import overlays
 from fsviz.measures.catalogue import ADJUSTED
 from fsviz.views.band_findings import pair_names
+from fsviz.views.treatment import treatment_line
 from fsviz.views.words import sentence
 
 Caption = tuple[str, str]
@@ -59,6 +60,10 @@ def spectrum_caption(analysis: Analysis, view: View, live: bool = False) -> Capt
         ranked = all(runs.kind == "full" for strip in rows for runs in strip.pooled)
         words += f", and grey is {'unscored' if ranked else 'never chosen'}"
     pick = bool(live and spectra)
+    treated = treatment_line(spectra) if spectra and view.spectrum == "processed" else ""
+    if analysis.has_volcano and view.profile == "means":
+        title = f"Volcano plot, coloured by {by}"
+        return title, sentence(treated, f"{words}.", "Click for the samples." if pick else "")
     if analysis.selections.features.axis is None:
         return f"Leading features, by {by}", sentence(
             f"{words}.", "Click for the samples." if pick else ""
@@ -78,7 +83,9 @@ def spectrum_caption(analysis: Analysis, view: View, live: bool = False) -> Capt
         title, green = f"{title}: {between}", "Green is confirmed for this pair."
     how = "Drag to zoom; click for the samples." if pick else "Drag to zoom."
     any_green = analysis.bands.points(view, view.pair).any()
-    return title, sentence(f"{words}.", top, green if any_green else "", how if live else "")
+    return title, sentence(
+        treated, f"{words}.", top, green if any_green else "", how if live else ""
+    )
 
 
 CAPTIONS = {"stability": stability_caption, "map": map_caption, "spectrum": spectrum_caption}

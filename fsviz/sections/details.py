@@ -25,6 +25,7 @@ from fsviz.figures.theme import Figure
 from fsviz.prediction.fitting import uses_pls
 from fsviz.preprocessing.corrections import derivative_reach
 from fsviz.preprocessing.recipe import parsed
+from fsviz.techniques import technique_of
 from fsviz.views import tables
 from fsviz.views.band_findings import pair_names
 from fsviz.views.findings import finding
@@ -150,7 +151,7 @@ def _bands_hint(analysis: Analysis, view: View) -> str:
     )
     steps, values = [parsed(text)[0] for text in analysis.results.settings.steps], ""
     if test.scatter and not analysis.bands.is_raw(view):
-        values = "Direction and size are after a scatter correction."
+        values = f"Direction and size allow for {technique_of(analysis.studied).nuisance}."
     elif any(step.normalises for step in steps):
         values = "After your normalisation, a true difference pushes the rest the opposite way."
     confirmed = "Nothing can be confirmed in this study."
@@ -279,7 +280,7 @@ SECTIONS = {
     "pairs": Section(
         "Pairs of classes",
         "Each pair has its own test, whatever the top k holds, and the p-values allow for all "
-        "points and pairs. Pick a pair to turn the spectrum to it.",
+        "features and pairs. Pick a pair to show it in the figure above.",
         _pairs,
         pairs_figure,
         needs="samples",

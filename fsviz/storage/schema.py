@@ -50,9 +50,9 @@ FITTED = {
     "Model": kind(FinalModel, "members classes mixture training"),
     "Pipeline": kind(Pipeline, "preprocessor columns scaler fitted"),
     "Mixture": kind(Mixture, "shares head bounds"),
-    "Preprocessor": kind(Preprocessor, "features ordinate fill transforms bridges"),
+    "Preprocessor": kind(Preprocessor, "features ordinate fill transforms bridges diluted"),
     "Transform": kind(Transform, "step numbers learned"),
-    "Features": kind(Features, "names axis unit"),
+    "Features": kind(Features, "names axis unit shifts masses labels qc_rsd"),
     "Scaler": kind(Scaler, "means factors"),
     "Linear": kind(Linear, "weights intercepts"),
     "Gaussian": kind(Gaussian, "known gamma coefficients intercepts twin reach"),
@@ -75,7 +75,7 @@ SCHEMA = FITTED | {
     "Dataset": kind(
         Dataset,
         "values features samples target groups groups_name ordinate source technique columns rows "
-        "test groups_in_doubt roles",
+        "test groups_in_doubt roles treatment",
     ),
     "Classes": kind(Classes, "name values"),
     "Quantity": kind(Quantity, "name values"),
@@ -92,7 +92,7 @@ SCHEMA = FITTED | {
         own_selectors="own",
     ),
     "Inference": kind(
-        Inference, "verdict overall described scatter methods raw pairs explained_by notes"
+        Inference, "verdict overall described levelled scatter methods raw pairs explained_by notes"
     ),
     "Comparison": kind(Comparison, "p band peaks pair replications"),
     "Replication": kind(Replication, "outcome p"),

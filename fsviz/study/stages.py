@@ -92,7 +92,10 @@ def stages(
 def _validation(plan: Plan, results: Results, workers: Workers, watcher: Watcher) -> Validation:
     runs, settings = len(plan.splits), plan.settings
     # A correction can need the whole spectrum, so short lists are also tried without one.
-    plain = settings.automatic_model and bool(plan.correction) and settings.protocol == "nested"
+    pointwise = plan.corrections.pointwise
+    plain = (
+        settings.automatic_model and plan.correction != pointwise and settings.protocol == "nested"
+    )
     other, by_batch = plan.by_batch(), {}
     if other:
         wanted: dict[Family, int] = {"own": len(other.splits)}
@@ -102,7 +105,7 @@ def _validation(plan: Plan, results: Results, workers: Workers, watcher: Watcher
     wanted = {"own": runs}
     wanted |= {"uncorrected": runs} if plain and not batches_lead else {}
     found = evaluate(plan, workers, wanted, results.selections, partial(watcher, "error"))
-    final = replace(plan.on(plan.refits().splits[:1]), correction=())
+    final = replace(plan.on(plan.refits().splits[:1]), correction=pointwise)
     return Validation(
         found["own"],
         by_batch.get("own"),

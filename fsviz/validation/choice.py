@@ -92,7 +92,8 @@ class Candidates:
         )
 
     def correction(self, candidate: Candidate) -> Correction:
-        return () if candidate.uncorrected else self.evidence.selections.correction
+        plain = self._validation.uncorrected_lists if candidate.uncorrected else None
+        return (plain or self.evidence.selections).correction
 
     def columns(self, candidate: Candidate, k: int | None = None) -> Ints:
         """What the tested procedure takes when it is given every sample, best first."""

@@ -92,7 +92,11 @@ def _gathered(plan: Plan, ks: Ints, answers: list[Answer]) -> HeldOut:
 def _answered(plan: Plan, trial: Trial) -> dict[Family, Answer]:
     run, found = _Run(plan, trial), dict[Family, Answer]()
     for family in trial.families:
-        if "own" in found and family == "uncorrected" and not run.correction:
+        if (
+            "own" in found
+            and family == "uncorrected"
+            and run.correction == plan.corrections.pointwise
+        ):
             own, places = found["own"], np.isin(plan.ks, _ks(plan, family))
             found[family] = replace(
                 own, predicted=own.predicted[:, places], margins=own.margins[:, places]
@@ -117,7 +121,7 @@ class _Run:
 
     def answer(self, family: Family) -> Answer:
         plan, ks = self._plan, _ks(self._plan, family)
-        correction = () if family == "uncorrected" else self.correction
+        correction = plan.corrections.pointwise if family == "uncorrected" else self.correction
         learner, blended = plan.settings.learner, plan.settings.automatic_model
         decisions = self._decisions(correction, learner, ks, blended)
         decisions = decisions.swapaxes(2, 3)  # selectors × k × test rows × outputs
@@ -142,7 +146,7 @@ class _Run:
     @cached_attribute
     def _blend(self) -> tuple[Blend, Floats]:
         """With its decisions on the test rows."""
-        values = {each: self._values(each) for each in self._plan.corrections.recipes}
+        values = {each: self._values(each) for each in self._plan.corrections.model_recipes}
         training = {each: train for each, (train, _) in values.items()}
         blend = blend_of(training, self._design, self._plan.data)
         return blend, blend.decisions({each: test for each, (_, test) in values.items()})

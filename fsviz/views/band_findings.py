@@ -7,7 +7,10 @@ from fsviz.analysis.study import Analysis
 from fsviz.analysis.view import View
 from fsviz.data import counted, listing
 from fsviz.inference.contrasts import Pair
+from fsviz.preprocessing.peaks import unsteady as beyond_limit
+from fsviz.techniques import Technique, technique_of
 from fsviz.views.finding import Action, Finding
+from fsviz.views.treatment import breadth_line, treatment_line, unsteady_line
 from fsviz.views.words import capitalised, p_text, placed, quoted, sentence
 
 MOST_NAMED, MOST_PAIRS = 4, 6
@@ -127,6 +130,9 @@ def bands(analysis: Analysis, view: View, bands: list[Band]) -> Finding:
         named.append(f"{len(bands) - MOST_NAMED} more")
     verb = "is" if len(bands) == 1 else "are"
     brief = f"{len(bands)}: {_places(analysis, bands)}"
+    if _technique(analysis).volcano:
+        q = analysis.bands.single_features(analysis.bands.is_raw(view)).q
+        brief = f"{len(bands)}, and {(q <= 0.05).sum()} at q ≤ 0.05: {_places(analysis, bands, 3)}"
     if bands[0].replication:
         brief += f". {_replicating(bands)} of {len(bands)} replicated"
     return Finding(
@@ -179,25 +185,55 @@ def explained(analysis: Analysis, view: View, bands: list[Band]) -> Finding:
     return Finding(f"Not confirmed, though often chosen: {listing(each)}.")
 
 
+def _technique(analysis: Analysis) -> Technique:
+    return technique_of(analysis.studied)
+
+
 def scatter(analysis: Analysis, view: View) -> Finding:
     return Finding(
-        "Offset, gain and baseline can hide the chemistry or pass for it, so bands are tested and "
-        "described after a scatter correction.",
-        Action.show("Show them on raw values", bands_on="raw"),
+        f"A difference in {_technique(analysis).nuisance} can hide the chemistry or pass for it, "
+        f"so {_noun(analysis)}s are tested and described without it.",
+        Action.show("Show them with it left in", bands_on="raw"),
     )
 
 
 def bands_raw(analysis: Analysis, view: View) -> Finding:
+    noun, nuisance = _noun(analysis), _technique(analysis).nuisance
     return Finding(
-        "These bands take no account of scatter. A difference in offset or gain can pass for a "
-        "band, or turn its direction round.",
-        Action.show("Allow for scatter", bands_on="corrected"),
+        f"These {noun}s take no account of {nuisance}. A difference there can pass for a {noun}, "
+        "or turn its direction round.",
+        Action.show(f"Allow for {nuisance}", bands_on="corrected"),
     )
+
+
+def treatment(analysis: Analysis, view: View) -> Finding:
+    return Finding(sentence(treatment_line(analysis.studied), breadth_line(analysis.studied)))
+
+
+def unsteady(analysis: Analysis, view: View) -> Finding:
+    data, settings = analysis.studied, analysis.results.settings
+    some = beyond_limit(data.features, settings.qc_limit).any()
+    undo = Action.set_up("Study them too", qc_limit="0") if some else None
+    return Finding(unsteady_line(data, settings), undo)
+
+
+def discoveries(analysis: Analysis, view: View, count: int, confirmed: int) -> Finding:
+    text = (
+        f"{counted(count, 'feature')} {'has' if count == 1 else 'have'} q ≤ 0.05, and {confirmed} "
+        f"{'is' if confirmed == 1 else 'are'} confirmed."
+    )
+    meaning = (
+        "Of the former, one in twenty may be false. The chance that any confirmed one is false is "
+        "at most 5%."
+    )
+    if analysis.verdict.withholds and count:
+        meaning = "See the verdict before you use the q-values."
+    return Finding(sentence(text, meaning if count or confirmed else ""))
 
 
 def overall(analysis: Analysis, view: View, p: float, **highest: int) -> Finding:
     target, parts = analysis.target, []
-    words = {"level": "overall level", "gain": "intensity", "slope": "slope"}
+    words = {"level": _technique(analysis).level, "gain": "intensity", "slope": "slope"}
     for found in dict.fromkeys(highest.values()):
         alike = [words[name] for name in highest if highest[name] == found]
         many = len(alike) > 1
@@ -206,9 +242,10 @@ def overall(analysis: Analysis, view: View, p: float, **highest: int) -> Finding
         else:
             how = f"{'rise' if found else 'fall'}{'' if many else 's'} with {target.name}"
         parts.append(f"{listing(alike)} {how}")
+    whose = "samples'" if _noun(analysis) == "feature" else "spectra's"
     return Finding(
-        f"The spectra's {', and their '.join(parts)} ({p_text(p)}). That is no band: it may "
-        "come from particle size, thickness or the amount of sample."
+        f"The {whose} {', and their '.join(parts)} ({p_text(p)}). That confirms no "
+        f"{_noun(analysis)}: it may come from {_technique(analysis).causes}."
     )
 
 
@@ -253,6 +290,7 @@ WORDS = {
     each.__name__: each
     for each in (
         bands_untested, bands_withheld, bands, replication, pairs, explained, scatter, bands_raw,
-        overall, spread, jump, gaps_follow_target, unequal_spreads,
+        overall, spread, jump, gaps_follow_target, unequal_spreads, treatment, unsteady,
+        discoveries,
     )
 }  # fmt: skip

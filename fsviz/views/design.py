@@ -77,7 +77,7 @@ def design_lines(
             f"serves only for the final test, which leaves {len(partition.studied_rows)} to study."
         )
     if settings.batch_column:
-        lines.append(f"Shuffles and the band test work within each {batch_noun(settings)}.")
+        lines.append(f"Samples are compared within each {batch_noun(settings)}.")
     lines.append(_pairing(partition.studied, design))
     for name in dict.fromkeys((*(settings.selectors or ()), *settings.bagged, *settings.consensus)):
         if about := SELECTORS[name].note:

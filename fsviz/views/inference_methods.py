@@ -8,6 +8,7 @@ from fsviz.data import counted, listing, written
 from fsviz.inference.permutation import FARTHEST
 from fsviz.notes import with_code
 from fsviz.preprocessing.recipe import parsed
+from fsviz.techniques import technique_of
 from fsviz.views import references
 from fsviz.views.words import placed, quoted
 
@@ -29,6 +30,11 @@ def inference_methods(analysis: Analysis, view: View, cite: Cite) -> Iterator[st
         if analysis.selections.features.region == "band":
             what = "Bands are runs of points that differ in one direction, split between peaks, and"
         yield f"{what} are reported at an adjusted p ≤ {level:g}."
+    if technique_of(analysis.studied).volcano:
+        yield (
+            "Fold changes are ratios of geometric means, and q-values are Benjamini and "
+            f"Hochberg's{cite(references.FALSE_DISCOVERY)}, from parametric tests."
+        )
     if analysis.results.partition.held_out:
         yield (
             "Each was tested again on the test set, by a one-sided t-test with Holm's "
@@ -41,8 +47,14 @@ def _joined(analysis: Analysis, cite: Cite, at: tuple[float, ...]) -> str:
     return f"Before testing, the step between detectors at {where} was removed."
 
 
-def _robust_scatter(analysis: Analysis, cite: Cite, gain: bool) -> str:
-    terms = "offset, slope and gain" if gain else "offset and slope"
+def _robust_scatter(analysis: Analysis, cite: Cite, gain: bool, baseline: str) -> str:
+    if baseline == "offset" and not technique_of(analysis.studied).neighbours:
+        return (
+            "So that true differences do not bias the rest, the shift that most features share was "
+            f"estimated robustly in every permutation, and removed{cite(references.LINDA)}."
+        )
+    under = {"offset": ["offset"], "line": ["offset", "slope"], "splines": ["a spline baseline"]}
+    terms = listing(under[baseline] + ["gain"] * gain)
     return (
         f"For testing, each spectrum was corrected for {terms} by weighted extended multiplicative "
         f"signal correction{cite(parsed('emsc')[0].citation)}. The same terms were fitted robustly "

@@ -11,10 +11,11 @@ from fsviz.metrics.intervals import DRAWS
 from fsviz.models.pls import FURTHEST, PLS
 from fsviz.models.ridge import RIDGE
 from fsviz.notes import with_code
+from fsviz.planning.correcting import has_choice
 from fsviz.prediction.fitting import INNER_FOLDS
-from fsviz.preprocessing.gaps import is_spectrum
 from fsviz.preprocessing.recipe import parsed, wording
 from fsviz.selectors.catalogue import SELECTORS
+from fsviz.techniques import is_spectrum
 from fsviz.views import references
 from fsviz.views.design import batch_noun, design_lines, scheme
 from fsviz.views.finding import on_a_page
@@ -69,7 +70,10 @@ def _preprocessing(analysis: Analysis, view: View, cite: Cite) -> Iterator[str]:
         return ", then ".join(each)
 
     if data.missing:
-        how = "by the mean of each run's training samples"
+        usual = (
+            "median" if settings.missing == "auto" and "log_amounts" in data.treatment else "mean"
+        )
+        how = f"by the {usual} of each run's training samples"
         if settings.missing == "auto" and is_spectrum(data):
             how = f"by linear interpolation within the spectrum, and in long gaps {how}"
         elif settings.missing == "auto":
@@ -77,23 +81,24 @@ def _preprocessing(analysis: Analysis, view: View, cite: Cite) -> Iterator[str]:
                 ", or by a fifth of their least value where missingness went with the target there"
             )
         yield f"Missing values ({data.missing}) were replaced {how}."
-    if settings.steps:
+    if steps := settings.steps_for(data) + data.treatment:
         yield (
-            f"The data were preprocessed by {cited(settings.steps)}, leaving "
+            f"The data were preprocessed by {cited(steps)}, leaving "
             f"{analysis.selections.features.describe()}."
         )
-    elif not settings.chooses_correction:
-        yield "Selectors and models were given the values as measured."
-    if settings.chooses_correction:
-        tried = "the standard normal variate, Savitzky-Golay derivatives and their combinations"
-        tried = tried if is_spectrum(data) else "a logarithm and a normalisation of totals"
+    on_top = tuple(step for step in analysis.selections.correction if step not in data.treatment)
+    if has_choice(data, settings):
         yield (
-            "A correction was chosen on each run's training samples, "
-            f"from those of none, {tried} that the data allow: the simplest whose "
-            "ridge model on all features was not clearly beaten, with one specimen left out at a "
-            "time. The stability analysis and the final list use the choice of all training "
-            f"samples, which was {cited(analysis.selections.correction) or 'no correction'}."
+            f"A {'further ' * bool(steps)}correction was chosen on each run's training samples, "
+            "from none, the standard normal variate, Savitzky-Golay derivatives and their "
+            "combinations: the simplest whose ridge model on all features was not clearly beaten, "
+            "with one specimen left out at a time. The stability analysis and the final list use "
+            f"the choice of all training samples, which was {cited(on_top) or 'none'}."
         )
+    elif on_top:
+        yield f"Selectors and short lists were given the values after {cited(on_top)}."
+    elif not steps:
+        yield "Selectors were given the values as measured."
     if tried_by_hand := settings.preprocessing_tried:
         yield (
             f"{tried_by_hand} preprocessings were compared beforehand on the same samples; the "
@@ -201,8 +206,8 @@ def _error(analysis: Analysis, view: View, cite: Cite) -> Iterator[str]:
     if settings.automatic_model:
         yield (
             "On all features, the model was a weighted mean of the four best linear and Gaussian "
-            "kernel ridge fits over the corrections, tuned by leaving out one training specimen at "
-            "a time. A short list took a Gaussian kernel where that was clearly better."
+            "kernel ridge fits, on raw or corrected values, tuned by leaving out one training "
+            "specimen at a time. A short list took a Gaussian kernel where that was clearly better."
         )
 
 

@@ -69,7 +69,7 @@ def model_features(analysis: Analysis, view: View) -> pd.DataFrame:
     return pd.DataFrame(
         {
             "feature": np.array(features.names, object)[columns],
-            "position": np.nan if features.axis is None else features.axis[columns],
+            "position": np.nan if features.positions is None else features.positions[columns],
             "share_of_runs": share[columns],
             "p_adjusted": tested.p[columns],
             "confirmed": analysis.bands.points(view)[columns],

@@ -225,6 +225,22 @@ AXIS: Words = {
         f"The axis, from {low:g} to {high:g}, states no unit. Is it in nm, or in cm⁻¹ as a Raman "
         "shift is?"
     ),
+    "which_technique": lambda guess, **_: (
+        "Are these amounts from one injection of each sample, as in a peak table? They are taken "
+        "to be, so a difference that all the features share counts as dilution (--technique)."
+        if guess == "peaks"
+        else "Are these Raman spectra? They are taken to be, so that a smooth background is never "
+        "a band (--technique)."
+    ),
+    "one_file_a_class": lambda **_: (
+        "Each class is a single file. Are its spectra those of separate specimens (--groups none)? "
+        "Until you say so, it is taken for a map or a series of one, and the study cannot tell."
+    ),
+    "features_named": lambda file, column, count: (
+        f"{counted(count, 'feature')} got a name from “{column}” in {file}."
+        if count
+        else f"{file} is about the features, and names none."
+    ),
     "unit_guessed": _unit_guessed,
     "axis_in_thousands": lambda header, position, unit: (
         f"“{header}” was read as {position:g} {UNIT_SYMBOLS[unit]}."

@@ -53,3 +53,9 @@ BACKWARD_IPLS = (
     "squares and genetic algorithms for the selection of relevant spectral regions. Journal of "
     "Chemometrics 18, 486–497."
 )
+
+
+FALSE_DISCOVERY = (
+    "Benjamini Y, Hochberg Y (1995). Controlling the false discovery rate: a practical and "
+    "powerful approach to multiple testing. Journal of the Royal Statistical Society B 57, 289–300."
+)

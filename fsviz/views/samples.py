@@ -14,7 +14,7 @@ from fsviz.views.notes import remarks
 
 MOST_LISTED = 100
 HINT = (
-    "Samples that lie close together in the PCA have similar spectra. One beyond a dashed limit is "
+    "Samples that lie close together in the PCA are alike. One beyond a dashed limit is "
     "odd, which is a reason to look at it, and not yet to leave it out."
 )
 

@@ -58,10 +58,10 @@ def _words(name: str, value: Any) -> str:
 
 def in_words(settings: Settings, choices: Mapping[str, Any]) -> dict[str, str]:
     """By their titles, without those that are unset or play no part."""
-    steps = wording(settings.steps) + (
-        ["chosen from the data"] if settings.chooses_correction else []
-    )
+    steps = wording(settings.steps) + (["automatic"] if settings.chooses_correction else [])
     values = dict(settings) | {"preprocessing": steps or ["none"]}
+    if settings.qc_limit == Settings.model_fields["qc_limit"].default:
+        del values["qc_limit"]  # most studies have no pools
     if settings.selectors is None:
         values = {name: values[name] for name in OF_RANKINGS}
     found = {

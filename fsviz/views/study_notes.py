@@ -26,7 +26,7 @@ def _column(name: str, role: str, why: str, share: float, **_: Any) -> str:
             "(--groups)."
         )
     if role == "batch":
-        return f"“{name}” is the batch: the shuffles and the band test compare samples within each."
+        return f"“{name}” is the batch: the test compares samples within each."
     if role == "other outcome":
         return (
             f"“{name}” shares {share:.0%} of its variation with the target, so the bands of the "

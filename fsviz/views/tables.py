@@ -12,6 +12,7 @@ from fsviz.analysis.view import View
 from fsviz.data import written
 from fsviz.measures.catalogue import MEASURES
 from fsviz.measures.sizes import STABILITY_TABLE, up_to
+from fsviz.techniques import technique_of
 from fsviz.views.band_findings import OUTCOMES, higher, higher_title, pair_names, size_of
 
 
@@ -88,6 +89,8 @@ def readable_bands(analysis: Analysis, view: View, found: list[Band]) -> pd.Data
     if analysis.bands.test:
         columns["Confirmed"] = ["✓ yes" if band.confirmed else "no" for band in found]
         columns["Adjusted p"] = [f"{band.p_adjusted:.3f}" for band in found]
+    if analysis.bands.test and technique_of(analysis.studied).volcano:
+        columns |= _as_amounts(analysis, view, found)
     columns["Explained by"] = [band.explained_by for band in found]
     columns["In the test set"] = [
         OUTCOMES[band.replication.outcome] if band.replication else "" for band in found
@@ -106,6 +109,19 @@ def readable_bands(analysis: Analysis, view: View, found: list[Band]) -> pd.Data
     columns["Assignment (a hint)"] = [band.hint for band in found]
     columns["Air absorbs here"] = [band.air for band in found]
     return pd.DataFrame({name: cells for name, cells in columns.items() if any(cells)})
+
+
+def _as_amounts(analysis: Analysis, view: View, found: list[Band]) -> dict[str, list[str]]:
+    """The fold change is that of the class named as higher, over the lowest."""
+    bands, raw = analysis.bands, analysis.bands.is_raw(view)
+    rsd, q, folds = analysis.selections.features.qc_rsd, [], []
+    for band in found:
+        q.append(written(bands.single_features(raw, band.pair).q[band.peak], 2))
+        each = bands.fold_changes(raw, band.pair)
+        fold = np.nan if each is None else each[band.peak]
+        folds.append("" if np.isnan(fold) else written(max(fold, 1 / fold), 3))
+    steadiness = ["" if rsd is None else _share(rsd[band.peak]) for band in found]
+    return {"q": q, "Fold change": folds, "RSD in QC": steadiness}
 
 
 def _share(share: float) -> str:

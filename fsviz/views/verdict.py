@@ -5,6 +5,7 @@ from fsviz.analysis.view import View
 from fsviz.data import counted, listing
 from fsviz.inference.records import Verdict
 from fsviz.notes import with_code
+from fsviz.techniques import technique_of
 from fsviz.views.finding import Action, Finding
 from fsviz.views.words import amount, error_text, p_text, quoted, sentence
 
@@ -25,6 +26,8 @@ def verdict_finding(analysis: Analysis, view: View) -> Finding:
         action = Action.set_up("They follow from it: do not allow for them", adjust="none")
     if verdict.reason.code == "scatter_alone":
         action = Action.set_up("That is what I measure: count it", adjust="none")
+    if verdict.reason.code == "one_file_a_class":
+        action = Action.set_up("They are separate specimens", groups="none")
     return Finding(text, action, ("Verdict", f"{HEADINGS[verdict.status]}{why}"))
 
 
@@ -100,11 +103,19 @@ def _cannot_tell(analysis: Analysis) -> tuple[str, str]:
             f": {columns} could explain it all",
         )
     if reason.code == "scatter_alone":
+        nuisance = technique_of(analysis.studied).nuisance.replace(" and ", " or ")
         return (
-            "This study cannot tell whether the classes differ in their chemistry. The spectra "
-            "differ in overall level, intensity or baseline, but in nothing that is left once "
-            "those are corrected. If they are what you measure, let them count (--adjust).",
-            ": only overall level, intensity or baseline differs",
+            f"This study cannot tell whether {target} goes with the samples' chemistry. They "
+            f"differ in {nuisance}, but in nothing that is left without that. If it is what you "
+            "measure, let it count (--adjust).",
+            f": only {nuisance} differs",
+        )
+    if reason.code == "one_file_a_class":
+        return (
+            "This study cannot tell: each class is a single file, such as a map of one specimen, "
+            "and any two specimens differ. It takes several for each class. If the spectra are of "
+            "separate specimens, say so (--groups none).",
+            ": each class is a single file",
         )
     if reason.code == "specimens_or_batches":
         return (

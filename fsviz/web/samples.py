@@ -60,6 +60,18 @@ SAMPLES = (
         {"unit": "cm-1", "ordinate": "absorbance"},
     ),
     Sample(
+        "simulated_raman.csv",
+        "Simulated Raman",
+        "60 serum-like spectra on fluorescence, with three known marker peaks.",
+        "Simulated, not measured",
+    ),
+    Sample(
+        "simulated_metabolites.csv",
+        "Simulated metabolites",
+        "A peak table with QC pools, batches, dilution and five known markers.",
+        "Simulated, not measured",
+    ),
+    Sample(
         "coffee_rankings.csv",
         "Ready-made rankings",
         "Runs of three selectors on the coffee spectra, made elsewhere.",

@@ -99,9 +99,7 @@ def data_zone(title: str) -> list[Any]:
 
 def sample_controls(columns: list[str], colour_by: str | None, spectra: str) -> html.Div:
     menu = Select("colour-by", "Colour by", {c: c for c in columns}, colour_by, "The target", True)
-    drawn = switch(
-        "sample-spectra", "Spectra", {"raw": "Raw", "processed": "Preprocessed"}, spectra
-    )
+    drawn = switch("sample-spectra", "Values", {"raw": "Raw", "processed": "Preprocessed"}, spectra)
     return html.Div(
         [drawn, html.Label([html.Span("Colour by"), menu])], className="sample-controls"
     )

@@ -1,6 +1,7 @@
 """A second file, or sheet, that describes each sample or each specimen: joined by id."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 
@@ -16,6 +17,7 @@ from fsviz.reading.log import ReadingLog, question
 from fsviz.reading.table import Table, distinct
 
 WIDEST = 60
+MOST_ADDUCTS = 4  # features of one compound
 _LAST_PART = re.compile(r"[_\-\s.#]+[^_\-\s.#]*$|(?<=\d)[a-z]$")
 
 
@@ -59,6 +61,24 @@ class SampleSheet:
     def ids(self) -> set[str]:
         unique = [c for c in self.columns.values() if len(set(c)) > 0.9 * len(c)]
         return {key(cell) for column in unique for cell in column}
+
+    def feature_labels(self, table: Table) -> tuple[str, tuple[str, ...]] | None:
+        """If it is about the features: the column that names them, and each one's name there."""
+        wanted = [key(name) for name in table.features.names]
+        found = {name: len({*map(key, c)}.intersection(wanted)) for name, c in self.columns.items()}
+        ids = max(found, key=found.__getitem__)
+        if found[ids] <= len(wanted) / 2:
+            return None
+        texts = [n for n, c in self.columns.items() if n != ids and as_numbers(c) is None]
+        if not texts:
+            return ids, ()
+        naming = f"{words.FEATURE} name label"
+        title = max(texts, key=lambda n: (words.says(n, naming), len(set(self.columns[n]))))
+        names = dict(zip(map(key, self.columns[ids]), self.columns[title].tolist(), strict=True))
+        # Pathways and "unknown" repeat, and name nothing.
+        counts = Counter(names.values())
+        labels = (names.get(each, "") for each in wanted)
+        return title, tuple(label if counts[label] <= MOST_ADDUCTS else "" for label in labels)
 
     def matched(self, table: Table) -> tuple[str, list[str]] | None:
         """The id column, and each sample's id in it, if most samples are found."""
@@ -122,12 +142,17 @@ def with_sheets(
 ) -> Table:
     """Files must fit the samples. A workbook's `others` sheets are used if they do."""
     for sheet in files:
+        if about := sheet.feature_labels(table):
+            table = _labelled(table, sheet, about, log)
+            continue
         match = sheet.matched(table)
         table = (
             sheet.joined_by_id(table, *match, log) if match else sheet.joined_by_order(table, log)
         )
     features = set(map(key, table.features.names)) if others else set()
     for sheet in filter(None, map(SampleSheet.of, others)):
+        if about := sheet.feature_labels(table):
+            table = _labelled(table, sheet, about, log)
         of_features = len(features & {*sheet.ids, *map(key, sheet.columns)}) > len(features) / 2
         if of_features or not (match := sheet.matched(table)):
             continue
@@ -141,6 +166,14 @@ def with_sheets(
         if len(wanted) > 1 and len(set(map(_id, wanted[match[0]]))) == len(wanted[match[0]]):
             table = replace(sheet, columns=wanted).joined_by_id(table, *match, log)
     return table
+
+
+def _labelled(
+    table: Table, sheet: SampleSheet, about: tuple[str, tuple[str, ...]], log: ReadingLog
+) -> Table:
+    column, labels = about
+    log.note("features_named", file=sheet.name, column=column, count=sum(map(bool, labels)))
+    return replace(table, features=replace(table.features, labels=labels if any(labels) else None))
 
 
 def _are_amounts(column: Array) -> bool:

@@ -1,42 +1,16 @@
-"""The unit of the axis, the kind of values and the technique: as stated, or as far as they show."""
+"""The unit of the axis: as stated, or as far as its range shows."""
 
 from dataclasses import replace
 
 import numpy as np
 
-from fsviz.data import UNIT_SYMBOLS, Features, Floats, Ordinate, Technique, Unit
+from fsviz.data import UNIT_SYMBOLS, Features, Floats, Unit
 from fsviz.reading import axis
 from fsviz.reading.log import ReadingLog, question
-from fsviz.reading.ordinate import ordinate_of_shape, technique_of
-from fsviz.reading.table import Table
 
 UNITS = {unit: symbol or "none" for unit, symbol in UNIT_SYMBOLS.items()}
-TECHNIQUES = {
-    "infrared": "Mid-infrared", "near_infrared": "Near-infrared", "raman": "Raman",
-    "unknown": "Other, or not known",
-}  # fmt: skip
 LASER_STEP = 15798 / 32768  # an FTIR's points lie a power of two times this apart, in cm⁻¹
 SURE, LIKELY, OPEN = "sure", "likely", "open"
-
-
-def kind_of_spectra(table: Table, log: ReadingLog) -> tuple[Features, Ordinate, Technique]:
-    if table.features.axis is None:
-        return table.features, table.ordinate, "unknown"
-    mean, ordinate = table.values[:200].mean(axis=0), table.ordinate
-    # No absorbance, transmittance or reflectance is so large.
-    counts = ordinate == "intensity" or np.fmax.reduce(mean) > 150
-    features, sure = with_unit(table.features, log, counts, table.raman)
-    raman = table.raman and features.unit == "cm-1"
-    if ordinate == "unknown":
-        ordinate = "intensity" if raman else ordinate_of_shape(mean, features.unit)
-        if ordinate != "unknown" and not (raman or log.choices.ordinate):
-            log.note("ordinate_guessed", ordinate=ordinate)
-    ordinate = log.decide("ordinate", ordinate)
-    # A normalised Raman spectrum has the shape of absorbance, so that shape decides nothing.
-    stated = log.choices.ordinate or table.ordinate != "unknown" or ordinate == "transmittance"
-    known: Ordinate = ordinate if stated else "unknown"
-    technique = technique_of(features, known) if sure and (stated or not counts) else "unknown"
-    return features, ordinate, log.decide("technique", "raman" if raman else technique, TECHNIQUES)
 
 
 def with_unit(
@@ -61,6 +35,12 @@ def with_unit(
     return replace(features, axis=x, unit=unit), certainty == SURE
 
 
+def is_interferometers(x: Floats) -> bool:
+    steps = np.diff(np.unique(x))
+    octaves = np.log2(np.median(steps) / LASER_STEP) if steps.size else 0.5
+    return bool(abs(octaves - round(octaves)) < 0.005)
+
+
 def _unit_of_range(x: Floats, counts: bool, raman: bool) -> tuple[Unit, str]:
     """By the first evidence that fits."""
     low, high = x.min(), x.max()
@@ -71,8 +51,7 @@ def _unit_of_range(x: Floats, counts: bool, raman: bool) -> tuple[Unit, str]:
         return "cm-1", SURE
     if low <= 10 and axis.is_counting(x):  # the numbers of the channels
         return "none", LIKELY
-    octaves = np.log2(step / LASER_STEP)
-    if high > 2600 or abs(octaves - round(octaves)) < 0.005:
+    if high > 2600 or is_interferometers(x):
         return "cm-1", SURE
     if low < 190:  # below any spectrometer of light in air
         return "none", LIKELY

@@ -8,13 +8,19 @@ from fsviz.data import Array, Dataset, InputError, Role
 from fsviz.reading import axis
 from fsviz.reading.choices import TOGETHER
 from fsviz.reading.labels import as_numbers, as_text, same_partition
-from fsviz.reading.layout.units import kind_of_spectra
+from fsviz.reading.layout.technique import kind_of_data
 from fsviz.reading.log import ReadingLog
 from fsviz.reading.roles.bookkeeping import keeps_the_books
 from fsviz.reading.roles.candidates import candidates
 from fsviz.reading.roles.groupings import Grouping, Samples
-from fsviz.reading.roles.left_out import echoes_of, studied_rows, without_columns, without_excluded
-from fsviz.reading.roles.replicates import choose_groups, in_doubt
+from fsviz.reading.roles.left_out import (
+    echoes_of,
+    pools_among,
+    studied_rows,
+    without_columns,
+    without_excluded,
+)
+from fsviz.reading.roles.replicates import ask_about_maps, choose_groups, in_doubt
 from fsviz.reading.roles.specimen_columns import filled_down, is_called_specimen
 from fsviz.reading.roles.target import choose_target, typed_target
 from fsviz.reading.table import FILE, FOLDER, Table
@@ -29,6 +35,7 @@ def dataset_from(table: Table, log: ReadingLog) -> Dataset:
     name, labels = choose_target(table, offered, Samples(table).distances, log), None
     found = {n: column if n == name else filled_down(column) for n, column in found.items()}
     echoes: list[str] = []
+    whole, rows = table, np.arange(len(table.values))
     if name is not None:
         labels = typed_target(name, found[name], table.names, log)
         by_number = any(np.array_equal(found.get(each, ()), table.names) for each in excluded)
@@ -46,7 +53,9 @@ def dataset_from(table: Table, log: ReadingLog) -> Dataset:
     if aside := [n for n, c in columns.items() if n not in echoes and as_numbers(c) is not None]:
         log.note("numbers_set_aside", names=aside)
     table = _in_axis_order(_without_empty(table, log), log)
-    features, ordinate, technique = kind_of_spectra(table, log)
+    features, ordinate, technique = kind_of_data(table, log)
+    if technique == "raman":
+        ask_about_maps(table, labels, grouping, log)
     data = Dataset(
         table.values,
         features,
@@ -60,6 +69,7 @@ def dataset_from(table: Table, log: ReadingLog) -> Dataset:
         rows=table.rows,
         groups_in_doubt=in_doubt(grouping),
         roles=roles | dict.fromkeys(echoes, "alias"),
+        pools=pools_among(whole, rows) if technique == "peaks" else None,
     )
     gone = {each: cells for each, cells in table.annotations.items() if each in excluded}
     return without_columns(data, gone, np.ones(len(data.samples), bool))

@@ -85,6 +85,23 @@ def is_quality_control(label: str) -> bool:
     return said == ["quality", "control"] or (bool(said) and set(said) <= set(CHECKS.split()))
 
 
+def pools_among(table: Table, studied: Ints) -> Dataset | None:
+    """The QC pools: rows that are not studied, and that some column calls so."""
+    described = zip(
+        table.names, *(cells.tolist() for cells in table.annotations.values()), strict=True
+    )
+    pooled = [
+        any(is_quality_control(cell) for cell in cells)
+        and not any(words.says(cell, "blank blanks") for cell in cells)
+        for cells in described
+    ]
+    rows = np.setdiff1d(np.flatnonzero(pooled), studied)
+    if not rows.size:
+        return None
+    pools = table.take(rows)
+    return Dataset(pools.values, pools.features, pools.names, columns=pools.annotations)
+
+
 def echoes_of(table: Table, name: str, labels: Array, log: ReadingLog) -> list[str]:
     """Features that are the target again: as a code, in another unit, or as what defined it."""
     if table.features.axis is not None:

@@ -18,9 +18,10 @@ from fsviz.reading.roles.specimen_columns import (
     pairs_of,
     specimen_columns,
 )
-from fsviz.reading.table import Table
+from fsviz.reading.table import FILE, Table
 
 ALIKE = "alike rows"
+COORDINATES = re.compile(r"\(-?[\d.]+\s*[/;,]\s*-?[\d.]+\)")
 ABOUT_GROUPS = (
     OR_BATCHES, "numbered_within_classes", "unnamed_replicates", "replicates_together",
     "one_specimen", "groups_too_few",
@@ -65,6 +66,21 @@ def choose_groups(samples: Samples, found: dict[str, Array], log: ReadingLog) ->
     if lone := samples.lone_classes(chosen.groups):
         log.note("one_specimen", classes=lone)
     return chosen
+
+
+def ask_about_maps(
+    table: Table, labels: Array | None, grouping: Grouping | None, log: ReadingLog
+) -> None:
+    """A file of spectra that have no names of their own is a map or a series of one specimen."""
+    files = table.annotations.get(FILE)
+    named = grouping and grouping.name in table.annotations and grouping.name != "position"
+    if files is None or labels is None or log.choices.groups or named:
+        return
+    pairs = zip(table.names, files.tolist(), strict=True)
+    unnamed = all(name.startswith(f"{file} ") or COORDINATES.search(name) for name, file in pairs)
+    if unnamed and same_partition(files, labels):
+        doubt = question("one_file_a_class", open=True)
+        log.guesses["groups"] = replace(log.guesses["groups"], doubt=doubt)
 
 
 def _made_of(

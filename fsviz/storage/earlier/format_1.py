@@ -8,7 +8,7 @@ from typing import Any
 from fsviz.data import Array, Dataset, Features, Ints, Rankings
 from fsviz.metrics.errors import Errors
 from fsviz.planning.settings import Settings
-from fsviz.reading.ordinate import technique_of
+from fsviz.reading.ordinate import technique_of_axis
 from fsviz.selection import Runs
 from fsviz.storage.earlier import format_2
 from fsviz.storage.earlier.format_3 import JudgedShuffle
@@ -75,7 +75,7 @@ def _shuffle(ks: Ints, curves: dict[str, Array], **fields: Any) -> Shuffle:
 
 def _dataset(**fields: Any) -> Dataset:
     return format_2.dataset(
-        technique=technique_of(fields["features"], fields["ordinate"]), **fields
+        technique=technique_of_axis(fields["features"], fields["ordinate"]), **fields
     )
 
 

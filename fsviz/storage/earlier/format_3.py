@@ -90,6 +90,7 @@ def with_todays_records(results: Results, test: BandTest, stored: TalliedVerdict
         verdict=before_test_set,
         overall=compared(test.p, corrected),
         described=described,
+        levelled=None,
         scatter=scatter,
         methods=methods,
         raw=None if test.p_raw is None else compared(test.p_raw, Contrasts.of(raw, results.design)),

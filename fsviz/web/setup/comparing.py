@@ -9,7 +9,7 @@ from dash.exceptions import PreventUpdate
 from fsviz.data import Dataset, InputError
 from fsviz.planning.correcting import Corrections
 from fsviz.planning.partition import Partition
-from fsviz.planning.roles import with_roles
+from fsviz.planning.roles import prepared
 from fsviz.planning.settings import Settings
 from fsviz.preprocessing.recipe import parsed
 from fsviz.preprocessing.steps import STEPS
@@ -29,9 +29,10 @@ def layout() -> html.Div:
 
 def _table(data: Dataset, settings: Settings) -> list[Any]:
     own = tuple(step for step in settings.steps if not parsed(step)[0].corrects)
-    automatic = settings.model_copy(update={"preprocessing": (*own, "auto")}).resolved(data)
-    data, automatic = with_roles(data, automatic)
-    partition = Partition.of(data, automatic)
+    automatic = settings.model_copy(update={"preprocessing": (*own, "auto")})
+    treated, automatic = prepared(data, automatic)
+    assert isinstance(treated, Dataset)
+    partition = Partition.of(treated, automatic)
     design, corrections = partition.design(automatic), Corrections.of(partition.studied, automatic)
     every = np.arange(len(design.y))
     chosen, errors = corrections.chosen(design, every), corrections.errors(design, every)

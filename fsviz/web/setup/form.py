@@ -8,9 +8,11 @@ from dash.exceptions import PreventUpdate
 
 from fsviz.data import Dataset, Rankings
 from fsviz.models.catalogue import LEARNERS
+from fsviz.planning.correcting import has_choice
 from fsviz.planning.settings import AUTOMATIC, NONE, PAPER, SELECTOR_SETS, USUAL_SELECTORS, Settings
 from fsviz.selectors.catalogue import SELECTORS
 from fsviz.target import Task
+from fsviz.techniques import technique_of
 from fsviz.views.settings import ONLY_WITH, VALUES
 from fsviz.web.elements import Checklist, Select, Several
 from fsviz.web.setup import comparing, steps
@@ -43,8 +45,8 @@ def layout(draft: Draft, data: Dataset | Rankings | None) -> list[Any]:
             open=bool({*chosen} & {*others} or values["bagged"] or values["consensus"]),
             id="more-selectors",
         ),
-        steps.layout(draft.steps, data, _correction(values)),
-        comparing.layout(),
+        steps.layout(draft.steps, data, _correction(values, data)),
+        html.Div(comparing.layout(), hidden=not has_choice(data, default)),
         _resampling(values),
         _parameters(draft, first + others),
         _error(values, models),
@@ -108,13 +110,22 @@ def control(
     return field(title, widget, hint, **only)
 
 
-def _correction(values: Values) -> html.Div:
-    options = {AUTOMATIC: "Chosen from the data", NONE: "None"}
+def _correction(values: Values, data: Dataset) -> html.Div:
+    """The menu is hidden while one of the user's steps is a correction."""
+    technique, automatic = technique_of(data), "Automatic"
+    if technique.levelling:
+        automatic = f"The standard for {technique.measurements}"
+    elif has_choice(data, usual(data)):
+        automatic = "Chosen from the data"
+    options = {AUTOMATIC: automatic, NONE: "None"}
     menu = Select({"setting": CORRECTION}, "Correction", options, values.get(CORRECTION, AUTOMATIC))
-    hint = "After your steps, unless one of them is a correction."
-    return html.Div(
-        [field("Correction", menu, hint), control(values, "missing")], className="fields"
-    )
+    controls = [
+        html.Div(field("Correction", menu, "After your steps."), id="correction-field"),
+        control(values, "missing"),
+    ]
+    if data.pools or data.features.qc_rsd is not None:
+        controls.append(control(values, "qc_limit", "Of the relative deviation. 0 keeps all."))
+    return html.Div(controls, className="fields")
 
 
 def _ensembles(values: Values, names: list[str]) -> html.Div:

@@ -80,7 +80,8 @@ def _question(guess: Guess, doubt: Note) -> html.Div:
     answers = [control(guess)]
     if guess.value is not None:
         id = {"choice": CONFIRMED + guess.choice}
-        words = "They are specimens" if doubt.code == OR_BATCHES else "That is right"
+        of_specimens = doubt.code in (OR_BATCHES, "one_file_a_class")
+        words = "They are specimens" if of_specimens else "That is right"
         answers.append(Checklist(id, words, {0: words}, [], "listed"))
     if doubt.code == OR_BATCHES:
         answers.append(html.Button("They are batches", id={"as-batch": doubt["column"]}))

@@ -28,8 +28,11 @@ from fsviz.reading.files import File
 from fsviz.reading.interpret import Reading
 from fsviz.reading.roles.replicates import regrouped
 from fsviz.storage.study_file import is_study_file
+from fsviz.techniques import technique_of
 from fsviz.views.design import design_lines
 from fsviz.views.finding import on_a_page
+from fsviz.views.treatment import treatment_line, unsteady_line
+from fsviz.views.words import sentence
 from fsviz.web.setup import comparing, design, form, guesses, samples, steps
 from fsviz.web.setup.draft import CORRECTION, Draft, controls, settings_from, step_rows
 from fsviz.web.site import Site
@@ -58,11 +61,14 @@ def _started_from(
     if query.get("adjust") == NONE:
         draft.settings["adjust"] = [NONE]
     draft.settings |= {name: NONE for name in (CORRECTION, "test_where") if query.get(name) == NONE}
+    if query.get("qc_limit") == "0":
+        draft.settings["qc_limit"] = 0
+    choices = earlier.choices | ({"groups": NONE} if query.get("groups") == NONE else {})
     draft.omit = sorted(
         set(draft.omit) ^ set(Settings.checked({"omit": query.get("omit") or ()}).omit)
     )
     draft.steps[:0] = step_rows(split_names(query["first"])) if query.get("first") else []
-    return draft, earlier.choices, earlier.name
+    return draft, choices, earlier.name
 
 
 def _as_left(site: Site, upload: str, typed: list[Any]) -> tuple[Draft, dict[str, Any], str]:
@@ -139,7 +145,9 @@ def _opening(site: Site, upload: str, files: list[File]) -> html.Div:
 
 def _form_kind(reading: Reading) -> Any:
     data = reading.data
-    return (data.task, data.features.axis is None) if isinstance(data, Dataset) else type(data)
+    if not isinstance(data, Dataset):
+        return type(data)
+    return data.task, technique_of(data), bool(data.pools)
 
 
 def _with_test_files(
@@ -264,7 +272,8 @@ def register(app: Dash, site: Site) -> None:
         ]
         sizes = len(plan.splits), len(plan.features)
         lines = design_lines(Partition.of(data, settings), plan.design, settings, *sizes)
-        return [*slow, html.P(" ".join([*lines, words]), className="hint")]
+        lines[:0] = treatment_line(data), unsteady_line(data, settings)
+        return [*slow, html.P(on_a_page(sentence(*lines, words)), className="hint")]
 
     @app.callback(
         output=Output("run-message", "children"),

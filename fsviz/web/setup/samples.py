@@ -4,6 +4,7 @@ import json
 from functools import lru_cache
 from typing import Any
 
+import numpy as np
 from dash import (
     ClientsideFunction,
     Dash,
@@ -20,6 +21,7 @@ from dash import (
 from fsviz.data import Dataset, InputError
 from fsviz.figures import theme
 from fsviz.figures.samples import samples_figure
+from fsviz.planning.correcting import Corrections
 from fsviz.planning.partition import Partition
 from fsviz.planning.roles import prepared
 from fsviz.planning.settings import Settings
@@ -35,6 +37,7 @@ from fsviz.web.widgets import graph, markup, message, sample_controls
 SHAPING = (
     "preprocessing",
     "missing",
+    "qc_limit",
     "omit",
     "batch",
     "adjust",
@@ -52,7 +55,7 @@ def layout(omit: list[int]) -> html.Div:
             html.Div(id="columns"),
             sample_controls([], None, "raw"),
             graph("preview"),
-            html.P(f"{HINT} Click a point to see its spectrum.", className="hint"),
+            html.P(f"{HINT} Click a point to see its values.", className="hint"),
             markup("odd"),
             dcc.Store("sample"),
             dcc.Store("omit", data=omit),
@@ -70,7 +73,12 @@ def register(app: Dash, site: Site) -> None:
         assert read
         data, chosen = prepared(read, Settings.model_validate_json(settings))
         assert isinstance(data, Dataset)
-        return Screening.of(Partition.of(data, chosen), chosen)
+        partition, correction = Partition.of(data, chosen), data.treatment
+        if data.target:
+            design = partition.design(chosen)
+            corrections = Corrections.of(partition.studied, chosen)
+            correction = corrections.chosen(design, np.arange(len(design.y)))
+        return Screening.of(partition, chosen, correction)
 
     site.on_submit.append(screened.cache_clear)
 

@@ -1,5 +1,6 @@
 """The ordered list of preprocessing steps, with its live preview."""
 
+import json
 from typing import Any
 
 import numpy as np
@@ -8,10 +9,11 @@ from dash.exceptions import PreventUpdate
 
 from fsviz.data import Dataset, InputError
 from fsviz.figures.class_means import class_means_figure
-from fsviz.preprocessing.recipe import Recipe, StepError
+from fsviz.preprocessing.recipe import DERIVATIVES, Recipe, StepError
 from fsviz.preprocessing.steps import STEPS
+from fsviz.techniques import technique_of
 from fsviz.web.elements import Select
-from fsviz.web.setup.draft import step_text, typed_rows
+from fsviz.web.setup.draft import step_rows, step_text, typed_rows
 from fsviz.web.site import Site
 from fsviz.web.typed import Empty
 from fsviz.web.widgets import fault, field, fold, graph, number
@@ -21,7 +23,12 @@ MOVES = {"up": ("↑", "Move up"), "down": ("↓", "Move down"), "remove": ("✕
 
 def layout(rows: list[list[Any]], data: Dataset, after: html.Div) -> html.Details:
     spectral = data.features.axis is not None
-    options = {s.name: s.label for s in STEPS.values() if spectral or not s.needs_axis}
+    options = {s.name: s.label for s in STEPS.values() if s.offered and not s.needs_axis}
+    if spectral:
+        options = {s.name: s.label for s in STEPS.values() if s.offered}
+        options |= {"derivative 1": "First derivative", "derivative 2": "Second derivative"}
+    elif not technique_of(data).neighbours:
+        options = {name: options[name] for name in ("snv", "normalise", "total", "log")}
     items, names = listed(rows)
     return fold(
         "Preprocessing",
@@ -65,6 +72,13 @@ def _rows(rows: list[list[Any]]) -> list[html.Li]:
 
 
 def register(app: Dash, site: Site) -> None:
+    corrections = [step.name for step in STEPS.values() if step.corrects]
+    app.clientside_callback(
+        f"names => names.some(name => {json.dumps(corrections)}.includes(name))",
+        Output("correction-field", "hidden"),
+        Input("step-names", "data"),
+    )
+
     @app.callback(
         Output("steps", "children"),
         Output("step-names", "data"),
@@ -77,7 +91,9 @@ def register(app: Dash, site: Site) -> None:
     )
     def rearrange(added: str | None, clicks: list[Any], names: list[str], numbers: Any) -> Any:
         rows = typed_rows(names, ctx.states_list[1])
-        if added:
+        if added in DERIVATIVES:
+            rows += step_rows([str(added)])
+        elif added:
             rows.append([added, *(default for _, default in STEPS[added].parameters)])
         elif any(clicks):
             place, move = ctx.triggered_id["step"], ctx.triggered_id["move"]
@@ -111,7 +127,7 @@ def register(app: Dash, site: Site) -> None:
                 texts.append(step_text(row))
             kept = data.take(np.flatnonzero(~np.isin(data.row_numbers, omit or ())))
             processed = Recipe.of(kept, tuple(texts)).whole()
-            return graph("processed", class_means_figure(processed)), faults
+            return graph("processed", class_means_figure(processed, tuple(texts))), faults
         except Empty:
             place, words = len(texts), html.Small("Fill in each box to see the result.")
         except InputError as error:

@@ -95,18 +95,21 @@ def spectrum_controls(analysis: Analysis, view: View) -> list[Any]:
     profiles = {name: name.capitalize() for name in analysis.profiles}
     if profiles and not results.spectra:
         profiles["means"] = "Ranks"
+    spectral = analysis.selections.features.axis is not None
+    if analysis.has_volcano:
+        profiles = {"means": "Volcano", "scores": "By selector"}
     drawn_on = switch(
         "drawn-on", "Spectrum", {"raw": "Raw", "processed": "Preprocessed"}, view.spectrum
     )
     picked = [html.Span(id="picked-words"), html.Button("Clear", id="unpick")]
-    back = "Whole spectrum" if profiles else "Close the samples"
+    back = "Whole spectrum" if spectral else "Close the samples"
     pairs = [" and ".join(pair_names(analysis, pair)) for pair in analysis.bands.pairs]
     pair = Select("pair", "Pair of classes", dict(enumerate(pairs)), view.pair, "All classes", True)
     return [
         html.Div(picked, id="picked", className="picked", hidden=True),
         html.Button(f"← {back}", id="whole", hidden=True),
         html.Div(pair, hidden=not pairs),
-        html.Div(drawn_on, hidden=not (profiles and analysis.samples.steps)),
+        html.Div(drawn_on, hidden=not (spectral and analysis.samples.steps)),
         html.Div(switch("profile", "Along the axis", profiles, view.profile), hidden=not profiles),
         dcc.Store("zoom", data=view.zoom),
         dcc.Store("values-at", data=view.values_at),
