@@ -90,9 +90,10 @@ def _scatter(plan: Plan, spectra: Spectra) -> ScatterFit | None:
     fewest = FEWEST_POINTS if technique.neighbours else FEWEST_FEATURES
     if technique.baseline == "none" or settings.preset or len(plan.features) < fewest:
         return None
+    normalised = any(parsed(text)[0].normalises for text in settings.steps)
     if technique.baseline == "splines":
-        return _background(spectra)
-    if any(parsed(text)[0].normalises for text in settings.steps):
+        return _background(spectra, normalised or bool(plan.data.treatment))
+    if normalised:
         return None
     if not technique.neighbours:  # dilution, which is a constant only on logarithms
         detected = np.median(values, axis=0) > values.min(axis=0)
@@ -104,14 +105,11 @@ def _scatter(plan: Plan, spectra: Spectra) -> ScatterFit | None:
     return ScatterFit.blind(values, np.column_stack(terms), technique.gain)
 
 
-def _background(spectra: Spectra) -> ScatterFit:
+def _background(spectra: Spectra, normalised: bool) -> ScatterFit:
+    """Dividing normalised spectra again would blow up those that are unlike the mean."""
     basis = splines(spectra, usual_spacing(spectra))
     values = spectra.values + lift(spectra.values.mean(axis=0), basis)
-    fit = ScatterFit.blind(values, basis, with_gain=True)
-    if fit.reference is not None:
-        return fit
-    # Faint peaks give no gain to divide by, but normalising has still scaled them by their noise.
-    return ScatterFit.blind(values, np.column_stack([basis, values.mean(axis=0)]), with_gain=False)
+    return ScatterFit.blind(values, basis, with_gain=True, divides=not normalised)
 
 
 def _views(plan: Plan, spectra: Spectra) -> tuple[partial[Floats], ...]:

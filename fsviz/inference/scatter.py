@@ -27,17 +27,20 @@ class ScatterFit:
     baseline: Floats  # points × terms
     reference: Floats | None  # the mean spectrum, where there is a gain
     weights: Floats
+    divides: bool = True  # by the gain; or else takes it off, as it does the baseline
 
     @classmethod
-    def blind(cls, values: Floats, baseline: Floats, with_gain: bool) -> "ScatterFit":
+    def blind(
+        cls, values: Floats, baseline: Floats, with_gain: bool, divides: bool = True
+    ) -> "ScatterFit":
         """Points that vary in other ways count for less."""
         mean, some = values.mean(axis=0), values[:: -(-len(values) // MOST_ROWS)]
-        fit = cls(baseline, mean if with_gain else None, np.ones(len(mean)))
+        fit = cls(baseline, mean if with_gain else None, np.ones(len(mean)), divides)
         for _ in range(BLIND_ROUNDS):
             spread = (some - fit.coefficients(some) @ fit.basis.T).std(axis=0)
             floor = max(float(np.median(spread)), 1e-9 * float(np.abs(some).max())) or 1.0
             fit = replace(fit, weights=floor / np.maximum(spread, floor))
-        if with_gain and not fit._has_gain(some):
+        if with_gain and divides and not fit._has_gain(some):
             return cls.blind(values, baseline, with_gain=False)
         return fit
 
@@ -72,7 +75,8 @@ class ScatterFit:
         residuals = values - coefficients @ self.basis.T
         if self.reference is None:
             return residuals
-        return np.asarray(self.reference + residuals / coefficients[:, -1:].clip(LEAST_GAIN))
+        gains = coefficients[:, -1:].clip(LEAST_GAIN) if self.divides else 1
+        return np.asarray(self.reference + residuals / gains)
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,9 +99,9 @@ class RobustFit:
         basis, values = _binned(blind.basis.T, self.bin).T, _binned(values, self.bin)
         spread = values.std(axis=0)
         spread = np.maximum(spread, np.median(spread[spread > 0]) / 2 if spread.any() else 1)
-        votes, self._with_gain = np.ones(len(spread)), blind.reference is not None
+        votes, height = np.ones(len(spread)), _heights(basis[:, -1])
+        self._with_gain = blind.reference is not None and (blind.divides or _stand_apart(height))
         if self._with_gain:
-            height = _heights(basis[:, -1])
             tall = height > TOP * height.max()
             # The blind fit holds the points that steer it too still.
             relative = float(np.median(spread[tall] / height[tall]))

@@ -96,7 +96,7 @@ SCHEMA = FITTED | {
     ),
     "Comparison": kind(Comparison, "p band peaks pair replications"),
     "Replication": kind(Replication, "outcome p"),
-    "ScatterFit": kind(ScatterFit, "baseline reference weights"),
+    "ScatterFit": kind(ScatterFit, "baseline reference weights divides"),
     "Validation": kind(Validation, "resampled by_batch uncorrected uncorrected_lists kernel_at"),
     "Predictions": kind(
         HeldOut, "ks run row truth guess predicted margins classes samples corrections"
