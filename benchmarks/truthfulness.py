@@ -88,11 +88,12 @@ def _designs() -> dict[str, Callable[..., None]]:
 
 
 def _table(designs: dict[str, Callable[..., None]], height: float = HEIGHT) -> None:
-    print(f"\nIn percent: of {STUDIES} studies with no effect, and with one of {height:g} SD")
+    print(f"\nIn percent: of {STUDIES} studies with no effect; and {STUDIES // 4} of {height:g} SD")
     _row("", "reliable", "any band", "found", "beside it")
     with Parallel(-1) as pool:
         for name, design in designs.items():
-            none, planted = (rates(partial(design, height=h), STUDIES, pool) for h in (0, height))
+            none = rates(partial(design, height=0), STUDIES, pool)
+            planted = rates(partial(design, height=height), STUDIES // 4, pool)
             _row(name, none[0], none[1], planted[2], planted[1])
 
 

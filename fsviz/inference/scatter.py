@@ -18,6 +18,7 @@ MOST_FOR_A_CONSTANT = 4000  # it is cheap to fit, and a table's neighbours have 
 PROMINENT, TOP = 0.04, 0.1  # of the tallest peak, and of a peak's own height
 REACH = 2  # standard errors, at which a point keeps 1/e of its weight
 FEWEST_PEAKS = 3  # that stand apart. Of two, nothing says which one moved
+MOST_COUPLED = 8  # peaks, among which normalising passes one's change on to the others
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,7 +52,8 @@ class ScatterFit:
         noise = np.median(np.linalg.norm(residuals * self.weights, axis=1))
         stands_out = np.linalg.norm(shape * self.weights) > noise
         has_blanks = np.quantile(self.gains(values), 0.05) < LEAST_GAIN
-        return bool(stands_out) and not has_blanks and not _has_few_peaks(self.basis[:, -1])
+        too_few = _has_at_most(_heights(self.basis[:, -1]), FEWEST_PEAKS - 1)
+        return bool(stands_out) and not has_blanks and not too_few
 
     @property
     def basis(self) -> Floats:
@@ -100,7 +102,9 @@ class RobustFit:
         spread = values.std(axis=0)
         spread = np.maximum(spread, np.median(spread[spread > 0]) / 2 if spread.any() else 1)
         votes, height = np.ones(len(spread)), _heights(basis[:, -1])
-        self._with_gain = blind.reference is not None and (blind.divides or _stand_apart(height))
+        self._with_gain = blind.reference is not None and (
+            blind.divides or _has_at_most(height, MOST_COUPLED)
+        )
         if self._with_gain:
             tall = height > TOP * height.max()
             # The blind fit holds the points that steer it too still.
@@ -166,9 +170,8 @@ def _stand_apart(height: Floats) -> bool:
     return bool(np.quantile(height, 0.3) < PROMINENT * height.max())
 
 
-def _has_few_peaks(mean: Floats) -> bool:
-    height = _heights(mean)
-    return _stand_apart(height) and len(_peaks(height)) < FEWEST_PEAKS
+def _has_at_most(height: Floats, peaks: int) -> bool:
+    return _stand_apart(height) and len(_peaks(height)) <= peaks
 
 
 def _votes(height: Floats, spread: Floats) -> Floats:

@@ -20,6 +20,7 @@ class Table:
     ordinate: Ordinate = "unknown"
     rows: Ints | None = None  # each sample's number in the input, once some have been dropped
     raman: bool = False  # the file says so
+    series: Array | None = None  # each row's file, if several files hold rows that have no names
 
     @property
     def row_numbers(self) -> Ints:
@@ -36,6 +37,7 @@ class Table:
             self,
             values=self.values[rows],
             rows=self.row_numbers[rows],
+            series=None if self.series is None else self.series[rows],
             samples=self.samples and tuple(self.samples[i] for i in rows),
             annotations={name: column[rows] for name, column in self.annotations.items()},
         )

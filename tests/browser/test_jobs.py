@@ -1,3 +1,4 @@
+from client import Client
 from made import SAMPLES
 from playwright.sync_api import expect
 
@@ -28,13 +29,14 @@ def test_cancel_after_a_reload_ends_the_job(tab, server):
     tab.says("The study was cancelled")
 
 
-def test_cancel_keeps_what_is_finished(tab):
-    tab.run(SAMPLES / "simulated_fat.csv")
-    tab.says("Shuffling the labels")
+def test_cancel_keeps_what_is_finished(tab, server):
+    slow_error = {"selectors": ["anova_f"], "repeats": 50, "classifier": "mlp"}
+    study = Client(server.address).run(SAMPLES / "coffee.csv", **slow_error)
+    tab.visit(f"{server.address}study/{study}").wait_for_views()
     tab.page.click("#cancel")
     tab.says("What was finished is shown below")
     tab.says("reliable signal")
-    tab.says("The chosen model uses")
+    assert tab.read("stability", "g.data.length")
 
 
 def test_a_study_survives_a_restart(open_tab, own_server):
@@ -96,5 +98,5 @@ def test_late_news_of_one_study_does_not_reach_the_page_of_another(tab, open_tab
     with page.expect_response(lambda answer: answer.request == held[0].request):
         held[0].continue_()
     page.fill("#k-box", "7")
-    expect(page.locator(".strip")).to_contain_text("in the top 7")
+    expect(page.locator(".strip")).to_contain_text("of 7 wavenumbers")
     assert not page.evaluate("window.changed")

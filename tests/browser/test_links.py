@@ -137,13 +137,16 @@ def test_a_click_on_a_band_zooms_the_spectrum(study):
     whole = study.read("spectrum", "g.layout.yaxis2.range[1] - g.layout.yaxis2.range[0]")
     row = study.page.locator(".bands [data-from]").first
     high, low = map(float, row.get_by_role("button").inner_text().split("–"))
+    at = float(row.get_attribute("data-at"))
     row.get_by_role("button").click()
     study.until("spectrum", "g.layout.xaxis.range[0] - g.layout.xaxis.range[1] < 500")
     left, right = study.read("spectrum", "g.layout.xaxis.range")
     assert right < low <= high < left
     assert study.read("spectrum", "g.layout.yaxis2.range[1] - g.layout.yaxis2.range[0]") < whole
-    study.until("values", "g.data.length")
-    coffee, at = pd.read_csv(SAMPLES / "coffee.csv"), float(row.get_attribute("data-at"))
+    study.until("values", "g.layout.yaxis.title?.text.endsWith(', corrected')")
+    study.page.click("#bands-on input[value=raw]")
+    study.until("values", "!g.layout.yaxis.title.text.endsWith(', corrected')")
+    coffee = pd.read_csv(SAMPLES / "coffee.csv")
     column = next(name for name in coffee.columns[2:] if abs(float(name) - at) < 0.01)
     points = study.read("values", "g._fullData.filter(t => t.mode == 'markers').map(t => [...t.y])")
     assert points == [pytest.approx(each.tolist()) for _, each in coffee.groupby("class")[column]]

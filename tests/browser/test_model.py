@@ -94,7 +94,7 @@ def test_pairs_the_forecast_and_a_later_test_set(tab, server, tmp_path):
     page.fill("#agreement", "99")
     tab.says("to agree on 99% of ")
     tab.add_test(tmp_path / "later.csv")
-    tab.says("2 of 2 bands replicate")
+    tab.says("2 of 2 replicated")
     expect(page.locator(".strip")).to_contain_text("Test error")
     page.click(".brand")
     page.fill("#search-saved", "tested on later")

@@ -18,7 +18,7 @@ from fsviz.planning.settings import Settings
 from fsviz.study.stages import run_to_end
 
 COFFEE = SAMPLES / "coffee.csv"
-ENDLESS = {"selectors": ["anova_f"], "repeats": 1, "shuffles": 2000}
+ENDLESS = {"selectors": ["anova_f"], "repeats": 30, "classifier": "mlp"}
 SETTINGS = {"repeats": 2, "shuffles": 4, "bagged": "anova_f", "bags": 3, "preprocessing": "msc"}
 
 
@@ -60,7 +60,7 @@ def test_cancel_frees_the_cluster_and_the_page_tells_of_its_last_worker(cluster,
     with Server(tmp_path, scheduler=cluster.scheduler_address) as server:
         client = Client(server.address)
         study = client.run(COFFEE, **ENDLESS)
-        client.wait(study, "Shuffling the labels: 1")
+        client.wait(study, "Testing the error")
         assert cluster.scheduler.tasks
         client.call("cancel", {"cancel": 1, "study": study})
         assert client.wait(study) == "cancelled"
@@ -69,7 +69,7 @@ def test_cancel_frees_the_cluster_and_the_page_tells_of_its_last_worker(cluster,
         assert not cluster.scheduler.tasks
 
         client.again(study)
-        client.wait(study, "Shuffling")
+        client.wait(study, "Testing the error")
         cluster.scale(0)
         assert client.wait(study) == "failed"
         said = client.progress(study)[1]
@@ -77,7 +77,7 @@ def test_cancel_frees_the_cluster_and_the_page_tells_of_its_last_worker(cluster,
         cluster.scale(2)
         cluster.wait_for_workers(2)
         client.again(study)
-        client.wait(study, "Shuffling")
+        client.wait(study, "Testing the error")
 
 
 def test_a_lost_scheduler_is_one_sentence(tmp_path):

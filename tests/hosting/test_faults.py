@@ -22,7 +22,7 @@ resource = pytest.importorskip("resource", reason="These tests use Unix's signal
 SMALL, COFFEE = SAMPLES / "layouts/spectra_in_rows.csv", SAMPLES / "coffee.csv"
 TINY = {"selectors": ["anova_f"], "repeats": 1, "shuffles": 0}
 LONG = {"repeats": 100, "shuffles": 0}
-ENDLESS = TINY | {"shuffles": 9999}
+ENDLESS = TINY | {"repeats": 50, "classifier": "mlp"}  # quick to rank, and slow to test
 STAGED = {"bagged": ["anova_f"], "repeats": 3, "shuffles": 1}  # no stage is over at a glance
 KEPT = {
     "ranking": (),
@@ -154,10 +154,10 @@ def test_one_of_two_servers_on_a_folder_is_killed_in_each_stage(server, client, 
         assert numbers(client, furthest) == undisturbed
 
 
-def test_studies_queue_but_shuffles_hold_up_no_first_views(server, client):
-    shuffling = client.run(COFFEE, **ENDLESS)
-    client.wait(shuffling, "Shuffling")
-    assert job_of(server, shuffling).nice() == min(19, psutil.Process().nice() + 5)
+def test_studies_queue_but_errors_hold_up_no_first_views(server, client):
+    testing = client.run(COFFEE, **ENDLESS)
+    client.wait(testing, "Testing the error")
+    assert job_of(server, testing).nice() == min(19, psutil.Process().nice() + 5)
     first = client.run(SAMPLES / "plastics.csv", **LONG)
     client.wait(first, "Ranking")
     second = client.run(SMALL, **TINY)
@@ -166,7 +166,7 @@ def test_studies_queue_but_shuffles_hold_up_no_first_views(server, client):
     client.wait(third, "number 2 in the queue")
     cancel(client, first)
     assert client.wait(second) == client.wait(third) == "finished"
-    cancel(client, shuffling)
+    cancel(client, testing)
 
 
 def test_a_study_needs_no_page_to_start_or_to_run_again(server, client):
@@ -334,7 +334,7 @@ def test_a_full_disk_is_reported_and_nothing_is_lost(small_disk):
         finished = client.run(SMALL, **TINY)
         assert client.wait(finished) == "finished"
         study = client.run(COFFEE, **ENDLESS)
-        client.wait(study, "Shuffling")
+        client.wait(study, "Testing the error")
         with pytest.raises(OSError, match="No space"):
             (small_disk / "filler").write_bytes(bytes(12 * 2**20))
         assert client.wait(study) in ("failed", "interrupted")
@@ -342,4 +342,4 @@ def test_a_full_disk_is_reported_and_nothing_is_lost(small_disk):
         assert client.get(f"study/{finished}/error.csv").ok
         (small_disk / "filler").unlink()
         client.again(study)
-        client.wait(study, "Shuffling")
+        client.wait(study, "Testing the error")

@@ -285,7 +285,7 @@ def test_a_killed_swap_is_finished_by_the_next_opening(tmp_path, earlier, move, 
         return
     assert len(fsviz.open_study(tmp_path / "study.fsviz").table("samples")) == 12
     now = contents(tmp_path)
-    assert now.keys() == earlier.keys() - {tmp_path / "figures/map.svg"}
+    assert now.keys() == earlier.keys() - {tmp_path / "figures/map.svg", tmp_path / "warning.txt"}
     assert now[tmp_path / "samples.csv"].count(b"\n") == 13 and now[tmp_path / "notes.txt"]
 
 

@@ -120,7 +120,7 @@ def test_detectors_that_overlap_keep_their_order(read, offset):
 def test_a_range_that_could_be_raman_or_nm_is_asked_about_and_gives_no_hints(read, scale):
     x = np.arange(420, 1760, 6)
     data = read(x, scale)
-    assert (asked(data), data.technique) == (["which_unit"], "unknown")
+    assert (asked(data), data.technique) == (["which_unit"], "unknown" if scale == 1 else "raman")
     assert scale == 1 or data.features.unit == "cm-1"
     assert read(x, unit="nm").technique == "near_infrared"
 

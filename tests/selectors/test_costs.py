@@ -33,7 +33,9 @@ def plan(monkeypatch):
 def test_only_a_slow_selector_is_named(plan):
     assert slow_selectors(plan(selectors=("cars", "spa"))) == []
     assert slow_selectors(plan(selectors=("cars", "chi2"))) == [("χ²", pytest.approx(790))]
-    assert slow_selectors(plan(selectors=("chi2",), shuffles=1))[0][1] == pytest.approx(1290)
+    assert slow_selectors(plan(selectors=("chi2",), shuffles=1))[0][1] == pytest.approx(
+        790 + 3 * 10
+    )
 
 
 def test_ensembles_cost_what_their_members_do(plan):

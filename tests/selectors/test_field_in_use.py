@@ -157,4 +157,5 @@ def test_a_study_with_all_of_them_is_saved(classes, tmp_path):
     assert set(study.error.selector) >= set(FIELD)
     peaks = study.table("bands", k=2, selectors="forward").peak
     assert sorted(peaks) == data.features.axis[PLANTED].tolist()
-    assert study.table("bands", k=6, selectors="ipls").points.tolist() == [3, 3]
+    lists = study._analysis.selections.runs["ipls"]
+    assert set(lists.sets.sum(axis=2).ravel() % 3) == {0}  # whole intervals

@@ -33,7 +33,7 @@ def test_every_field_of_a_record_is_stored_but_the_paths_of_the_users_files():
         for field in inspect.signature(kind.build).parameters
         if field not in kind.fields.values()
     }
-    assert left_out == {("Source", "locations")}
+    assert left_out == {("Source", "locations"), ("Dataset", "pools")}  # planning uses those up
 
 
 @pytest.fixture(scope="module")

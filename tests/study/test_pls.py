@@ -11,6 +11,7 @@ import fsviz
 from fsviz.analysis.assignments import assignment
 from fsviz.models.declaration import Fold
 from fsviz.models.pls import fits
+from fsviz.techniques import TECHNIQUES
 
 CORN = pd.read_csv(SAMPLES / "corn.csv")
 X = CORN.loc[:, "1100.0":].to_numpy()
@@ -77,7 +78,7 @@ def test_corn_moisture_has_its_textbook_pair():
     ],
 )
 def test_hints_follow_the_kind_of_spectrum(position, unit, technique, hint):
-    assert assignment(position, unit, technique) == hint
+    assert assignment(position, unit, TECHNIQUES[technique]) == hint
 
 
 @pytest.mark.parametrize(
@@ -85,10 +86,9 @@ def test_hints_follow_the_kind_of_spectrum(position, unit, technique, hint):
     [
         ("corn.csv", {}, "near_infrared"),
         ("plastics.csv", {}, "infrared"),
-        ("simulated_fat.csv", {}, "unknown"),
-        ("simulated_fat.csv", {"ordinate": "absorbance"}, "infrared"),
+        ("simulated_fat.csv", {}, "infrared"),
         ("simulated_fat.csv", {"technique": "raman"}, "raman"),
     ],
 )
-def test_the_kind_of_spectrum_is_known_or_left_unknown(file, choices, technique):
+def test_the_kind_of_spectrum_is_known_or_given(file, choices, technique):
     assert fsviz.read(SAMPLES / file, **choices).technique == technique

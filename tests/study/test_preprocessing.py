@@ -108,7 +108,8 @@ def test_a_peak_table_is_normalised_where_dilution_hides_the_marker():
     amounts = rng.lognormal(3, 0.1, (60, 30)) * rng.lognormal(0, 1, (60, 1))
     amounts[:, 3] *= 1 + y
     data = dataset(amounts, y.astype(str), features=Features(tuple(f"m{j}" for j in range(30))))
-    assert analysed(data, selectors="anova_f", repeats=1).samples.steps
+    study = analysed(replace(data, technique="peaks"), selectors="anova_f", repeats=1)
+    assert study.samples.steps == ("log_amounts", "dilution")
 
 
 @pytest.mark.parametrize("full", [1, 100])

@@ -29,7 +29,7 @@ def chosen_sheets(
         doubt = None
         if (further and not sure) or (rivals and not further):
             doubt = question("which_sheet", file=file, name=None if further else largest)
-        answer = log.decide("sheet", guess, [*grids, ALL] if alike else grids, doubt)
+        answer = log.decide("sheet", guess, [*grids, ALL] if alike else list(grids), doubt)
         chosen = [n for n in grids if n in (largest, *alike)] if answer == ALL else [answer]
         log.note("sheets_read", names=chosen)
     if chosen[0] in hidden:

@@ -1,5 +1,6 @@
 """The tables of several files → one."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
@@ -14,6 +15,8 @@ from fsviz.reading.files import stem
 from fsviz.reading.layout.mixtures import of_one_kind
 from fsviz.reading.log import ReadingLog
 from fsviz.reading.table import FILE, FOLDER, Table
+
+COORDINATES = re.compile(r"\(-?[\d.]+\s*[/;,]\s*-?[\d.]+\)")
 
 
 def stacked(tables: list[Table], log: ReadingLog) -> Table:
@@ -30,7 +33,15 @@ def stacked(tables: list[Table], log: ReadingLog) -> Table:
             samples, kept = (name,), kept if len(kept) > 1 else {}
         parts.append(replace(table, samples=samples, annotations=kept))
     values = (_values_at(table, features) for table in tables)
-    return of_one_kind(one_above_another(parts, values, features), tables, log)
+    whole = one_above_another(parts, values, features)
+    if not single and not any(map(_names_its_rows, tables)):
+        files = np.repeat([table.name for table in tables], [len(t.values) for t in tables])
+        whole = replace(whole, series=files)
+    return of_one_kind(whole, tables, log)
+
+
+def _names_its_rows(table: Table) -> bool:
+    return bool(table.samples) and not all(map(COORDINATES.search, table.names))
 
 
 def one_above_another(parts: list[Table], values: Iterable[Floats], features: Features) -> Table:

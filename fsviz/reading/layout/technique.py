@@ -9,6 +9,7 @@ from fsviz.numerics.amounts import LARGEST_LOGARITHM, vary_as_amounts
 from fsviz.reading import axis, shape
 from fsviz.reading.layout.units import is_interferometers, with_unit
 from fsviz.reading.log import ReadingLog, question
+from fsviz.reading.numbers import Notation
 from fsviz.reading.ordinate import ordinate_of_shape, technique_of_axis
 from fsviz.reading.table import Table
 from fsviz.techniques import TECHNIQUES
@@ -55,6 +56,8 @@ def _of_table(
     if features.axis is not None:
         unit = log.decide("unit", features.unit) if log.choices.unit else features.unit
         features = replace(features, axis=None, masses=features.axis, unit=unit)
+    elif (masses := _masses_in(features.names)) is not None and not alike:
+        features = replace(features, masses=masses)
     guess: TechniqueName = "unknown"
     sure = True
     if alike and count >= FEWEST_POINTS:  # spectra that have lost their axis
@@ -63,6 +66,11 @@ def _of_table(
     elif features.masses is not None or (count >= FEWEST_FEATURES and _are_amounts(table.values)):
         guess, sure = "peaks", features.masses is not None or count >= PLAINLY_PEAKS
     return features, table.ordinate, _decided(guess, sure, log)
+
+
+def _masses_in(names: tuple[str, ...]) -> Floats | None:
+    numbers = Notation().parse(list(names))
+    return numbers if np.isfinite(numbers).all() and (numbers % 1).any() else None
 
 
 def _are_amounts(values: Floats) -> bool:

@@ -18,10 +18,9 @@ from fsviz.reading.roles.specimen_columns import (
     pairs_of,
     specimen_columns,
 )
-from fsviz.reading.table import FILE, Table
+from fsviz.reading.table import Table
 
 ALIKE = "alike rows"
-COORDINATES = re.compile(r"\(-?[\d.]+\s*[/;,]\s*-?[\d.]+\)")
 ABOUT_GROUPS = (
     OR_BATCHES, "numbered_within_classes", "unnamed_replicates", "replicates_together",
     "one_specimen", "groups_too_few",
@@ -72,13 +71,10 @@ def ask_about_maps(
     table: Table, labels: Array | None, grouping: Grouping | None, log: ReadingLog
 ) -> None:
     """A file of spectra that have no names of their own is a map or a series of one specimen."""
-    files = table.annotations.get(FILE)
     named = grouping and grouping.name in table.annotations and grouping.name != "position"
-    if files is None or labels is None or log.choices.groups or named:
+    if table.series is None or labels is None or log.choices.groups or named:
         return
-    pairs = zip(table.names, files.tolist(), strict=True)
-    unnamed = all(name.startswith(f"{file} ") or COORDINATES.search(name) for name, file in pairs)
-    if unnamed and same_partition(files, labels):
+    if same_partition(table.series, labels):
         doubt = question("one_file_a_class", open=True)
         log.guesses["groups"] = replace(log.guesses["groups"], doubt=doubt)
 
