@@ -41,6 +41,7 @@ class Technique:
     volcano: bool = False  # takes the spectrum's place
     level: str = "overall level"
     nuisance: str = "overall level, intensity and baseline"
+    nuisance_in_a_word: str = "scatter"
     causes: str = "particle size, thickness or the amount of sample"
 
 
@@ -55,6 +56,7 @@ NMR = Technique(
     absorbs=False,
     level="baseline",
     nuisance="baseline and dilution",
+    nuisance_in_a_word="baseline",
     causes="dilution, the receiver's gain or the number of scans",
 )
 TABLE = Technique(
@@ -84,6 +86,7 @@ TECHNIQUES: dict[TechniqueName, Technique] = {
         assignments="raman",
         level="background",
         nuisance="background and intensity",
+        nuisance_in_a_word="background",
         causes="fluorescence, focus or the laser's power",
     ),
     "nmr": NMR,
@@ -107,6 +110,7 @@ TECHNIQUES: dict[TechniqueName, Technique] = {
         volcano=True,
         level="overall amount",
         nuisance="dilution",
+        nuisance_in_a_word="dilution",
         causes="dilution or the amount of sample",
     ),
     "unknown": SPECTRA,

@@ -49,8 +49,12 @@ def _penalty(kernels: Kernels) -> float:
     residuals = kernels.ridge.left_out(labels.targets, PENALTIES * len(labels.y), labels.specimens)
     losses = labels.losses(residuals)
     excess = losses - losses[losses.sum(axis=1).argmin()]
-    near = [each.sum() <= labels.standard_error(each) for each in excess]
-    return float(PENALTIES[np.flatnonzero(near)[-1]])
+    near = (
+        penalty
+        for penalty, more in zip(PENALTIES[::-1], excess[::-1], strict=True)
+        if more.sum() <= labels.standard_error(more)
+    )
+    return float(next(near))
 
 
 def _curved(kernels: Kernels, width: float) -> Fitted | None:

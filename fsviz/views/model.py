@@ -44,7 +44,9 @@ def model_tables(analysis: Analysis, view: View, live: bool) -> Markup:
 
 def _features(analysis: Analysis, view: View) -> Markup:
     listed, features = model_features(analysis, view), analysis.selections.features
-    names = listed.feature if features.axis is None else listed.position.map(features.position)
+    names = listed.feature.map(dict(zip(features.names, features.titles, strict=True)))
+    if features.axis is not None:
+        names = listed.position.map(features.position)
     cells = {"Confirmed alone": listed.confirmed.map({True: "✓ yes", False: "no"})}
     if listed.share_of_runs.notna().all():
         cells = {"In its runs' lists": listed.share_of_runs.map("{:.0%}".format)} | cells

@@ -89,7 +89,8 @@ def to_measure(model: FinalModel) -> str:
             if needed.all()
             else f"Only the model's {used} must be measured."
         )
-    because = f"Because of {listing(causes)}, the model's {used} cannot be measured alone: it takes"
+    steps = listing([f"“{cause}”" for cause in causes])
+    because = f"Because of {steps}, the model's {used} cannot be measured alone: it takes"
     count = counted(int(needed.sum()), raw.noun)
     if raw.axis is None:
         return f"{because} all {count}."

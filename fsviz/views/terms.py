@@ -13,7 +13,7 @@ TERMS = {
     "verdict": "verdict",
     "forecast": "another study",
     "confirmed": "confirmed",
-    "corrected-error": "corrected",
+    "corrected-error": "corrected(?! for (?!the choosing))",
     "kuncheva": "Kuncheva",
     "measures": "Jensen-Shannon|measures?",
     "tolerance": "δ",

@@ -11,6 +11,7 @@ from fsviz.export.files import COMPARISON
 from fsviz.figures import theme
 from fsviz.prediction.screening import colourings
 from fsviz.sections.details import SECTIONS
+from fsviz.techniques import SPECTRA, technique_of
 from fsviz.views.findings import findings
 from fsviz.views.markup import findings_list, findings_strip, render
 from fsviz.views.terms import linked
@@ -49,7 +50,8 @@ def layout(analysis: Analysis, view: View, siblings: dict[str, str]) -> html.Sec
     kinds = switch(
         "error", "Kind of error", {"plain": "Error", "balanced": "Balanced error"}, view.error
     )
-    scatter = {"corrected": "Allow for scatter", "raw": "Raw"}
+    technique = technique_of(analysis.studied) if analysis.results.has_samples else SPECTRA
+    scatter = {"corrected": f"Allow for {technique.nuisance_in_a_word}", "raw": "Raw"}
     values, test = (
         switch("bands-on", "The bands' values", scatter, view.bands_on),
         analysis.bands.test,
