@@ -61,7 +61,8 @@ def tasks() -> Iterator[Task]:
     yield "Tablets, assay", *tablets()
     more = os.environ.get("MORE_TASKS")
     named = json.loads(Path(more).read_text()) if more else []
-    for choices in [{"file": ROOT / "sample_data/coffee.csv"}, *named]:
+    samples = ("coffee", "simulated_raman", "simulated_metabolites")
+    for choices in [*({"file": ROOT / f"sample_data/{name}.csv"} for name in samples), *named]:
         data = read(**choices)
         name = f"{Path(choices['file']).stem[:20]}, {data.labels.name[:9]}"
         if "set" in data.columns:
