@@ -32,6 +32,11 @@
     }
   });
 
+  // A header's menu in the table as it is read, or a button that does the same.
+  const point = (column, action) => dash.set_props("pointed", { data: { column: column ?? "", action, at: Date.now() } });
+  document.addEventListener("change", ({ target }) => target.matches("select[data-column]") && point(target.dataset.column, target.value));
+  document.addEventListener("click", ({ target }) => target.dataset.point && point(target.dataset.column, target.dataset.point));
+
   document.addEventListener("input", ({ target }) => {
     if (target.id !== "search-saved") return;
     const words = target.value.toLowerCase().split(" ");
@@ -65,6 +70,10 @@
     toggleSamples: ({ numbers }, omitted) =>
       [...omitted.filter((n) => !numbers.includes(n)), ...numbers.filter((n) => !omitted.includes(n))].sort((a, b) => a - b),
 
+    selectorsChosen([usual = [], more = []], [offered = []]) {
+      const count = usual.length + more.length;
+      return `${usual.length === offered.length && !more.length ? "The usual " : ""}${count} selector${count === 1 ? "" : "s"}`;
+    },
     clickK(onStability, onDetail, stops, tab) {
       const k = trigger() === "stability.clickData" ? onStability?.points[0].x : tab === "error" && onDetail?.points[0].x;
       return Number.isFinite(k) ? Math.min(Math.max(1, Math.round(k)), stops.at(-1)) : dash.no_update;

@@ -38,6 +38,7 @@ BENCHMARKS = {
     "techniques": truthfulness.techniques,
     "reading": reading.main,
     "reader": reader.main,
+    "rules": reader.rules,
     "estimate": estimate.main,
     "export": export.main,
     "dashboard": dashboard.main,

@@ -22,7 +22,8 @@ from fsviz.study.results import Results
 # The keys of notes and choices that hold fsviz's own words, or the names of columns and classes.
 HARMLESS = {
     "by", "classes", "column", "columns", "encoding", "groups", "into", "leave_out", "meaning",
-    "rivals", "role", "selectors", "source", "spellings", "target", "value_column",
+    "rivals", "role", "roles", "selectors", "source", "spellings", "target", "value_column",
+    "features",
     *(name for name in Choices.model_fields if Choices.alternatives(name)),
 }  # fmt: skip
 

@@ -8,12 +8,15 @@ import click
 import numpy as np
 
 from fsviz.cli.options import given, options_for
-from fsviz.data import Dataset, InputError, Rankings, listing
+from fsviz.data import Dataset, InputError, Rankings, Role, listing
 from fsviz.notes import with_code
+from fsviz.planning.roles import roles_of
+from fsviz.planning.settings import Settings
 from fsviz.reading.choices import Choices, Guess
 from fsviz.reading.files import File, on_disk
 from fsviz.reading.interpret import Reading, interpret
 from fsviz.reading.roles.set_marks import held_out_values
+from fsviz.reading.table import SHEET
 from fsviz.storage.model_file import is_model_file, read_model
 from fsviz.storage.study_file import is_study_file, read_study
 from fsviz.views.notes import said
@@ -89,11 +92,18 @@ def facts_of(reading: Reading, files: list[File], choices: Choices) -> dict[str,
         "features": len(data.features),
         "axis": None if axis is None else [axis.min(), axis.max()],
         "unit": None if data.features.unit == "none" else data.features.unit,
+        "questions": reading.questions,
     }
     if isinstance(data, Rankings):
         return {"kind": "rankings", **facts, "runs": {n: len(s) for n, s in data.scores.items()}}
+    roles = _roles(reading.data)
+    sheets = data.columns.get(SHEET, np.empty(0, str))
+    if tested := held_out_values(SHEET, sheets):
+        facts["test_samples"] = int(np.isin(sheets, tested).sum())
+        data = data.take(np.flatnonzero(~np.isin(sheets, tested)))
     return {
         "kind": "spectra",
+        "roles": roles,
         "samples": len(data.samples),
         **facts,
         "mean": data.values.mean(where=~np.isnan(data.values)),
@@ -104,6 +114,12 @@ def facts_of(reading: Reading, files: list[File], choices: Choices) -> dict[str,
         "classes": data.classes,
         "groups": None if data.groups is None else len(set(data.groups)),
     }
+
+
+def _roles(data: Dataset | Rankings | None) -> dict[str, Role]:
+    """As a study with no settings would give them."""
+    assert isinstance(data, Dataset)
+    return roles_of(data, Settings.checked({}))
 
 
 def _as_option(guess: Guess) -> str:

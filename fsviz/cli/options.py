@@ -9,13 +9,16 @@ from fsviz.checked import Checked, Names
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
+FLAGS = {"roles": "--role"}  # it is given once for each column
+
 
 def options_for(form: type[Checked], only: tuple[str, ...] = ()) -> Callable[[Command], Command]:
     def decorate(command: Command) -> Command:
         for name, field in reversed(form.model_fields.items()):
             if only and name not in only:
                 continue
-            flag, kinds = "--" + name.replace("_", "-"), form.kinds(name)
+            flag = FLAGS.get(name, "--" + name.replace("_", "-"))
+            kinds = form.kinds(name)
             words = f"{field.title}. {field.description or ''}"
             if field.default not in (None, (), {}):
                 default = (
@@ -29,7 +32,7 @@ def options_for(form: type[Checked], only: tuple[str, ...] = ()) -> Callable[[Co
                 how = {"type": click.Choice(alternatives)}
             elif bool in kinds:
                 how = {"is_flag": True}
-            elif Names in kinds or get_origin(kinds[0]) is tuple:
+            elif Names in kinds or any(get_origin(kind) is tuple for kind in kinds):
                 how = {"multiple": True, "metavar": "NUMBERS" if int in kinds else "NAMES"}
             elif get_origin(kinds[0]) is dict:
                 continue

@@ -1,6 +1,5 @@
 """A column beside the features: what it holds, and how it goes with the target."""
 
-import re
 from dataclasses import dataclass
 from typing import Literal
 
@@ -11,12 +10,8 @@ from scipy.special import fdtrc
 from fsviz.caching import cached_attribute
 from fsviz.data import Array, Floats, Ints, Mask
 from fsviz.design.design import codes
-from fsviz.reading.labels import as_numbers, tidied
+from fsviz.reading.labels import DATE, as_numbers, holds_dates, tidied
 
-DATE = re.compile(
-    r"(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/. ](\d\d?|[^\W\d]{3})[-/. ]\d\d(\d\d)?"
-    r"|(19|20)\d\d[01]\d[0-3]\d)(?!\d)"
-)
 FEWEST_GAPS = 5  # that get a term of their own
 MOST_TERMS, SPECIMENS_A_TERM = 5, 10  # of a curve
 
@@ -49,7 +44,7 @@ class Column:
 
     @cached_attribute
     def holds_dates(self) -> bool:
-        return bool((self._days != "").sum() > 0.9 * self.filled.sum())
+        return holds_dates(self.cells)
 
     @property
     def groups(self) -> "Column":

@@ -8,6 +8,7 @@ from fsviz.data import FEWEST_SPECIMENS, Dataset, Floats, Ints, Role
 from fsviz.design.columns import Column, Form, basis_of, relation
 from fsviz.design.design import Design, codes
 from fsviz.reading import words
+from fsviz.reading.labels import is_amount
 from fsviz.techniques import technique_of
 
 BEYOND_LUCK = 0.01
@@ -61,6 +62,11 @@ class Columns:
             return Standing("covariate", "related", share, p)
         return Standing("nothing", "weak" if p < SUGGESTIVE else "unrelated", share, p)
 
+    def as_said(self, name: str, role: Role) -> Standing:
+        column = self.column(name).take(self.units)
+        share, p, _ = self.related(column) if column.levels > 1 else (0.0, 1.0, False)
+        return Standing(role, "said", share, p)
+
     def _is_run_of_injections(self, column: Column) -> bool:
         """A peak table is measured in batches: by their name, or one after another."""
         few = column.levels <= len(self._y) / FEWEST_IN_A_BATCH
@@ -113,13 +119,13 @@ class Columns:
         pairs = len(set(zip(groups.cells[column.filled], y, strict=True)))
         if pairs == classes:  # each class has one value
             return ("batch", "confounded") if column.holds_dates else ("alias", "alias")
-        nested = pairs == groups.levels and column.filled.mean() > 0.9 and not column.is_measured
-        if not (nested and self.related(groups, True)[1] < BEYOND_LUCK):
+        nested = pairs == groups.levels and column.filled.mean() > 0.9
+        if is_amount(column.cells) or not (nested and self.related(groups, True)[1] < BEYOND_LUCK):
             return None
         level = codes(groups.cells)
         fewest = min(len(np.unique(level[self._y == label])) for label in np.unique(self._y))
         if groups.levels >= FEWEST_SPECIMENS and fewest >= 2:
-            return "specimen", "nested"
+            return "nothing", "nested"  # the reader groups by it, unless the user chose otherwise
         if column.holds_dates or self._shows(groups.terms("groups"), BEYOND_LUCK):
             return "nothing", "confounded"
         return "nothing", "nested_alike"

@@ -96,9 +96,8 @@ class _Inferring:
     def _counted_levels(self) -> Floats:
         """Those that are a signal: by Beer's law, the whole spectrum grows with a quantity."""
         plan, levels = self._plan, self._levels
-        if plan.settings.adjust == (NONE,) or (
-            plan.design.quantity and technique_of(plan.data).absorbs
-        ):
+        said = plan.settings.count_level or plan.settings.adjust == (NONE,)
+        if said or (plan.design.quantity and technique_of(plan.data).absorbs):
             return levels.columns
         return levels.only("gain") if plan.design.quantity else levels.columns[:, :0]
 

@@ -59,7 +59,7 @@ class Plan:
         if design.paired and not design.mixed.size:
             raise InputError(
                 f"The design cannot be paired: “{data.labels.name}” never varies within a "
-                "specimen. Choose the column that names the specimens under Replicates."
+                "specimen. Say which rows are one specimen (--groups)."
             )
         made = _resample(design, settings)
         selectors = configured_selectors(settings, data.task, custom)

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import replace
+from typing import cast
 
 import numpy as np
 
@@ -12,11 +13,14 @@ from fsviz.notes import Note, note
 from fsviz.planning.partition import OnBothSides, Partition
 from fsviz.planning.settings import NONE, Settings
 from fsviz.planning.treatment import with_treatment
+from fsviz.reading.choices import TOGETHER, roles_in
 from fsviz.reading.roles.replicates import regrouped
 from fsviz.reading.roles.set_marks import held_out_values
 
 OWN_NOTES = ("column", "test_rows_marked", "test_copies_left_out", "test_rows_unusable")
 MOST_COLUMNS = 200  # that are examined
+
+SAID = ("name", "batch", "covariate", "nothing")
 
 
 def prepared(data: Dataset | Rankings, settings: Settings) -> tuple[Dataset | Rankings, Settings]:
@@ -39,23 +43,45 @@ def undecided(data: Dataset, settings: Settings) -> Settings:
     return settings
 
 
+def given_roles(data: Dataset) -> dict[str, str]:
+    """Those that the user gave to columns."""
+    return roles_in(dict(data.source.choices).get("roles"))
+
+
+def roles_of(data: Dataset, settings: Settings) -> dict[str, Role]:
+    """Of every column beside the features, as far as a set-up with faults allows."""
+    if data.target is not None:
+        with suppress(InputError):
+            return dict(_with_roles(data, settings.resolved(data))[0].roles)
+    given = {name: cast(Role, role) for name, role in given_roles(data).items() if role in SAID}
+    roles: dict[str, Role] = dict.fromkeys(data.columns, "nothing")
+    roles |= {**data.roles, **given}
+    if data.groups_name:
+        roles[data.groups_name] = "specimen"
+    if data.target:
+        roles[data.target.name] = "target"
+    return roles
+
+
 def _with_roles(data: Dataset, settings: Settings) -> tuple[Dataset, Settings]:
     notes = [each for each in data.source.notes if each.code not in OWN_NOTES]
     data = replace(data, source=replace(data.source, notes=tuple(notes)))
     offer = None if settings.test_where or settings.test_share else marked_test_rows(data)
     settings = settings.model_copy(update={"test_where": settings.test_where or offer or NONE})
     named = [name for name in (settings.batch_column, settings.test_column) if name]
-    data = regrouped(_set_apart(data, [*named, *settings.covariates]), named)
+    data = regrouped(
+        _set_apart(data, [*named, *settings.covariates]), [*named, *settings.covariates]
+    )
     notes = list(data.source.notes)
     if offer:
         settings, said = _held_out_by_default(data, settings)
         notes += said
     standings = _standings(data, settings)
-    nested = [name for name, each in standings.items() if each.role == "specimen"]
-    if nested and settings.adjust != (NONE,) and "groups" not in dict(data.source.choices):
-        outermost = min(nested, key=lambda name: len(set(data.columns[name])))
-        found, data = standings[outermost], _grouped_by(data, outermost)
-        standings = _standings(data, settings) | {outermost: found}
+    if settings.adjust == (NONE,) and not settings.preset:  # the user sees no confounder in any
+        standings = {
+            n: replace(each, why="said") if each.why == "confounded" else each
+            for n, each in standings.items()
+        }
     settings = _decided(data, settings, standings)
     roles = {name: _role(name, each, data, settings) for name, each in standings.items()}
     notes += [
@@ -65,6 +91,8 @@ def _with_roles(data: Dataset, settings: Settings) -> tuple[Dataset, Settings]:
         for name, each in standings.items()
     ]
     roles[data.labels.name] = "target"
+    if data.groups_name:
+        roles.setdefault(data.groups_name, "specimen")
     data = replace(data, roles=roles, source=replace(data.source, notes=tuple(notes)))
     if not settings.pairing:
         paired = design_of(Partition.of(data, settings).studied).paired
@@ -76,7 +104,8 @@ def marked_test_rows(data: Dataset) -> str | None:
     """A value for `test_where`, if a column marks test rows."""
     if data.test is not None:
         return None
-    marks = ((name, held_out_values(name, column)) for name, column in data.columns.items())
+    free = (name for name in data.columns if name not in given_roles(data))
+    marks = ((name, held_out_values(name, data.columns[name])) for name in free)
     return next((f"{name}={','.join(values)}" for name, values in marks if values), None)
 
 
@@ -116,14 +145,14 @@ def without_test_copies(data: Dataset, settings: Settings) -> tuple[Settings, li
 def _standings(data: Dataset, settings: Settings) -> dict[str, Standing]:
     studied = Partition.of(data, settings).studied
     columns, found = Columns(studied, design_of(studied, settings.pairing)), {}
-    # Until then, the roles are the ids and aliases that the reader knew.
-    decided = "target" in data.roles.values()
-    named = {settings.batch_column, *settings.covariates}
+    named, given = {settings.batch_column, *settings.covariates}, given_roles(data)
     for place, name in enumerate(data.columns):
-        known = data.roles.get(name) == ("name" if decided else "nothing")
-        if name == settings.test_column or held_out_values(name, data.columns[name]):
+        is_id = data.roles.get(name) == "name" or place >= MOST_COLUMNS
+        if given.get(name) in SAID and name != settings.test_column:
+            found[name] = columns.as_said(name, cast(Role, given[name]))
+        elif name == settings.test_column or held_out_values(name, data.columns[name]):
             found[name] = Standing("test marker", "marks")
-        elif name not in named and (known or place >= MOST_COLUMNS):
+        elif name not in named and is_id:
             found[name] = Standing("name", "id")
         elif name not in named and data.roles.get(name) == "alias":  # as the reader found
             found[name] = columns.set_aside(name)
@@ -132,26 +161,21 @@ def _standings(data: Dataset, settings: Settings) -> dict[str, Standing]:
     return found
 
 
-def _grouped_by(data: Dataset, name: str) -> Dataset:
-    cells = data.columns[name]
-    groups = np.array([cell or f"(sample {row + 1})" for row, cell in enumerate(cells.tolist())])
-    return replace(data, groups=groups, groups_name=name, groups_in_doubt=False)
-
-
 def _decided(data: Dataset, settings: Settings, standings: dict[str, Standing]) -> Settings:
     def with_role(role: Role) -> list[str]:
         return [name for name, each in standings.items() if each.role == role]
 
     whole = [name for name in with_role("batch") if (data.columns[name] != "").all()]
-    batch = settings.batch or next(
-        (n for n in whole if standings[n].why in ("dates", "runs")), NONE
-    )
+    said = [name for name in with_role("batch") if standings[name].why == "said"]
+    found = [name for name in whole if standings[name].why in ("dates", "runs")]
+    batch = settings.batch or next(iter(said + found), NONE)
     adjust = settings.adjust
     if adjust is None:
         # A second column of dates, or one with gaps, can still be allowed for.
         dated = [name for name in with_role("batch") if standings[name].why == "dates"]
         related = [name for name in dated if standings[name].p < 0.01]
-        adjust = tuple(name for name in with_role("covariate") + related if name != batch)
+        wanted = with_role("covariate") + said + related
+        adjust = tuple(name for name in wanted if name != batch)
     return settings.model_copy(update={"batch": batch, "adjust": adjust})
 
 
@@ -162,6 +186,6 @@ def _role(name: str, standing: Standing, data: Dataset, settings: Settings) -> R
         return "covariate"
     if name == settings.test_column:
         return "test marker"
-    if name == data.groups_name:
+    if name in str(data.groups_name).split(TOGETHER):
         return "specimen"
     return standing.role if standing.role in ("alias", "other outcome", "name") else "nothing"

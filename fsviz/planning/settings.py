@@ -109,6 +109,11 @@ class Settings(Checked):
         description="Columns to allow for, such as “age,sex”, or “none”. By default those that go "
         "with the target.",
     )
+    count_level: bool = Field(
+        False,
+        title="Overall level counts",
+        description="A difference in level, background or dilution alone is a signal.",
+    )
     test_where: str | None = Field(
         None,
         title="Test rows",

@@ -66,6 +66,8 @@ def content_of(file: File, unpacker: Unpacker, alone: bool, log: ReadingLog) -> 
         return Content(runs=read_weka(file, log))
     if mark := geo.SIGNATURE.match(letters):
         return Content(tables=[geo.read_geo(file, mark[2].decode(), log)])
+    if geo.DATA_SET.match(letters):
+        return Content([read_text(file, log)], [geo.subsets_in(file, log)])
     if not alone and is_prose(file, head):
         return Content(document=file.name)
     return Content([read_text(file, log)])

@@ -6,16 +6,18 @@ from pathlib import PurePosixPath
 from typing import TypeVar
 
 from fsviz.data import Dataset, InputError, Rankings, Source, counted, listing
+from fsviz.reading.as_read import AsRead
 from fsviz.reading.choices import Choices, Guess
 from fsviz.reading.conform import Unusable, with_test_set
 from fsviz.reading.contents import Content, content_of
 from fsviz.reading.files import TEST, File, locations, natural_order
-from fsviz.reading.formats.foreign import READS
+from fsviz.reading.formats.foreign import READS, refuse_cubes
 from fsviz.reading.formats.unpacking import Unpacker
 from fsviz.reading.grid import Grid
 from fsviz.reading.layout.axis_file import AxisFile
 from fsviz.reading.layout.exports.layouts import made_plain
 from fsviz.reading.layout.exports.long_form import pivoted
+from fsviz.reading.layout.folders import About, described, folder_lines
 from fsviz.reading.layout.pairs import unpaired
 from fsviz.reading.layout.remarks import without_remarks
 from fsviz.reading.layout.sample_sheet import SampleSheet, with_sheets
@@ -45,6 +47,12 @@ class Reading:
     cells: Grid | None  # the largest sheet, as it is in the file
     files: list[File] = field(default_factory=list)
     impossible: str | None = None  # the choice at fault, if it names what the files do not have
+    shown: AsRead | None = None
+
+    @property
+    def questions(self) -> list[str]:
+        """The choices that are open."""
+        return [guess.choice for guess in self.guesses if guess.doubt]
 
     def required(self) -> Dataset | Rankings:
         if self.data is None or self.fault:
@@ -66,7 +74,7 @@ def interpret(files: list[File], choices: Choices) -> Reading:
     except InputError as error:
         fault = str(error)
     cells = max(grids, key=lambda grid: grid.numbers.size, default=None)
-    return Reading(data, fault, log.ordered_guesses(), cells, files, log.impossible)
+    return Reading(data, fault, log.ordered_guesses(), cells, files, log.impossible, log.shown)
 
 
 def _apart(files: list[File], log: ReadingLog) -> tuple[list[File], list[File]]:
@@ -96,6 +104,7 @@ def _contents(files: list[File], log: ReadingLog) -> list[Content]:
         members = unpacker.members(files)
         if not members:
             raise InputError("There are no files to read.")
+        refuse_cubes(members)
         alone = len(members) == 1
         contents = _each(
             members, lambda file: content_of(file, unpacker, alone, log), log, "Reading"
@@ -138,16 +147,19 @@ def _understood(contents: list[Content], log: ReadingLog) -> Dataset | Rankings:
     grids = [grid for content in contents for grid in content.grids]
     if log.choices.kind != "rankings":
         tables, grids = _converted(tables, grids, made_plain, log)
+    grids, about = folder_lines(grids, log)
     grids = without_remarks(grids, tables, log)
     if axis_file := None if tables else AxisFile.among(grids):
-        grids = [axis_file.oriented(grid) for grid in grids if grid is not axis_file.grid]
+        grids = [axis_file.oriented(grid) for grid in grids if grid not in axis_file.grids]
     ranked = rankings_among(grids, bool(tables), log)
     measured = [grid for grid in grids if grid not in ranked]
     # Only now, as rankings have a long form too.
     tables, measured = _converted(tables, measured, pivoted, log)
     runs += [run for found in _each(ranked, lambda g: runs_from(g, log), log) for run in found]
     others = [grid for content in contents for grid in content.other_sheets]
-    spectra = _dataset(tables, measured, others, axis_file, log) if tables or measured else None
+    spectra = (
+        _dataset(tables, measured, others, axis_file, about, log) if tables or measured else None
+    )
     return rankings_from(runs, spectra, log) if runs or not spectra else spectra
 
 
@@ -169,6 +181,7 @@ def _dataset(
     grids: list[Grid],
     other_sheets: list[Grid],
     axis_file: AxisFile | None,
+    about: About,
     log: ReadingLog,
 ) -> Dataset:
     largest = max((int(grid.is_number.sum()) for grid in grids), default=0)
@@ -176,11 +189,14 @@ def _dataset(
     sheets = {grid: sheet for grid in small if (sheet := SampleSheet.of(grid))}
     known_ids = {id for sheet in sheets.values() for id in sheet.ids}
     parts = [part for grid in grids if grid not in sheets for part in unpaired(grid, log)]
+    for sheet in sheets.values() if len(parts) == 1 else ():
+        parts = [sheet.oriented(parts[0])]
     tables = tables + _each(parts, lambda grid: table_from(grid, known_ids, log), log)
     if not tables:
         raise InputError("The files hold no measurements.")
     if axis_file:
         tables = [axis_file.given_to(table, log) for table in tables]
+    tables = [described(table, about) for table in tables]
     if not any(grid.sheet for grid in grids):  # sheets stay in their workbook's order
         tables.sort(key=lambda table: natural_order(PurePosixPath(table.name).parts))
     table = with_sheets(stacked(tables, log), list(sheets.values()), other_sheets, log)

@@ -12,9 +12,15 @@ from fastnumbers import try_array
 from fsviz.data import FEWEST_SPECIMENS, Array, Floats
 from fsviz.reading.grid import NO_LABEL
 from fsviz.reading.numbers import Notation
+from fsviz.reading.written import written_amounts
 
 _BREAKS = re.compile(r"[_\-\s#/]+|\.(?!\d)")
 _MISSING = ("nan", "<NA>", "NaT")
+
+DATE = re.compile(
+    r"(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/. ](\d\d?|[^\W\d]{3})[-/. ]\d\d(\d\d)?"
+    r"|(19|20)\d\d[01]\d[0-3]\d)(?!\d)"
+)
 
 
 @lru_cache(1 << 16)
@@ -49,10 +55,32 @@ def as_numbers(labels: Array) -> Floats | None:
     levels, places = np.unique(labels, return_inverse=True)
     if sum(level[:1].isalpha() for level in levels.tolist()) > 20:
         return None
-    numbers = np.asarray(try_array(levels.tolist(), on_fail=Notation(",").parse_odd))[places]
-    numbers[np.isinf(numbers)] = np.nan
+    numbers = np.asarray(try_array(levels.tolist(), on_fail=Notation(",").parse_odd))
+    if (odd := np.isnan(numbers) & (levels != "")).any():
+        numbers[odd] = written_amounts(levels[odd].tolist())
+    numbers = np.where(np.isinf(numbers), np.nan, numbers)[places]
     present = (labels != "").sum()
     return numbers if present and (~np.isnan(numbers)).sum() > 0.8 * present else None
+
+
+def is_amount(labels: Array) -> bool:
+    """Measured or counted. Numbers that name groups count up, or fill their range evenly."""
+    if (numbers := as_numbers(labels)) is None:
+        return False
+    numbers = numbers[~np.isnan(numbers)]
+    with_unit = sum(cell[-1:].isalpha() for cell in labels.tolist()) > len(numbers) / 2
+    if with_unit or (numbers % 1).any():
+        return True
+    steps, counts = np.diff(numbers), np.unique(numbers, return_counts=True)[1]
+    count_up = (steps < 0).sum() <= 0.15 * (steps != 0).sum()  # and begin again in each class
+    dense = len(counts) >= 0.9 * (np.ptp(numbers) + 1)
+    flat = counts.max() <= 2 * counts.min() or np.bincount(counts).max() >= 0.9 * len(counts)
+    return not (count_up or (dense and flat))
+
+
+def holds_dates(labels: Array) -> bool:
+    dated = sum(bool(DATE.match(cell)) for cell in labels.tolist())
+    return bool(dated > 0.9 * (labels != "").sum())
 
 
 def is_class_like(labels: Array) -> bool:

@@ -1,5 +1,6 @@
 """The record of one attempt to read some files: what was guessed, and what must be said."""
 
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
@@ -8,6 +9,7 @@ import numpy as np
 
 from fsviz.data import InputError, Source, listing
 from fsviz.notes import Level, Note
+from fsviz.reading.as_read import AsRead
 from fsviz.reading.choices import NONE, Choices, Guess
 
 Value = TypeVar("Value")
@@ -18,9 +20,9 @@ def record(code: str, level: Level = "note", /, **data: Any) -> Note:
     return Note(code, level, {name: _storable(value) for name, value in data.items()})
 
 
-def question(code: str, /, open: bool = False, **data: Any) -> Note:
-    """Pressing Run answers it as shown, unless it is `open`."""
-    return record(code, "question", open=open, **data)
+def question(code: str, /, **data: Any) -> Note:
+    """The dashboard waits for its answer. A script goes on with the safer reading, and warns."""
+    return record(code, "question", **data)
 
 
 def _storable(value: Any) -> Any:
@@ -38,6 +40,7 @@ class ReadingLog:
     notes: list[Note] = field(default_factory=list)
     unanswered: str | None = None  # why no study can run until a question is answered
     impossible: str | None = None  # a choice that names what the files do not have
+    shown: AsRead | None = None  # the table, as far as it was understood
 
     def decide(
         self, choice: str, guess: Value, options: Options | None = None, doubt: Note | None = None
@@ -91,4 +94,4 @@ class ReadingLog:
 
 def _plain(name: str) -> str:
     """A MATLAB struct and its field `data` are one thing to a user."""
-    return name.casefold().strip(" :").replace(".data", "")
+    return re.sub(r"^(-?\d+)\.0+$", r"\1", name.casefold().strip(" :").replace(".data", ""))

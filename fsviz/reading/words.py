@@ -5,8 +5,9 @@ from functools import lru_cache
 
 CLASS = "class classes label labels target y diagnosis outcome response klasse classe clase"
 CLASS_HINT = (
-    "group type category species origin variety cultivar condition treatment status phenotype "
-    "disease genotype factor breed grade polymer material tissue country"
+    "group type category species origin variety cultivar condition treatment phenotype "
+    "conditions treatments status disease genotype factor breed grade polymer material tissue "
+    "country"
 )
 SUBJECT = "patient subject animal donor individual participant mouse cow"
 SPECIMEN = f"{SUBJECT} specimen especimenid sample samples id sampleid"
@@ -24,6 +25,8 @@ FEATURE = (
 RETENTION = "rt retention rétention retención retentionszeit"
 FEATURE_NOTE = "rt retention mz mass length start end formula"
 SUMMARY = "total sum mean average avg median sd std stdev consensus overall"
+
+KINDS_OF_VALUE = "intensity area height count counts abundance ibaq lfq"
 
 RUN = (
     "run runs fold repeat repetition replicate rep iteration iter bootstrap resample seed "

@@ -140,7 +140,7 @@ def design_warnings(data: Dataset) -> list[str]:
     """What is known before the run, and would leave it with no answer."""
     return [
         f"“{each['name']}” decides “{data.labels.name}” wholly, so a study cannot tell the two "
-        "apart. If it makes no difference to the samples, choose None under Covariates."
+        "apart. If it makes no difference to the samples, set its column to “Not used”."
         for each in data.source.notes
         if each.code == "column" and each["why"] == "confounded"
     ]
@@ -165,3 +165,13 @@ def covariates_table(data: Dataset, design: Design, names: tuple[str, ...]) -> p
                 f"{h.sum()} ({h.mean():.0%})" for h in held
             ]
     return pd.DataFrame(list(rows.values()), list(rows), list(groups)).rename_axis("Covariate")
+
+
+def allowed_for(settings: Settings) -> str:
+    """In a line, for the set-up."""
+    parts = []
+    if names := quoted(settings.covariates):
+        parts.append(f"{listing(names)} {'is' if len(names) == 1 else 'are'} allowed for.")
+    if settings.batch_column:
+        parts.append(f"“{settings.batch_column}” is the batch.")
+    return " ".join(parts)

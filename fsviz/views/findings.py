@@ -20,7 +20,7 @@ WORDS: dict[str, Callable[..., Finding]] = {
 }
 # The other reading, one click away.
 ACTIONS = {
-    "adjusted": Action.set_up("Set up without", adjust="none"),
+    "adjusted": Action.set_up("Set up without", covariates="none"),
     "correction": Action.set_up("Set up with none", correction="none"),
     "earlier_release": Action("Run it with today's methods", {"set-up": "today=1"}),
     "test_rows_marked": Action.set_up("Study every row", test_where="none"),

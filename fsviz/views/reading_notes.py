@@ -65,6 +65,14 @@ def _replicates_together(count: int, column: str, by_looks: bool) -> str:
     return f"Replicates stay together: {count} groups, by “{column}”."
 
 
+def _unnamed_replicates(sets: int, size: int, by: str, rows: Sequence[int] = (), **_: Any) -> str:
+    example = f"Rows {_listed(rows, 4)} look like one specimen, and the" if rows else "The"
+    return (
+        f"{example} rows come in {sets} sets of about {size} that are alike. Is each set one "
+        "specimen? For now they are kept together (--groups)."
+    )
+
+
 def _target_unsure(column: str, in_names: bool, **_: Any) -> str:
     if in_names:
         return f"The classes were taken from the samples' names ({column}). Is that right?"
@@ -78,7 +86,7 @@ def _which_target(column: str, rivals: Sequence[str], **_: Any) -> str:
 
 def _which_end_is_best(guesses: Sequence[Any], **_: Any) -> str:
     questions = {
-        "ranks": "Does {} hold ranks from 0, and not the features' numbers, best first?",
+        "ranks": "Does {} hold ranks, in which the lowest is best?",
         "p-values": "Only its name says so: are lower numbers better in {}?",
         "magnitudes": "Only its name says so: are numbers far from 0 best in {}?",
         "scores": "{} does not say what it holds. Are higher numbers better?",
@@ -100,6 +108,16 @@ def _test_rows_changed(converted: bool, samples: Sequence[str]) -> str:
     return f"Test spectra that {what}: {len(samples)} ({_listed(samples)})."
 
 
+_TECHNIQUE_QUESTIONS = {
+    "peaks": "Are these amounts from one injection of each sample, as in a peak table? They are "
+    "taken to be, so a difference that all the features share counts as dilution (--technique).",
+    "raman": "Are these Raman spectra? They are taken to be, so that a smooth background is never "
+    "a band (--technique).",
+    "near_infrared": "These look like spectra with broad bands, and have no axis. Are they "
+    "near-infrared (--technique)?",
+    "infrared": "Are these infrared spectra, and not Raman (--technique)?",
+    "unknown": "These look like spectra, but nothing says of which kind (--technique).",
+}
 FORMATS: Words = {
     "which_encoding": lambda file, names, **_: (
         f"{file} is not in Unicode. Are these spelt rightly: {_quoted(names)}?"
@@ -115,7 +133,7 @@ FORMATS: Words = {
     "decimal_or_thousands": lambda example, **_: (
         f"Is “{example}” a decimal number, or in thousands?"
     ),
-    "geo_series": lambda: "This is a GEO series matrix. Its “!Sample_” lines describe the samples.",
+    "geo_series": lambda: "This is a GEO file. The lines above its table describe the samples.",
     "variables_passed_over": lambda names: (
         f"Passed over, as neither a matrix nor a vector: {_quoted(names)}."
     ),
@@ -154,6 +172,14 @@ LAYOUT: Words = {
     "header_counts_rows": lambda count: (
         f"The samples are in columns, so “Header lines” ({count}) counts rows."
     ),
+    "lines_describe_features": lambda names: (
+        f"These columns describe the features, and are no samples: {_quoted(names, 8)}."
+    ),
+    "first_sample": lambda name, **_: (
+        f"Is “{name}” the first sample? The columns before it are taken to describe the features."
+    ),
+    "one_after_another": lambda count: f"The file has {count} spectra, one after another.",
+    "about_the_folder": lambda name: f"Each folder's “{name}” describes the samples beside it.",
     "columns_describe_features": lambda count: (
         f"The first {counted(count, 'column')} describe the features."
     ),
@@ -181,8 +207,9 @@ LAYOUT: Words = {
         f"Each row is one point of a spectrum, and {counted(points, 'point')} make one."
     ),
     "joined_by_id": lambda file, column: f"{file} was joined to the samples by “{column}”.",
-    "samples_not_in_sheet": lambda file, samples: (
+    "samples_not_in_sheet": lambda file, samples, spare=(): (
         f"{file} has no row for {counted(len(samples), 'sample')}: {_listed(samples)}."
+        + (f" Its rows that match no sample: {_listed(spare)}." if spare else "")
     ),
     "join_by_order": lambda file, **_: (
         f"{file} has no ids to match. Are its rows in the same order as the samples?"
@@ -225,13 +252,7 @@ AXIS: Words = {
         f"The axis, from {low:g} to {high:g}, states no unit. Is it in nm, or in cm⁻¹ as a Raman "
         "shift is?"
     ),
-    "which_technique": lambda guess, **_: (
-        "Are these amounts from one injection of each sample, as in a peak table? They are taken "
-        "to be, so a difference that all the features share counts as dilution (--technique)."
-        if guess == "peaks"
-        else "Are these Raman spectra? They are taken to be, so that a smooth background is never "
-        "a band (--technique)."
-    ),
+    "which_technique": lambda guess, **_: _TECHNIQUE_QUESTIONS[guess],
     "one_file_a_class": lambda **_: (
         "Each class is a single file. Are its spectra those of separate specimens (--groups none)? "
         "Until you say so, it is taken for a map or a series of one, and the study cannot tell."
@@ -257,6 +278,7 @@ AXIS: Words = {
 ROLES: Words = {
     "which_target": _which_target,
     "target_unsure": _target_unsure,
+    "no_target": lambda **_: "No column is plainly the class or quantity. Which is it (--target)?",
     "classes_or_specimens": lambda column, **_: (
         f"Is “{column}” the class or quantity, or does it name specimens?"
     ),
@@ -304,21 +326,22 @@ ROLES: Words = {
         f"Missing: {counted(count, 'cell')} ({count / of:.1%}), most in “{worst}” ({there})."
     ),
     "replicates_together": _replicates_together,
-    "unnamed_replicates": lambda sets, size, by, **_: (
-        f"The rows come in {sets} sets of about {size} that are nearly alike, so each set is kept "
-        f"together as one specimen (“{by}”). Is that right (--groups)?"
-    ),
+    "unnamed_replicates": _unnamed_replicates,
     "replicates_ignored": lambda sets, rows: (
-        f"The {rows} rows look like replicates of {sets} specimens, but count as separate samples, "
-        "so the error may be far too low. Choose “alike rows” under Replicates (--groups)."
+        f"The {rows} rows look like replicates of {sets} specimens, but count as more, so the "
+        "error may be far too low. Choose “alike rows” as the specimens (--groups)."
+    ),
+    "below_the_limit": lambda column, count: (
+        f"A “{column}” below a limit was taken as half of it, in {counted(count, 'sample')}."
     ),
     "specimens_or_batches": lambda column, **_: (
         f"Rows with the same “{column}” are kept together. Are they one specimen, or a batch such "
         "as a day (--batch)?"
     ),
     "numbered_within_classes": lambda column, each, all, **_: (
-        f"“{column}” repeats in several classes. Are these {each} specimens, numbered within each "
-        f"class, or {all} that were measured in several?"
+        f"The same {'names' if column.startswith('name') else f'values of “{column}”'} come in "
+        f"several classes. Are there {each} specimens, numbered anew in each class, or {all} that "
+        "were each measured in several?"
     ),
     "groups_too_few": lambda column, count: (
         f"“{column}” makes only {count} groups, too few to be the specimens of a study."
@@ -400,7 +423,7 @@ WORDS: Words = {
 FOR_METHODS = {
     "excluded_by_file", "asd_referenced", "values_made_alike", "axes_differ", "interpolated",
     "features_not_shared", "text_counted_missing", "excluded", "columns_excluded",
-    "unlabelled", "classes_left_out",
+    "unlabelled", "classes_left_out", "below_the_limit",
     "quality_controls", "empty_features", "gives_target_away", "replicates_together",
     "shared_features_only", "test_rows_left_out", "test_rows_changed",
 }  # fmt: skip

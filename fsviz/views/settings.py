@@ -18,6 +18,7 @@ VALUES: dict[str, Mapping[Any, str]] = {
     "component_choice": {"tuned": "Tuned inside each run", "fixed": "Always the most"},
     "scaling": {"none": "None (centred only)", "unit": "Unit variance", "pareto": "Pareto"},
     "missing": {"auto": "As suits the data", "mean": "Always the training mean"},
+    "count_level": {False: "No", True: "Yes"},
     "pairing": {"unpaired": "Not paired", "paired": "Paired"},
     "test_split": {"random": "At random", "kennard_stone": "By Kennard-Stone"},
     "classifier": {name: model.label for name, model in LEARNERS.items()},
@@ -62,6 +63,8 @@ def in_words(settings: Settings, choices: Mapping[str, Any]) -> dict[str, str]:
     values = dict(settings) | {"preprocessing": steps or ["none"]}
     if settings.qc_limit == Settings.model_fields["qc_limit"].default:
         del values["qc_limit"]  # most studies have no pools
+    if not settings.count_level:
+        del values["count_level"]
     if settings.selectors is None:
         values = {name: values[name] for name in OF_RANKINGS}
     found = {

@@ -22,7 +22,7 @@ def _column(name: str, role: str, why: str, share: float, **_: Any) -> str:
     if role == "specimen":
         return (
             f"Each value of “{name}” lies within one class, so each is held out and shuffled "
-            "whole. If it makes no difference to the samples, choose Replicates yourself "
+            "whole. If it makes no difference to the samples, choose the specimens yourself "
             "(--groups)."
         )
     if role == "batch":

@@ -23,9 +23,12 @@ def verdict_finding(analysis: Analysis, view: View) -> Finding:
     text, why = _STATUSES[verdict.status](analysis)
     action = None
     if verdict.reason.code == "covariates":
-        action = Action.set_up("They follow from it: do not allow for them", adjust="none")
+        action = Action.set_up("They follow from it: do not allow for them", covariates="none")
+    if verdict.reason.code == "confounded":
+        column = verdict.reason["column"]
+        action = Action.set_up("It makes no difference to the samples: ignore it", ignore=column)
     if verdict.reason.code == "scatter_alone":
-        action = Action.set_up("That is what I measure: count it", adjust="none")
+        action = Action.set_up("That is what I measure: count it", count_level="yes")
     if verdict.reason.code == "one_file_a_class":
         action = Action.set_up("They are separate specimens", groups="none")
     return Finding(text, action, ("Verdict", f"{HEADINGS[verdict.status]}{why}"))
@@ -107,7 +110,7 @@ def _cannot_tell(analysis: Analysis) -> tuple[str, str]:
         return (
             f"This study cannot tell whether {target} goes with the samples' chemistry. They "
             f"differ in {nuisance}, but in nothing that is left without that. If it is what you "
-            "measure, let it count (--adjust).",
+            "measure, let it count (--count-level).",
             f": only {nuisance} differs",
         )
     if reason.code == "one_file_a_class":
@@ -120,8 +123,8 @@ def _cannot_tell(analysis: Analysis) -> tuple[str, str]:
     if reason.code == "specimens_or_batches":
         return (
             f"This study cannot tell until you say what “{reason['column']}” is. If its groups "
-            "are specimens there is a signal, and if they are batches there is none. Choose it "
-            "under Replicates (--groups) or under Batch (--batch).",
+            "are specimens there is a signal, and if they are batches there is none. In the "
+            "set-up, make it the specimen (--groups) or the batch (--batch).",
             f" until you say what “{reason['column']}” is",
         )
     return (

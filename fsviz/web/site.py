@@ -1,6 +1,7 @@
 """What every page of one running dashboard shares."""
 
 from contextlib import suppress
+from dataclasses import replace
 from datetime import datetime
 from functools import lru_cache, partial
 from typing import Any
@@ -13,10 +14,12 @@ from fsviz.data import Dataset, InputError, Rankings, listing
 from fsviz.planning.roles import prepared
 from fsviz.planning.settings import Settings
 from fsviz.reading import progress
+from fsviz.reading.as_read import AsRead
 from fsviz.reading.choices import Choices
 from fsviz.reading.conform import with_test_set
 from fsviz.reading.files import TEST, File
 from fsviz.reading.interpret import Reading, interpret
+from fsviz.reading.table import Table
 from fsviz.storage.store import Record, State, Store, Upload
 from fsviz.storage.study_file import is_study_file, read_study
 from fsviz.study.later_test import with_later_test
@@ -86,6 +89,18 @@ def _check_runnable(results: Results) -> None:
         )
 
 
+def _of_a_study(data: Dataset | Rankings, tests: list[File], choices: Choices) -> Reading:
+    """Its table was read long ago, but its columns can still be given other roles."""
+    data = with_test_set(data, tests) if tests else data
+    if not isinstance(data, Dataset):
+        return Reading(data, None, [], None)
+    if choices.roles is not None:
+        made = dict(data.source.choices) | {"roles": choices.roles}
+        data = replace(data, source=replace(data.source, choices=tuple(made.items())))
+    table = Table("", data.values, data.features, data.samples, dict(data.columns))
+    return Reading(data, None, [], None, shown=AsRead.of_table(table))
+
+
 class Site:
     def __init__(self, config: Config) -> None:
         self.config = config
@@ -138,8 +153,7 @@ class Site:
     def _interpret(self, upload: str, choices: Choices, names: tuple[str, ...]) -> Reading:
         own, tests = self._apart(upload, choices.test_files or ())
         if is_study_file(own):
-            data = read_study(own[0]).results.data
-            return Reading(with_test_set(data, tests) if tests else data, None, [], None)
+            return _of_a_study(read_study(own[0]).results.data, tests, choices)
         token = progress.listener.set(partial(self.being_read.__setitem__, upload))
         try:
             return interpret(own + tests, choices)

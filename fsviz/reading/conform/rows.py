@@ -149,7 +149,7 @@ def _read(
             for grid in content.grids:
                 if not axis_file:
                     found += _laid_out(grid, expected, sheets if len(members) > 1 else None, log)
-                elif grid is not axis_file.grid:
+                elif grid not in axis_file.grids:
                     table = table_from(axis_file.oriented(grid), set(), log)
                     found.append((axis_file.given_to(table, log), {}))
             parts = [_conformed(table, faults, expected, log) for table, faults in found]

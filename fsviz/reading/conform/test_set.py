@@ -98,6 +98,12 @@ def _kept(data: Dataset, new: NewRows, truth: Array) -> tuple[Mask, list[Note]]:
         raise InputError(f"Its “{data.labels.name}” must be a number in every row.")
     if not kept.any():
         raise InputError("None of its rows has both values and a label that is studied.")
+    theirs = dict.fromkeys(truth[kept].tolist())
+    if data.classes and not theirs.keys() & data.classes.keys():
+        raise InputError(
+            f"It has none of the study's classes: it has {listing([f'“{c}”' for c in theirs])}, "
+            f"and the study {listing([f'“{c}”' for c in data.classes])}."
+        )
     notes = [each for each in new.source.notes if each.level != "note" or each.code in SAID]
     if not kept.all():
         notes.append(record("test_rows_left_out", samples=names[~kept]))

@@ -11,9 +11,9 @@ from fsviz.reading.conform.expected import Expected
 from fsviz.reading.labels import as_numbers, key, tidied
 from fsviz.reading.log import ReadingLog
 from fsviz.reading.roles.candidates import candidates
+from fsviz.reading.roles.divisions import filled_down
 from fsviz.reading.roles.groupings import Grouping, Samples
 from fsviz.reading.roles.replicates import choose_groups, is_made_up
-from fsviz.reading.roles.specimen_columns import filled_down
 from fsviz.reading.table import FILE, FOLDER, Table
 
 

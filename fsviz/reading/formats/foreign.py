@@ -7,7 +7,9 @@ from contextlib import suppress
 from fsviz.data import InputError
 from fsviz.reading.files import ZIP_FAULTS, File
 
-READS = "fsviz reads text tables, workbooks, ARFF, MATLAB and R data, instrument files and zips."
+READS = (
+    "fsviz reads text tables, workbooks, ARFF, MATLAB and R data, instrument files, zips and tars."
+)
 
 # These often lie beside the data, and are passed over there.
 _DOCUMENTS = {
@@ -23,7 +25,7 @@ _DOCUMENTS = {
 _DATA = {
     "a 7-Zip archive": rb"7z\xbc\xaf",
     "a RAR archive": rb"Rar!\x1a",
-    "a tar archive": rb".{257}ustar[\0 ]",
+    "a tar archive, whose name must end in .tar": rb".{257}ustar[\0 ]",
     "a Zstandard file": rb"\x28\xb5\x2f\xfd",
     "an HDF5 file": rb"\x89HDF",
     "a netCDF file": rb"CDF[\x01\x02\x05]",
@@ -64,6 +66,16 @@ def refuse_foreign(file: File, head: bytes) -> None:
     if document or other:
         fault = Document if document else InputError
         raise fault(f"{file.name}: This is {document or other}. {READS}")
+
+
+def refuse_cubes(files: list[File]) -> None:
+    """Its data file has no signature, and would pass for a damaged one."""
+    for file in files:
+        if file.path.suffix.lower() == ".hdr" and file.read(4) == b"ENVI":
+            raise InputError(
+                f"{file.name} is the header of an ENVI image cube or library, which fsviz does not "
+                "read. Export a table with the mean spectrum of each specimen or region."
+            )
 
 
 def _kind(signatures: dict[str, bytes], head: bytes) -> str | None:

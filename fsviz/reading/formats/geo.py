@@ -16,6 +16,7 @@ from fsviz.reading.numbers import Notation
 from fsviz.reading.table import Table, distinct
 
 SIGNATURE = re.compile(rb'\W{0,3}"?!(Series|Sample)_\w+"?([\t,;])')
+DATA_SET = re.compile(rb"\^DATA(BASE|SET) = ")
 BEGIN, END = "!series_matrix_table_begin", "!series_matrix_table_end"
 
 
@@ -50,6 +51,23 @@ def read_geo(file: File, separator: str, log: ReadingLog) -> Table:
         annotations,
         traits[0] if len(traits) == 1 else None,
     )
+
+
+def subsets_in(file: File, log: ReadingLog) -> Grid:
+    """What a GEO DataSet says of its samples, as a sample sheet."""
+    with decoded(file, log) as lines:
+        above = "".join(takewhile(lambda line: "_table_begin" not in line, lines))
+    traits: dict[str, dict[str, str]] = defaultdict(dict)
+    for subset in above.split("^SUBSET")[1:]:
+        fields = dict(re.findall(r"(?m)^!subset_(\w+) = (.*?)\s*$", subset))
+        for sample in fields.get("sample_id", "").split(","):
+            traits[fields.get("type", "")][sample] = fields.get("description", "")
+    ids = list(dict.fromkeys(sample for own in traits.values() for sample in own))
+    rows = [
+        ["sample", *traits],
+        *([id, *(own.get(id, "") for own in traits.values())] for id in ids),
+    ]
+    return Grid.of(f"{file.name}'s subsets", enumerate(rows, 1), Notation())
 
 
 def _described(about: list[list[str]], count: int) -> tuple[dict[str, Array], list[str]]:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from fsviz.data import Array, InputError
 from fsviz.limits import limits
@@ -18,6 +19,8 @@ SIGNATURE = re.compile(
     rb"RD[XAB][23]\r?\n[XAB]|X\n\0\0\0[\2\3]|B\n[\2\3]\0\0\0|A\r?\n[23]\r?\n\d{6}"
 )
 
+SECONDS = {"Date": 86_400, "POSIXct": 1}  # in one step of each kind of time
+
 
 def read_r(file: File) -> dict[str, Variable]:
     try:
@@ -29,6 +32,11 @@ def read_r(file: File) -> dict[str, Variable]:
             return dict(pair for name, item in named.items() for pair in _flattened(name, item))
     except (InputError, MemoryError):
         raise
+    except (NotImplementedError, KeyError) as error:
+        raise InputError(
+            f"{file.name} is R data with an object that fsviz cannot parse ({str(error)[:100]}). "
+            "In R, save the table alone, with saveRDS or write.csv."
+        ) from None
     except Exception as error:  # damage shows as almost any kind of error
         raise InputError(f"{file.name} is damaged R data ({str(error)[:100]}).") from None
 
@@ -82,7 +90,16 @@ def _vector(item: Any) -> Array | None:
     if kind not in ("LGL", "INT", "REAL"):
         return None
     values = np.ma.filled(np.ma.asarray(item.value).astype(float), np.nan)
-    if (levels := _vector(_pairs(item.attributes).get("levels"))) is not None:
+    if not item.attributes:
+        return np.asarray(values)
+    about = _pairs(item.attributes)
+    classes = _vector(about.get("class"))
+    for name in SECONDS.keys() & set(() if classes is None else classes.tolist()):
+        times = pd.to_datetime(values * SECONDS[name], unit="s", errors="coerce")
+        return np.array(
+            times.strftime("%Y-%m-%d" if name == "Date" else "%Y-%m-%d %X").fillna(""), str
+        )
+    if (levels := _vector(about.get("levels"))) is not None:
         return np.asarray(np.r_[[""], levels][np.nan_to_num(values).astype(int)])
     return np.asarray(values)
 
@@ -157,7 +174,7 @@ def _list(name: str, items: list[Any], about: dict[str, Any]) -> Found:
     ids = ids if ids is not None and ids.dtype.kind == "U" else None
     columns = {}
     for title, member in members.items():
-        for inner, value in _flattened(title, member):
+        for inner, value in _stacked(title, member) or _flattened(title, member):
             if isinstance(value, np.ndarray):
                 columns[inner] = value
             elif isinstance(value, Matrix):  # spectra, kept as one column of a data frame
@@ -169,3 +186,19 @@ def _list(name: str, items: list[Any], about: dict[str, Any]) -> Found:
     if len({len(column) for column in columns.values()}) > 1:
         raise ValueError("its columns differ in length")
     yield name, columns
+
+
+def _stacked(title: str, column: Any) -> list[tuple[str, Variable]] | None:
+    """A list column in which each spectrum is a table of one row."""
+    if column.info.type.name != "VEC" or "row.names" in _pairs(column.attributes):
+        return None
+    tables = [_resolved(each) for each in column.value]
+    if not tables or any(each.info.type.name != "VEC" for each in tables):
+        return None
+    names = [_vector(_pairs(each.attributes).get("names")) for each in tables]
+    cells = [[_resolved(cell) for cell in each.value] for each in tables]
+    single = all(c.info.type.name == "REAL" and len(c.value) == 1 for row in cells for c in row)
+    if not single or not all(np.array_equal(each, names[0]) for each in names):  # type: ignore[arg-type]
+        return None
+    values = np.array([[cell.value[0] for cell in row] for row in cells], float)
+    return [(title, Matrix(values, (None, names[0])))]

@@ -8,7 +8,7 @@ from typing import IO
 from fsviz.limits import limits
 from fsviz.reading.files import File
 
-OBJECT = 50  # cells: what a parsed string or list entry costs, in time and in memory
+OBJECT = 40  # cells: what a parsed string or list entry costs, in time and in memory
 # R's codes for kinds of object, from Rinternals.h and serialize.c.
 VALUE_BYTES = {10: 4, 13: 4, 14: 8, 15: 16}  # logical, integer, real, complex
 BYTES = {7, 8, 9, 24}  # names of built-in functions, strings, raw vectors

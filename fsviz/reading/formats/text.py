@@ -110,6 +110,9 @@ def _separator(lines: list[str]) -> str:
     marks = {pair and pair[1] for pair in map(_PAIR.fullmatch, lines)}
     if len(marks) == 1 and (mark := marks.pop()):
         return names[mark]
+    tabs = {line.count("\t") for line in lines}
+    if len(tabs) == 1 and tabs.pop() > 1:  # names may hold commas and bars, but never tabs
+        return "tab"
     sample = "".join(
         re.sub(r'"[^"]*"', "x", line)[:300].replace('"', "").rstrip("\n") + "\n" for line in lines
     )

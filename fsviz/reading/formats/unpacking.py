@@ -2,9 +2,11 @@
 
 import bz2
 import gzip
+import io
 import lzma
 import re
 import struct
+import tarfile
 import zipfile
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -23,6 +25,8 @@ _COMPRESSIONS: dict[bytes, Callable[..., Any]] = {
 }  # fmt: skip
 UTF_8_NAME, UNICODE_PATH = 0x800, 0x7075  # a zip's flag, and its extra field
 
+TAR = re.compile(r"(?i)\.(tar(\.(gz|bz2|xz))?|tgz)$")
+
 
 class Unpacker(ExitStack):
     """For one reading: the limit holds for all its files together."""
@@ -36,6 +40,9 @@ class Unpacker(ExitStack):
         """The files, with each zip's members in its place and without a system's litter."""
         found = []
         for file in files:
+            if TAR.search(file.name) and (inside := self._tar_members(file, len(files) > 1)):
+                found += inside
+                continue
             if file.path.suffix.lower() != ".zip" or not _is_zip(file):
                 found.append(File(normalize("NFC", file.name), file.open))
                 continue
@@ -49,6 +56,23 @@ class Unpacker(ExitStack):
         limits().check("samples", len(found), "The number of files")
         # Shells, browsers, zips and systems each have their own order, and splits depend on it.
         return sorted(found, key=lambda file: natural_order(file.path.parts))
+
+    def _tar_members(self, file: File, among_others: bool) -> list[File]:
+        """A tar has no list of its members, so they are read in one pass, and kept."""
+        folder, found = f"{TAR.sub('', file.name)}/" if among_others else "", []
+        try:
+            with file.open() as stream, tarfile.open(fileobj=stream, mode="r|*") as archive:
+                for number, member in enumerate(archive, 1):
+                    limits().check("samples", number, "The number of files")
+                    self._count(member.size, file)
+                    if member.isfile() and (inner := archive.extractfile(member)):
+                        name = normalize("NFC", folder + member.name.removeprefix("./"))
+                        found.append(File(name, partial(io.BytesIO, inner.read())))
+        except InputError:
+            raise
+        except (tarfile.TarError, *ZIP_FAULTS):
+            raise InputError(f"{file.name} is damaged: it cannot be unpacked.") from None
+        return found
 
     def decompressed(self, file: File, head: bytes) -> File:
         """The file itself, unless it is in gzip, bzip2 or xz."""

@@ -14,14 +14,17 @@ BESIDE = 12  # lines of a matrix that could describe its samples
 
 @dataclass(frozen=True, eq=False)
 class AxisFile:
-    grid: Grid
+    grids: tuple[Grid, ...]
     features: Features
     raman: bool
 
     @classmethod
     def among(cls, grids: list[Grid]) -> "AxisFile | None":
         found = [each for each in map(cls._of, grids) if each]
-        return found[0] if len(found) == 1 < len(grids) else None
+        same = len({each.features.names for each in found}) == 1  # each folder may have a copy
+        if not (same and len(found) < len(grids)):
+            return None
+        return replace(found[0], grids=tuple(each.grids[0] for each in found))
 
     @classmethod
     def _of(cls, grid: Grid) -> "AxisFile | None":
@@ -35,7 +38,7 @@ class AxisFile:
         title = f"{line.text(0, -1)} {grid.name}".replace("_", " ")
         unit = axis.unit_in(title)
         if axis.is_axis_like(x) and axis.is_regular(x) and (unit != "none" or x.max() > 300):
-            return cls(grid, axis.features_at(x, unit), says_raman(title))
+            return cls((grid,), axis.features_at(x, unit), says_raman(title))
         return None
 
     def oriented(self, grid: Grid) -> Grid:
@@ -48,8 +51,8 @@ class AxisFile:
     def given_to(self, table: Table, log: ReadingLog) -> Table:
         if len(table.features) != len(self.features):
             raise InputError(
-                f"{self.grid.name} seems to be an axis of {len(self.features)} points, but "
+                f"{self.grids[0].name} seems to be an axis of {len(self.features)} points, but "
                 f"{table.name} has {len(table.features)} features."
             )
-        log.note("axis_from_file", file=self.grid.name)
+        log.note("axis_from_file", file=self.grids[0].name)
         return replace(table, features=self.features, raman=self.raman or table.raman)

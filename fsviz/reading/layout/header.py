@@ -1,10 +1,11 @@
 """Which rows of a table are names, taking the samples to be in rows."""
 
-from dataclasses import dataclass
+import re
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from fsviz.data import Floats, Mask, Unit
+from fsviz.data import Floats, Ints, Mask, Unit
 from fsviz.reading import axis, words
 from fsviz.reading.grid import EMPTY, Grid
 
@@ -34,7 +35,7 @@ class Header:
             if grid.text(i, 0) and (own % 1).any() and not axis.is_axis_like(own):
                 rows[i] = [""] * grid.shape[1]
         if rows:
-            rows[0][0] = rows[0][0].lstrip("#% ") if len(rows[0][0]) > 1 else rows[0][0]
+            rows[0][0] = re.sub(r"^[#% ]+(?=[^(\s#%])", "", rows[0][0])  # but “% (w/w)” stays
         found = [(i, *axis.positions_in(row)) for i, row in enumerate(rows)]
         axes = [
             (i, p, unit) for i, p, unit in found if _is_axis_row(grid, i, p, unit, numeric, depth)
@@ -59,6 +60,17 @@ class Header:
         ranked = sorted(range(depth), key=lambda i: _fitness_as_names(grid, i, rows[i], numeric))
         names = [next((rows[i][j] for i in ranked if rows[i][j]), "") for j in range(grid.shape[1])]
         return cls(depth, names, numeric, None)
+
+    def over(self, columns: Ints) -> "Header":
+        """With an axis if these columns, which the user marked, all have a place on one."""
+        if self.positions is not None and not np.isnan(self.positions[columns]).any():
+            return self
+        found, unit = axis.positions_in([self.names[j] for j in columns])
+        if not found.size or np.isnan(found).any():
+            return replace(self, positions=None)
+        positions = np.full(len(self.names), np.nan)
+        positions[columns] = found
+        return replace(self, positions=positions, unit=unit)
 
 
 def _numeric_columns(grid: Grid, depth: int) -> Mask:
@@ -133,6 +145,8 @@ def _is_axis_row(
     if len(found) < max(2, numeric.sum() / 2) and not (
         len(found) >= 20 and axis.is_axis_like(found)
     ):
+        return False
+    if depth > 2 and axis.is_counter(found):  # the numbers of peaks, among what else is known
         return False
     if unit != "none" or axis.unit_in(grid.text(i, 0)) != "none":
         return True

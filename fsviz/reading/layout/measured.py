@@ -2,13 +2,15 @@
 
 import re
 from collections import Counter
+from collections.abc import Sequence
 
 import numpy as np
 
-from fsviz.data import Floats, Ints, Mask
+from fsviz.data import Floats, InputError, Ints, Mask
 from fsviz.reading import axis, words
+from fsviz.reading.choices import roles_in
 from fsviz.reading.grid import Grid
-from fsviz.reading.labels import is_class_like
+from fsviz.reading.labels import is_class_like, key
 from fsviz.reading.layout.header import Header
 from fsviz.reading.log import ReadingLog, question
 
@@ -19,6 +21,46 @@ CORNER = f"{words.FEATURE} {words.BOOKKEEPING} accession description name ref"
 
 
 def measured_columns(body: Grid, header: Header, names: list[str], log: ReadingLog) -> Mask:
+    """As the user marked them, or else as they are guessed."""
+    if log.choices.features:
+        measured = marked_features(names, log) & body.kinds.any(axis=0)
+    else:
+        measured = _guessed(body, header, names, log)
+    others = [name for name, role in roles_in(log.choices.roles).items() if role != "measurement"]
+    wanted = np.isin(names, log.choices.with_role("measurement"))
+    return np.asarray((measured & ~np.isin(names, others)) | wanted)
+
+
+def ends_of(marks: str, names: Sequence[str]) -> tuple[int, int] | None:
+    """The places of “M1:M149”, or of “3:151”, which counts from 1. A name may hold a colon."""
+    places = {str(j + 1): j for j in range(len(names))} | {key(n): j for j, n in enumerate(names)}
+    for colon in (found.start() for found in re.finditer(":", marks)):
+        first, last = places.get(key(marks[:colon])), places.get(key(marks[colon + 1 :]))
+        if first is not None and last is not None:
+            return min(first, last), max(first, last)
+    return None
+
+
+def marked_features(names: Sequence[str], log: ReadingLog) -> Mask:
+    marks = str(log.choices.features)
+    if (ends := ends_of(marks, names)) is None:
+        log.impossible = "features"
+        raise InputError(
+            f"First and last measurement: “{marks}” names no two columns. Write it as FIRST:LAST, "
+            f"of the columns from “{names[0]}” to “{names[-1]}”."
+        )
+    places = np.arange(len(names))
+    return np.asarray((places >= ends[0]) & (places <= ends[1]))
+
+
+def like_the_features(names: Sequence[str], is_feature: Mask) -> Mask:
+    """The columns whose names differ from a feature's only in a number."""
+    forms = np.array([re.sub(r"\d+([.,]\d+)?", "0", name) for name in names])
+    made_up = np.isin(forms, ("Column 0", "Row 0"))
+    return np.asarray(np.isin(forms, forms[is_feature]) & ~made_up)
+
+
+def _guessed(body: Grid, header: Header, names: list[str], log: ReadingLog) -> Mask:
     if header.positions is not None:
         on_axis = ~np.isnan(header.positions)
         for j in np.flatnonzero(header.numeric & ~on_axis).tolist():
@@ -34,16 +76,20 @@ def measured_columns(body: Grid, header: Header, names: list[str], log: ReadingL
     for j in np.flatnonzero(measured).tolist():
         if body.roles.get(header.names[j]) or words.says_only(header.names[j], ABOUT_SAMPLES):
             measured[j] = False
+    series = _series(header.names, measured)
     for j in {first, body.shape[1] - 1}:
-        if measured[j] and _numbers_or_codes(body, j, header):
+        if measured[j] and not series[j] and _numbers_or_codes(body, j, header):
             measured[j] = False
     doubt = None
-    if not body.roles and measured.sum() >= FEWEST:
-        beyond = _beyond_the_curves(body, header, np.flatnonzero(measured))
+    if not body.roles:
+        columns, enough = np.flatnonzero(measured), measured.sum() >= FEWEST
+        beyond = _beyond_the_curves(body, header, columns) if enough else columns[:0]
         measured[beyond] = False
         if beyond.size and not any(header.names[first:]):
             doubt = question("beyond_the_spectra", names=[names[j] for j in beyond])
-        unlike = [] if beyond.size else _unlike_the_block(body, header, measured)
+        unlike = np.flatnonzero(measured & ~series).tolist() if series.any() else []
+        if enough and not (beyond.size or series.any()):
+            unlike = _unlike_the_block(body, header, measured)
         if unlike and log.choices.keep_outside:
             log.decide("keep_outside", False, {False: "Set them aside", True: "Use them too"})
         else:
@@ -52,6 +98,16 @@ def measured_columns(body: Grid, header: Header, names: list[str], log: ReadingL
         wanted: tuple[str, ...] = log.decide("include", (), aside, doubt)
         measured |= np.isin(names, wanted)
     return np.asarray(measured)
+
+
+def _series(names: list[str], measured: Mask) -> Mask:
+    """Columns such as C1 to C6, if they are most of the numbers and no others lie among them."""
+    series, columns = np.zeros(len(names), bool), np.flatnonzero(measured)
+    if len(columns) > 4:
+        own = np.flatnonzero(axis.numbered([names[j] for j in columns]))
+        if own.size and np.ptp(own) == len(own) - 1 and len(columns) - len(own) <= 2 * EDGE:
+            series[columns[own]] = True
+    return series
 
 
 def _continues_the_spectrum(body: Grid, j: int, on_axis: Mask) -> bool:
@@ -102,6 +158,7 @@ def _unlike_the_block(body: Grid, header: Header, measured: Mask) -> list[int]:
             side = side[(side < core[0]) | (side > core[-1])]
             walled_off = (np.abs(side - core[0]) < abs(j - core[0])).any()
             whole = decimals and not (own % 1).any() and np.mean(own == 0) < 0.9
+            whole &= own.max() < 1e6  # a large area loses its decimals
             negative = positive and np.mean(own < 0) > 0.2
             if not (walled_off or whole or negative or (form and side.size)):
                 break

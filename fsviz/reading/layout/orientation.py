@@ -9,6 +9,7 @@ import numpy as np
 
 from fsviz.data import Array, Floats
 from fsviz.reading import axis, words
+from fsviz.reading.choices import Choices, roles_in
 from fsviz.reading.grid import Grid
 from fsviz.reading.labels import is_class_like, key, name_parts
 from fsviz.reading.layout.header import Header
@@ -24,6 +25,7 @@ class Way:
 
     whole: Grid
     known_ids: Set[str]
+    choices: Choices
 
     @cached_property
     def grid(self) -> Grid:
@@ -71,6 +73,15 @@ class Way:
         varied = (cells for cells in columns if len(set(cells)) > len(cells) / 3)
         return any(np.mean([key(cell) in self.known_ids for cell in c]) > 0.45 for c in varied)
 
+    def has_the_columns_named(self) -> bool:
+        """By the user."""
+        named = {
+            self.choices.target,
+            *roles_in(self.choices.roles),
+            *(self.choices.features or "").split(":"),
+        }
+        return any(name and not name.isdigit() and name in self.header.names for name in named)
+
     def has_axis_with_unit(self) -> bool:
         return self.header.unit != "none" and self.positions.size > 0
 
@@ -102,6 +113,17 @@ class Way:
         ]
         return not words.says(" ".join(titles), f"{words.FEATURE} {words.RETENTION}")
 
+    def describes_no_features(self) -> bool:
+        """The corner may title either side, but what follows it titles a column."""
+        names, numeric = self.header.names[:4], self.header.numeric
+        worded = [name for j, name in enumerate(names) if j and not numeric[j]]
+        peaks = any(
+            words.says_only(name, f"mz {words.RETENTION} time row average min")
+            and words.says(name, f"mz {words.RETENTION}")
+            for name in names[1:]
+        )
+        return not (peaks or any(words.says_only(name, words.FEATURE) for name in worded))
+
     def has_class_codes(self) -> bool:
         """In a table of a few levels, one more such column is no sign."""
         levels = [len(np.unique(column)) for column in self.block.T[:50]]
@@ -114,7 +136,9 @@ class Way:
     def rows_are_curves(self) -> bool:
         if self.block.shape[1] < 12 or len(self.block) < 2:
             return False
-        return bool(np.median(np.diff(self.block).var(axis=1) - 0.2 * self.block.var(axis=1)) < 0)
+        edge = self.block.shape[1] // 10  # quantities may stand beside the curves
+        inner = self.block[:, edge:-edge]
+        return bool(np.median(np.diff(inner).var(axis=1) - 0.2 * inner.var(axis=1)) < 0)
 
     def columns_differ_in_size(self) -> bool:
         """Features do so far more than samples."""
@@ -148,12 +172,17 @@ class Way:
 
 
 Evidence = Callable[[Way], bool]
-SURE: tuple[Evidence, ...] = (Way.has_ids_of_a_sample_sheet, Way.has_axis_with_unit)
+SURE: tuple[Evidence, ...] = (
+    Way.has_the_columns_named,
+    Way.has_ids_of_a_sample_sheet,
+    Way.has_axis_with_unit,
+)
 # In each of these, the user is asked if the next evidence that tells anything says otherwise.
 STRONG: tuple[Evidence, ...] = (
     Way.has_column_called_class,
     Way.has_worded_classes,
     Way.has_spectral_axis,
+    Way.describes_no_features,
     Way.lists_no_features,
     Way.has_some_axis,
 )
@@ -173,7 +202,9 @@ def oriented(grid: Grid, known_ids: Set[str], log: ReadingLog) -> Grid:
     """The grid with a sample a row. `known_ids` are the samples that another file speaks of."""
     guess, sure = grid.samples_in or "rows", True
     if not (grid.samples_in or grid.roles):
-        guess, sure = _likelier(Way(grid, known_ids), Way(grid.transposed(), known_ids))
+        guess, sure = _likelier(
+            *(Way(way, known_ids, log.choices) for way in (grid, grid.transposed()))
+        )
     doubt = None if sure else question("which_way", file=grid.name, samples_in=guess)
     if log.decide("samples_in", guess, doubt=doubt) == "rows":
         return grid

@@ -46,6 +46,10 @@ class SampleSheet:
         return cls(grid.name, dict(zip(distinct(names), cells, strict=True)))
 
     @property
+    def rows(self) -> int:
+        return len(next(iter(self.columns.values())))
+
+    @property
     def has_classes(self) -> bool:
         header = " ".join(self.columns)
         if words.says(header, f"{words.CLASS} {words.SPECIMEN} file"):
@@ -61,6 +65,15 @@ class SampleSheet:
     def ids(self) -> set[str]:
         unique = [c for c in self.columns.values() if len(set(c)) > 0.9 * len(c)]
         return {key(cell) for column in unique for cell in column}
+
+    def oriented(self, grid: Grid) -> Grid:
+        """With no ids to go by, the samples lie along the side that is as long as this sheet."""
+        if grid.samples_in or any(
+            as_numbers(c) is None for c in self.columns.values() if len(set(c)) == len(c)
+        ):
+            return grid
+        down, across = (size - self.rows in (0, 1) for size in grid.shape)
+        return grid if down == across else replace(grid, samples_in="rows" if down else "columns")
 
     def feature_labels(self, table: Table) -> tuple[str, tuple[str, ...]] | None:
         """If it is about the features: the column that names them, and each one's name there."""
@@ -103,8 +116,10 @@ class SampleSheet:
             if any(key(c[row]) != key(c[earlier]) for c in self.columns.values()):
                 raise InputError(f"{self.name} has two different rows for “{id}”.")
         log.note("joined_by_id", file=self.name, column=id_column)
-        if lost := [id for id in ids if id not in rows]:
-            log.warn("samples_not_in_sheet", file=self.name, samples=lost)
+        if not rows.keys() >= set(ids):
+            names = [name for name, id in zip(table.names, ids, strict=True) if id not in rows]
+            spare = [self.columns[id_column][rows[id]] for id in sorted(rows.keys() - set(ids))]
+            log.warn("samples_not_in_sheet", file=self.name, samples=names, spare=spare)
         added = {
             name: np.array([column[rows[id]] if id in rows else "" for id in ids])
             for name, column in self.columns.items()
@@ -117,12 +132,14 @@ class SampleSheet:
         return _with(table, added)
 
     def joined_by_order(self, table: Table, log: ReadingLog) -> Table:
-        count = len(next(iter(self.columns.values())))
+        count = self.rows
         if count != len(table.values) or (len(self.columns) > 1 and self.ids and table.samples):
             names = listing([f"“{name}”" for name in table.samples or ()], 3) or "unnamed"
+            ids = max(self.columns.values(), key=lambda column: len(set(column)))
             raise InputError(
-                f"{self.name} seems to describe the samples, but none of its columns matches "
-                f"their names ({names}). It has {count} rows, for {len(table.values)} samples."
+                f"{self.name} seems to describe the samples, but its ids do not match. It has "
+                f"{listing([f'“{id}”' for id in ids], 3)}; the {len(table.values)} samples are "
+                f"{names}. Make them alike, or remove that file (--ignored-files)."
             )
         options = {True: "Take them in order", False: "Do not use them"}
         doubt = question("join_by_order", file=self.name)
@@ -184,7 +201,8 @@ def _are_amounts(column: Array) -> bool:
 def _id(name: str) -> str:
     """Sample sheets name files with or without their folder and suffix."""
     name = PurePosixPath(name.replace("\\", "/")).name if "." in name[-6:] else name
-    return key(stem(name) if name[-1:].isalpha() else name)
+    plain = key(stem(name) if re.search(r"\.[^\W\d]\w+$", name) else name)
+    return re.sub(r"^x(?=\d)", "", re.sub(r"[-+/ ]", ".", plain))  # R writes “10-L” as “X10.L”
 
 
 def _id_among(name: str, known: set[str]) -> str:

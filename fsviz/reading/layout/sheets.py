@@ -9,7 +9,8 @@ from fsviz.data import InputError
 from fsviz.reading.grid import Grid
 from fsviz.reading.layout.tables import table_from
 from fsviz.reading.log import ReadingLog, question
-from fsviz.reading.table import Table
+from fsviz.reading.roles.set_marks import held_out_values
+from fsviz.reading.table import SHEET, Table
 
 ALL = "all sheets"
 
@@ -22,8 +23,10 @@ def chosen_sheets(
     largest, *others = sorted(grids, key=lambda name: (name in hidden, -sizes[name]))
     chosen = [largest]
     if others:
-        large = [n for n in others if n not in hidden and sizes[n] > sizes[largest] / 20]
+        large = [n for n in others if n not in hidden and sizes[n] > sizes[largest] / 50]
         alike, further, sure = _with_the_same_features(grids, largest, large)
+        if held_out_values(SHEET, np.array([largest, *alike])):  # for training and for testing
+            further = sure = True
         rivals = bool(large) and sizes[large[0]] > sizes[largest] / 2
         guess = ALL if further else largest
         doubt = None

@@ -25,10 +25,11 @@ def stacked(tables: list[Table], log: ReadingLog) -> Table:
     features = _common_features(tables, log)
     single = all(len(table.values) == 1 for table in tables)
     shared = Counter(table.name for table in tables)
-    parts = []
+    stems, parts = Counter(map(stem, shared)), []
     for table in tables:
         name, kept = stem(table.name), table.annotations
-        samples = table.samples or tuple(f"{name} {i}" for i in table.row_numbers)
+        own = table.name.removesuffix(PurePosixPath(table.name).suffix) if stems[name] > 1 else name
+        samples = table.samples or tuple(f"{own} {i}" for i in table.row_numbers)
         if single and shared[table.name] == 1:  # whatever its one header cell says
             samples, kept = (name,), kept if len(kept) > 1 else {}
         parts.append(replace(table, samples=samples, annotations=kept))

@@ -1,17 +1,20 @@
 """A grid of measurements → a table: which cells are values, and which describe the samples."""
 
 from collections.abc import Set
+from dataclasses import replace
 
 import numpy as np
 
-from fsviz.data import Array, Features, Floats, InputError, Ints, counted
+from fsviz.data import Array, Features, Floats, InputError, Ints, Mask, counted
 from fsviz.limits import limits
 from fsviz.reading import axis, words
-from fsviz.reading.choices import KINDS
+from fsviz.reading.as_read import ROWS, AsRead
+from fsviz.reading.choices import KINDS, TEXT_OPTIONS, roles_in
 from fsviz.reading.grid import Grid
 from fsviz.reading.labels import as_numbers, is_class_like
+from fsviz.reading.layout.descriptions import one_block, with_descriptions
 from fsviz.reading.layout.header import Header
-from fsviz.reading.layout.measured import measured_columns
+from fsviz.reading.layout.measured import like_the_features, measured_columns
 from fsviz.reading.layout.orientation import oriented
 from fsviz.reading.layout.trimming import trimmed
 from fsviz.reading.log import ReadingLog, question
@@ -26,7 +29,11 @@ def table_from(grid: Grid, known_ids: Set[str], log: ReadingLog) -> Table:
         raise InputError(f"{grid.name} holds no numbers. Check the separator and the decimal mark.")
     grid = oriented(grid, known_ids, log)
     header = Header.of(grid, 1 if grid.roles else None)
-    depth = header.depth if grid.margins else log.decide("header_rows", header.depth, ())
+    doubt = None
+    if grid.flipped and header.positions is None and not grid.margins:
+        grid = one_block(grid, log)
+        header, doubt = with_descriptions(grid, known_ids, log)
+    depth = header.depth if grid.margins else log.decide("header_rows", header.depth, (), doubt)
     lines = 0  # of the file, that the user says are no features
     if grid.flipped and _holds_samples(grid, header, depth):
         log.note("header_counts_rows", count=depth)
@@ -41,15 +48,23 @@ def table_from(grid: Grid, known_ids: Set[str], log: ReadingLog) -> Table:
     body = grid.take(np.arange(depth, grid.shape[0]))
     is_feature = measured_columns(body, header, names, log)
     is_feature[:lines] &= header.positions is not None
+    first = body.take(np.arange(min(ROWS, body.shape[0])))
+    shown = AsRead.of(names, is_feature, body.shape[0], first.column)
+    log.shown = replace(shown, turned=grid.flipped)
     columns = np.flatnonzero(is_feature)
+    if log.choices.features or log.choices.with_role("measurement"):
+        header = header.over(columns)
     if not columns.size:
-        raise InputError(f"{grid.name} has no {line.lower()}s of measurements.")
+        raise InputError(
+            f"{grid.name} has no {line.lower()}s of measurements. "
+            "Mark the first and the last (--features)."
+        )
     if header.positions is not None:
         body = without_the_axis(body, header.positions, columns, log)
     top = grid.row(0)[:20] if depth and not grid.margins else []
     body = body.take(_sample_rows(body, top, columns, log))
     limits().check_table(body.shape[0], len(columns), grid.name)
-    beside = np.flatnonzero(~is_feature)
+    beside = np.flatnonzero(~is_feature & ~_cut_off(names, is_feature, log))
     annotations = annotations_of(body, names, beside)
     values = body.take(columns=columns)
     labels = tuple(names[j] for j in columns)
@@ -76,6 +91,14 @@ def table_from(grid: Grid, known_ids: Set[str], log: ReadingLog) -> Table:
         ordinate,
         raman=says_raman(f"{titles} {' '.join(header.names[:3])} {header.corner} {grid.name}"),
     )
+
+
+def _cut_off(names: list[str], is_feature: Mask, log: ReadingLog) -> Mask:
+    """Points outside the user's marks are no covariates."""
+    if not log.choices.features:
+        return np.zeros(len(names), bool)
+    said = [log.choices.target, log.choices.groups, *roles_in(log.choices.roles)]
+    return np.asarray(like_the_features(names, is_feature) & ~np.isin(names, list(map(str, said))))
 
 
 def _holds_samples(grid: Grid, header: Header, depth: int) -> bool:
@@ -138,8 +161,7 @@ def _check_numbers(values: Grid, names: tuple[str, ...], log: ReadingLog) -> Non
         return
     i, j = np.argwhere(values.is_text)[0]
     found, count = values.text(i, j)[:40], int(values.is_text.sum())
-    options = {False: "Refuse it", True: "Count it as missing"}
-    if not log.decide("text_as_missing", False, options, question("text_as_missing")):
+    if not log.decide("text_as_missing", False, TEXT_OPTIONS, question("text_as_missing")):
         others = f", nor are {counted(count - 1, 'other cell')}" if count > 1 else ""
         raise InputError(
             f"{values.place(i, j)} (“{names[j]}”): “{found}” is not a number{others}. "
@@ -160,8 +182,9 @@ def sample_names(annotations: dict[str, Array]) -> tuple[str, ...] | None:
         numbers, count = as_numbers(column), len(set(column))
         called = words.says(name, f"{words.SPECIMEN} name")
         if numbers is not None:
-            counts = place == 0 and not words.says(name, words.CLASS) and axis.is_counting(numbers)
-            if (numbers % 1).any() or not (called or counts):
+            counts = place == 0 and count == len(column) and axis.is_counting(numbers)
+            called = called and not words.says(name, f"{words.COVARIATE} weight")
+            if (numbers % 1).any() or not (called or counts) or words.says(name, words.CLASS):
                 continue
         if (count >= len(column) / 6 and not is_class_like(column)) or (called and count > 5):
             fitting.append((numbers is not None, count < len(column), place, column))

@@ -17,7 +17,11 @@ from fsviz.techniques import TECHNIQUES
 LABELS = {name: each.label for name, each in TECHNIQUES.items()}
 FEWEST_FEATURES, PLAINLY_PEAKS = 10, 40  # a smaller table may as well be of anything else
 FEWEST_POINTS = 30  # that show a shape
+
+PLAINLY_SPECTRA = 100  # points
 NARROW = 0.04  # of the axis: the width of a Raman peak
+
+RAMAN_WIDTH = 30  # cm⁻¹
 LARGEST_RATIO = 150  # no absorbance, transmittance or reflectance is so large
 
 
@@ -61,8 +65,10 @@ def _of_table(
     guess: TechniqueName = "unknown"
     sure = True
     if alike and count >= FEWEST_POINTS:  # spectra that have lost their axis
-        if table.raman or _stand_on_a_background(rows, np.arange(count, dtype=float)):
+        if table.raman or shape.peak_width(rows, np.arange(count, dtype=float)) < NARROW * count:
             guess, sure = "raman", table.raman
+        elif count >= PLAINLY_SPECTRA:  # with broad bands
+            guess, sure = "near_infrared", False
     elif features.masses is not None or (count >= FEWEST_FEATURES and _are_amounts(table.values)):
         guess, sure = "peaks", features.masses is not None or count >= PLAINLY_PEAKS
     return features, table.ordinate, _decided(guess, sure, log)
@@ -100,7 +106,12 @@ def _of_spectra(
     guess, certain = _technique(features, known, sure, counts, on_background, table.raman)
     if guess == "unknown" and _is_nmr(features, mean):
         guess = "nmr"
-    if "unit" in log.guesses and log.guesses["unit"].doubt and guess == "raman":
+    if guess == "unknown" and len(x) >= PLAINLY_SPECTRA and shape.neighbours_are_alike(rows):
+        certain = False
+        if features.unit == "cm-1" and x.max() < 4500 and not counts:
+            # Raman shifts are listed upwards, and their peaks are narrower.
+            guess, certain = "infrared", x[0] > x[-1] or shape.peak_width(rows, x) > RAMAN_WIDTH
+    if "unit" in log.guesses and log.guesses["unit"].doubt:
         certain = True  # the question about the unit asks this too
     technique = _decided(guess, certain, log)
     if ordinate == "unknown" and technique in ("raman", "nmr", "mass_spectra"):
@@ -136,10 +147,12 @@ def _technique(
             return "raman", (counts and x.min() < 350) or _is_dispersive(x)
         if is_interferometers(x) or x.max() > 3900:
             return "infrared", True
-        if _is_dispersive(x):
+        if _is_dispersive(x) or x.min() < 390:
             return "raman", False
     if on_background and not absorbs and (counts or unit != "nm"):
         return "raman", False
+    if unit == "nm" and x.min() >= 700 and not counts:
+        return "near_infrared", True
     visible = unit == "nm" and x.max() <= 1100 and (x.min() < 400 or x.max() <= 800)
     return "ultraviolet" if visible and not counts else "unknown", True
 

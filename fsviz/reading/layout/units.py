@@ -9,6 +9,8 @@ from fsviz.reading import axis
 from fsviz.reading.log import ReadingLog, question
 
 UNITS = {unit: symbol or "none" for unit, symbol in UNIT_SYMBOLS.items()}
+
+USUAL_UNITS: dict[str, Unit] = {"infrared": "cm-1", "near_infrared": "nm", "ultraviolet": "nm"}
 LASER_STEP = 15798 / 32768  # an FTIR's points lie a power of two times this apart, in cm⁻¹
 SURE, LIKELY, OPEN = "sure", "likely", "open"
 
@@ -22,6 +24,8 @@ def with_unit(
     unit, certainty, doubt = features.unit, SURE, None
     if unit == "none" and not log.choices.unit:
         unit, certainty = _unit_of_range(x, bool(counts), raman)
+        if certainty == OPEN and log.choices.technique:
+            unit, certainty = USUAL_UNITS.get(log.choices.technique, unit), LIKELY
         log.note("unit_guessed", unit=unit)
         if certainty == OPEN and counts is not None:
             doubt = question("which_unit", low=x.min(), high=x.max())

@@ -5,8 +5,8 @@ from pathlib import PurePosixPath
 
 import numpy as np
 
-from fsviz.data import InputError, listing
-from fsviz.reading.choices import Values
+from fsviz.data import Floats, InputError, listing
+from fsviz.reading.choices import Guess, Values
 from fsviz.reading.log import ReadingLog, question
 from fsviz.reading.rankings.cells import is_binary
 from fsviz.reading.rankings.run import Run, are_ranks, meaning_of
@@ -20,6 +20,8 @@ MEANINGS: dict[Values, str] = {
     "lists": "Lists of names, best first",
 }
 
+MOST_MENUS = 30
+
 
 def answer_for(names: list[str], log: ReadingLog) -> Values | None:
     """What the user said of a file or a selector in particular."""
@@ -29,9 +31,8 @@ def answer_for(names: list[str], log: ReadingLog) -> Values | None:
 
 def meanings_of(runs: list[Run], owners: list[str], log: ReadingLog) -> list[Values]:
     files = list(dict.fromkeys(run.file for run in runs))
-    if len(files) > 1 or len(set(owners)) > 1 or log.choices.file_values:
-        names = dict.fromkeys([*files, *owners])
-        options = {f"{n}={m}": f"{n}: {m}" for n in names for m in MEANINGS}
+    options = {f"{n}={m}": f"{n}: {m}" for n in (*files, *owners) for m in MEANINGS}
+    if log.choices.file_values:
         given: tuple[str, ...] = log.decide("file_values", (), options)
         for name, count in Counter(answer.rpartition("=")[0] for answer in set(given)).items():
             if count > 1:
@@ -55,6 +56,12 @@ def meanings_of(runs: list[Run], owners: list[str], log: ReadingLog) -> list[Val
         for i in alike[key]:
             answers[i] = said if said and (doubt or not doubts) else guess
     meanings: list[Values] = [answer or "scores" for answer in answers]
+    # A menu for each file, or for each selector of one file.
+    holders = [run.file for run in runs] if 1 < len(files) <= MOST_MENUS else owners
+    each = dict(zip(holders, meanings, strict=True))
+    if 1 < len(each) <= MOST_MENUS:
+        shown_now = tuple(f"{holder}={meaning}" for holder, meaning in each.items())
+        log.guesses["file_values"] = Guess("file_values", shown_now, options)
     if not (said or log.choices.file_values):
         _check_one_direction(runs, owners)
     for meaning in dict.fromkeys(meanings):
@@ -85,6 +92,16 @@ def _likely_meaning(runs: list[Run]) -> tuple[Values, str | None]:
     if np.mean(ranked) > 0.8:
         from_zero = all((run.values == 0).sum() == 1 for run in runs)
         return "ranks", file if from_zero else None
+    if all(_are_mean_ranks(run.values) for run in runs):
+        return "ranks", file
     # The file's name is a hint, but “ranking.csv” holds scores as often as ranks.
     hinted = meaning_of(PurePosixPath(file).stem)
     return hinted if hinted in ("p-values", "magnitudes") else "scores", file
+
+
+def _are_mean_ranks(values: Floats) -> bool:
+    """However ranks are averaged, they keep their sum."""
+    known = values[np.isfinite(values)]
+    return bool(
+        known.size and known.min() >= 1 and np.isclose(known.mean(), (len(known) + 1) / 2, 0.01)
+    )

@@ -107,7 +107,10 @@ def _holds_rankings(grid: Grid) -> bool:
     if grid.shape[1] <= WIDEST_LONG_FORM and names_values and grid.shape[0] > 2:
         return names_features or (bool(grid.is_text[1:].any()) and not _has_class(grid))
     if mostly_run_names(top) or mostly_run_names(side):
-        return not (_has_class(grid) and axis.is_axis_like(grid.numbers[0][grid.is_number[0]]))
+        measured = axis.is_axis_like(grid.numbers[0][grid.is_number[0]]) or not mostly_run_names(
+            top
+        )
+        return not (_has_class(grid) and measured)
     block = values_block(grid)
     if not np.isnan(block).all() and is_binary(block):
         return not _has_class(grid)

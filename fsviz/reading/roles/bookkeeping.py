@@ -1,23 +1,20 @@
 """Columns that only keep the books: ids, counters, and the numbers of replicates and scans."""
 
-import re
-
 import numpy as np
 
 from fsviz.data import Array
 from fsviz.reading import axis, words
-from fsviz.reading.labels import as_numbers
+from fsviz.reading.labels import as_numbers, holds_dates
 from fsviz.reading.roles.distances import RowDistances
 from fsviz.reading.table import Table
-
-_DATE = re.compile(r"\d{1,4}[-./]\d{1,2}[-./]\d{1,4}([ T]\d\d?:.*)?")
 
 
 def keeps_the_books(name: str, column: Array, table: Table, distances: RowDistances) -> bool:
     numbers, different = as_numbers(column), len(set(column.tolist()))
     if numbers is None:
-        dated = bool(_DATE.fullmatch(column[0]))
-        return not dated and (different == len(column) or tuple(column) == table.samples)
+        return not holds_dates(column) and (
+            different == len(column) or tuple(column) == table.samples
+        )
     if (numbers % 1).any():  # amounts, or numbers with gaps
         return False
     if tuple(column) == table.samples:

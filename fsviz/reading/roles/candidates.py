@@ -17,9 +17,10 @@ def candidates(table: Table, choices: Choices) -> dict[str, Array]:
     found = table.annotations | name_parts(np.array(table.samples or (), str))
     if FILE in found:
         found |= name_parts(found[FILE], FILE)
-    if FOLDER in found and any("/" in name for name in found[FOLDER]):
+    if FOLDER in found:
         found |= name_parts(found[FOLDER], FOLDER)
-        if not np.isin(choices.leave_out or (), found[FOLDER]).any():  # named by the whole path
+        by_path = np.isin(choices.leave_out or (), found[FOLDER]).any()
+        if any("/" in name for name in found[FOLDER]) and not by_path:
             found |= _folders(found[FOLDER])
     names = table.features.names
     offered = [choices.target, choices.groups, *(choices.groups or "").split(TOGETHER)]

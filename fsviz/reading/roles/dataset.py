@@ -1,18 +1,23 @@
 """A table → a Dataset: its target, its replicates, and the role of every other column."""
 
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from fsviz.data import Array, Dataset, InputError, Role
+from fsviz.data import Array, Dataset, InputError, Role, listing
 from fsviz.reading import axis
-from fsviz.reading.choices import TOGETHER
+from fsviz.reading.as_read import AsRead
+from fsviz.reading.choices import TOGETHER, roles_in
 from fsviz.reading.labels import as_numbers, as_text, same_partition
+from fsviz.reading.layout.measured import like_the_features, marked_features
 from fsviz.reading.layout.technique import kind_of_data
 from fsviz.reading.log import ReadingLog
 from fsviz.reading.roles.bookkeeping import keeps_the_books
 from fsviz.reading.roles.candidates import candidates
-from fsviz.reading.roles.groupings import Grouping, Samples
+from fsviz.reading.roles.divisions import filled_down
+from fsviz.reading.roles.groupings import Grouping, Samples, has_an_ids_header
 from fsviz.reading.roles.left_out import (
     echoes_of,
     pools_among,
@@ -21,14 +26,19 @@ from fsviz.reading.roles.left_out import (
     without_excluded,
 )
 from fsviz.reading.roles.replicates import ask_about_maps, choose_groups, in_doubt
-from fsviz.reading.roles.specimen_columns import filled_down, is_called_specimen
 from fsviz.reading.roles.target import choose_target, typed_target
 from fsviz.reading.table import FILE, FOLDER, Table
 from fsviz.target import Target
 
+BESIDE = ("batch", "covariate", "nothing")  # the roles that planning sees to
+
 
 def dataset_from(table: Table, log: ReadingLog) -> Dataset:
-    table = without_excluded(table, log)
+    table = without_excluded(_with_given_roles(_labels_written_once(table), log), log)
+    log.shown, barred = (
+        AsRead.of_table(table).in_order_of(log.shown),
+        log.choices.with_role(*BESIDE),
+    )
     found = candidates(table, log.choices)
     excluded = [name for name in log.choices.exclude or () if name != log.choices.target]
     offered = {name: column for name, column in found.items() if name not in excluded}
@@ -45,12 +55,14 @@ def dataset_from(table: Table, log: ReadingLog) -> Dataset:
         echoes = echoes_of(table, name, labels, log)
     table = _set_aside(table, [name, *echoes])
     samples = Samples(table, name, labels)
-    grouping = choose_groups(samples, found, log)
+    grouping = choose_groups(samples, found, log, barred)
     groups_name = grouping.name if grouping else None
     table = _set_aside(table, [groups_name, *str(groups_name).split(TOGETHER)])
     columns = {n: found[n] for n in table.annotations if n not in (name, groups_name)}
-    roles: dict[str, Role] = {n: "nothing" for n in columns if _says_nothing(n, samples, grouping)}
-    if aside := [n for n, c in columns.items() if n not in echoes and as_numbers(c) is not None]:
+    roles: dict[str, Role] = {n: "name" for n in columns if _says_nothing(n, samples, grouping)}
+    if aside := [
+        n for n, c in columns.items() if n not in (*echoes, *barred) and as_numbers(c) is not None
+    ]:
         log.note("numbers_set_aside", names=aside)
     table = _in_axis_order(_without_empty(table, log), log)
     features, ordinate, technique = kind_of_data(table, log)
@@ -75,7 +87,43 @@ def dataset_from(table: Table, log: ReadingLog) -> Dataset:
     return without_columns(data, gone, np.ones(len(data.samples), bool))
 
 
-def _set_aside(table: Table, names: list[str | None]) -> Table:
+def _labels_written_once(table: Table) -> Table:
+    """A specimen and its class may stand on the first of its rows alone."""
+    filled = {name: filled_down(cells) for name, cells in table.annotations.items()}
+    sparse = {n: cells for n, cells in table.annotations.items() if filled[n] is not cells}
+    patterns = Counter((cells == "").tobytes() for cells in sparse.values())
+    shared = {n: filled[n] for n, cells in sparse.items() if patterns[(cells == "").tobytes()] > 1}
+    names = next((filled[n] for n, cells in sparse.items() if tuple(cells) == table.samples), None)
+    samples = table.samples if names is None else tuple(names.tolist())
+    return replace(table, samples=samples, annotations=table.annotations | shared)
+
+
+def _with_given_roles(table: Table, log: ReadingLog) -> Table:
+    """Any feature that the user gave another role describes the samples."""
+    choices, features = log.choices, table.features.names
+    if choices.features and not log.shown:  # it did not come from a grid
+        inside = marked_features(features, log)
+        others = np.array(features)[~like_the_features(features, inside)].tolist()
+        table = _set_aside(table, others)
+        table = table.keep(
+            np.flatnonzero(np.isin(table.features.names, np.array(features)[inside]))
+        )
+    if not choices.roles:
+        return table
+    known = [*table.annotations, *(name for name in roles_in(choices.roles) if name in features)]
+    for name in roles_in(choices.roles).keys() - set(known):
+        log.impossible = "roles"
+        there = listing([f"“{each}”" for each in (*table.annotations, *features[:3])], 12)
+        raise InputError(f"Roles: there is no column “{name}”. There is {there}.")
+    table = _set_aside(table, choices.with_role("name", *BESIDE))
+    for name in choices.with_role("name"):
+        return replace(table, samples=tuple(table.annotations[name].tolist()))
+    named_by = (table.annotations[name] for name in choices.with_role(*BESIDE))
+    misnamed = any(tuple(cells) == table.samples for cells in named_by)
+    return replace(table, samples=None) if misnamed else table
+
+
+def _set_aside(table: Table, names: Sequence[str | None]) -> Table:
     """Features that turn out to describe the samples become annotations."""
     moved = {
         name: as_text(table.values[:, table.features.names.index(name)])
@@ -100,7 +148,8 @@ def _says_nothing(name: str, samples: Samples, grouping: Grouping | None) -> boo
         return True
     if name in (FILE, FOLDER) and same_partition(column, samples.classes):
         return True
-    many = len(set(column.tolist())) > len(column) / 6 and is_called_specimen(name, column)
+    found = Grouping(name, column)
+    many = found.count > len(column) / 6 and has_an_ids_header(found, samples)
     return many or keeps_the_books(name, column, table, samples.distances)
 
 

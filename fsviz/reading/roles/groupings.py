@@ -1,4 +1,4 @@
-"""What each repeating column would mean: specimens, batches or nothing. The spectra decide."""
+"""Whether a division of the rows is one of specimens. That takes an id, or rows that are alike."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -9,20 +9,17 @@ from fsviz.data import FEWEST_SPECIMENS, Array, Mask
 from fsviz.notes import Note
 from fsviz.reading import words
 from fsviz.reading.choices import TOGETHER
-from fsviz.reading.labels import as_numbers, same_partition
+from fsviz.reading.labels import as_numbers, holds_dates, is_amount, parts_of
 from fsviz.reading.log import question
 from fsviz.reading.roles.distances import RowDistances, together
-from fsviz.reading.roles.specimen_columns import (
-    is_called_specimen,
-    is_called_subject,
-    joined,
-    settings_follow,
-)
+from fsviz.reading.roles.divisions import NAME, START, STEM, joined, names_count_scans
 from fsviz.reading.table import Table
 
 SMALL = 12  # rows of one specimen; more could be a batch
 SLIPS = 0.2  # the share of groups that may hold a second class by mistake
+LUCK = 1e-3  # that every group would lie within one class
 OR_BATCHES = "specimens_or_batches"
+ALONE = "(sample "  # begins the group of a row that has none
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,15 +28,28 @@ class Grouping:
 
     name: str
     groups: Array
-    called: bool = False  # its header says that it names specimens
+    is_id: bool = False  # the file itself says that it names specimens
     doubt: Note | None = None
 
     @cached_property
+    def sizes(self) -> Array:
+        return np.unique(self.groups, return_counts=True)[1]
+
+    @property
     def count(self) -> int:
-        return len(set(self.groups))
+        return len(self.sizes)
+
+    @cached_property
+    def cells(self) -> Array:
+        """Empty where a row has no group."""
+        return np.where(np.char.startswith(self.groups, ALONE), "", self.groups)
+
+    @property
+    def is_even(self) -> bool:
+        return bool(np.bincount(self.sizes)[2:].max(initial=0) >= 0.7 * self.count)
 
     def or_batches(self) -> "Grouping":
-        return replace(self, doubt=question(OR_BATCHES, open=True, column=self.name))
+        return replace(self, doubt=question(OR_BATCHES, column=self.name))
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,7 +57,6 @@ class Samples:
     table: Table
     target: str | None = None
     labels: Array | None = None
-    barred: tuple[Array, ...] = ()  # divisions that are known to be no specimens
 
     @cached_property
     def distances(self) -> RowDistances:
@@ -77,75 +86,148 @@ class Samples:
         kinds = np.bincount([code for code, _ in set(zip(codes, self.labels, strict=True))])
         return bool((kinds > 1).sum() > max(1, SLIPS * (sizes > 1).sum()))
 
-    def suffice(self, groups: Array) -> bool:
-        """For a study. One odd class can be left out, so it does not count against them."""
-        lone = len(self.lone_classes(groups))
-        return len(set(groups)) >= FEWEST_SPECIMENS and lone <= max(1, len(set(self.classes)) / 2)
+    def allow_a_study(self, found: Grouping) -> bool:
+        """No guess may leave a class one specimen. An id may: that class can be left out."""
+        lone = [
+            name for name in self.lone_classes(found.groups) if (self.classes == name).sum() > 1
+        ]
+        most = max(1, len(set(self.classes)) / 2) if found.is_id else 0
+        return found.count >= FEWEST_SPECIMENS and len(lone) <= most
 
     def lone_classes(self, groups: Array) -> list[str]:
         names = sorted(set(self.classes.tolist()) - {""})
         return [name for name in names if len(set(groups[self.classes == name])) < 2]
 
 
+def has_an_ids_header(found: Grouping, samples: Samples) -> bool:
+    name = found.name
+    if name not in samples.table.annotations:
+        return name == NAME
+    called = words.says(
+        f"{name} {name.casefold().removesuffix('id')}", f"{words.SPECIMEN} biological"
+    )
+    about_them = words.says(name, f"{words.CLASS_HINT} {words.COVARIATE} weight")
+    return (called and not about_them) or words.says_only(name, "group groups replicate")
+
+
+def has_counted_scans(found: Grouping, samples: Samples) -> bool:
+    """“jar1_a” and “jar1_b”. Serial numbers, as in “OAK.L7”, run further and unevenly."""
+    if found.name != STEM or found.sizes.max() > SMALL:
+        return False
+    names = samples.table.names
+    endings = {name[len(stem) :] for name, stem in zip(names, found.groups.tolist(), strict=True)}
+    return len(endings) <= found.sizes.max() + 2 and (found.is_even or names_count_scans(names))
+
+
+def has_settings_after_it(found: Grouping, samples: Samples) -> bool:
+    """As in “Q3_1 L514 20x P5”: several parts of letters and digits, each with a few values."""
+    if not found.name.startswith((START, f"{NAME} without")):
+        return False
+    names = zip(samples.table.names, found.groups.tolist(), strict=True)
+    ends = [parts_of(whole)[len(parts_of(start)) :] for whole, start in names]
+    parts = list(zip(*ends, strict=False))
+    lettered = [np.mean([c.isalpha() or c.isdigit() for c in part]) < 0.2 for part in parts]
+    few = all(len(set(part)) <= min(SMALL, len(ends) / 4) for part in parts)
+    return bool(sum(lettered) >= 2 and lettered[0] and few)
+
+
+def lies_within_classes(found: Grouping, samples: Samples) -> bool:
+    """A column such as the farm. Whatever sets farms apart would pass for the classes' signal."""
+    pure = len(set(zip(found.groups, samples.classes, strict=True))) == found.count
+    if not (pure and samples.has_classes and found.name in samples.table.annotations):
+        return False
+    shares = np.unique(samples.classes, return_counts=True)[1] / len(samples.classes)
+    luck = np.log((shares ** found.sizes[:, None]).sum(axis=1).clip(1e-300)).sum()
+    return bool(luck < np.log(LUCK))
+
+
+IDS = (has_an_ids_header, has_counted_scans, has_settings_after_it, lies_within_classes)
+
+
 def judged(name: str, groups: Array, samples: Samples) -> Grouping | None:
-    """None if nothing speaks for the column. Its groups may be too few for a study."""
-    classes = samples.classes
+    """None if nothing speaks for the division. Its groups may be too few for a study."""
+    found, classes = Grouping(name, groups), samples.classes
+    if found.count < 3 or (found.sizes > 1).sum() < 2:
+        return None
     if len(set(zip(groups, classes, strict=True))) <= len(set(classes)) + 1:
         return None  # the classes again, or families of them
-    if any(same_partition(groups, each) for each in samples.barred):
+    called = has_an_ids_header(found, samples)
+    if not called and _is_measured(found, samples):
         return None
-    found = Grouping(name, groups, is_called_specimen(name, groups) and len(set(groups)) > 3)
-    alike = found.called or samples.distances.bind(groups, samples.classmates)
+    if "" in found.cells and name not in samples.table.annotations:
+        return None  # a part that only some names have
+    found = replace(found, is_id=any(rule(found, samples) for rule in IDS))
     if samples.mix(groups):
-        return _across_classes(found, alike, samples)
-    if not (alike or settings_follow(name, groups, samples.table)):
+        return _across_classes(found, samples)
+    if not (found.is_id or samples.distances.bind(groups, samples.classmates)):
         return None
     few_and_large = found.count < 10 and len(groups) > SMALL * found.count
-    return found.or_batches() if few_and_large and not found.called else found
+    return found.or_batches() if few_and_large and not found.is_id else found
 
 
-def _across_classes(found: Grouping, alike: bool, samples: Samples) -> Grouping | None:
+def _is_measured(found: Grouping, samples: Samples) -> bool:
+    """A table that is sorted by age counts up too."""
+    if as_numbers(found.cells) is None:
+        return False
+    return is_amount(found.cells) or not (
+        found.is_even or closer_than_the_next_number(found, samples)
+    )
+
+
+def closer_than_the_next_number(found: Grouping, samples: Samples) -> bool:
+    """Rows of one age are alike too, but no more so than those a year apart."""
+    rank = np.unique(np.asarray(as_numbers(found.cells)), return_inverse=True)[1][
+        : len(samples.classmates)
+    ]
+    neighbours = samples.classmates & (np.abs(rank - rank[:, None]) <= 2)
+    return samples.distances.bind(found.groups, neighbours)
+
+
+def _across_classes(found: Grouping, samples: Samples) -> Grouping | None:
     """Specimens under several conditions, specimens numbered within each class, or batches."""
-    own, distances = joined(samples.classes, found.groups), samples.distances
-    sizes = np.unique(own, return_counts=True)[1]
+    table, distances = samples.table, samples.distances
+    if holds_dates(found.cells) and 3 * found.count <= len(found.groups):
+        return None  # the batch, which planning sees to
+    if not (found.is_id or found.name in table.annotations):
+        return None  # a scrap of the names
+    name = f"{samples.target}{TOGETHER}{found.name}"
+    apart = Grouping(name, joined(samples.classes, found.groups), found.is_id)
     numbered = samples.has_classes and as_numbers(found.groups) is not None
-    repeated = samples.has_classes and (sizes > 1).sum() > 1
+    repeated = samples.has_classes and (apart.sizes > 1).sum() > 1
     # Replicates repeat the same evidence, so then each group counts once.
     paired = distances.bind(found.groups, ~samples.classmates, found.count if repeated else 0)
+    alike = distances.bind(found.groups, samples.classmates)
     either = question(
-        "numbered_within_classes", column=found.name, each=len(sizes), all=found.count
+        "numbered_within_classes", column=found.name, each=apart.count, all=found.count
     )
-    subject = is_called_subject(found.name, samples.table)
-    if subject and samples.suffice(found.groups) and (paired or not (numbered and repeated)):
+    subject = words.says(found.name, words.SUBJECT) or (
+        found.name == STEM and names_count_scans(table.names)
+    )
+    if subject and samples.allow_a_study(found) and (paired or not (numbered and repeated)):
         unsure = (numbered and repeated) or (not paired and (numbered or repeated))
         return replace(found, doubt=either if unsure else None)
-    small = found.called or sizes.max() <= SMALL
-    # Specimens that are named anew in each class have equally many rows, as days have not.
-    apart = found.called or np.bincount(sizes).max() >= 0.7 * len(sizes)
-    if alike and repeated and small and apart and not paired and samples.suffice(own):
-        return Grouping(f"{samples.target}{TOGETHER}{found.name}", own, found.called, either)
-    titled = found.called and (subject or words.says(found.name, "id specimen"))
-    if titled or paired or (alike and distances.bind(found.groups, samples.classmates)):
-        return found.or_batches()
-    return None
+    small_sets = found.is_id or (
+        alike and numbered and apart.is_even and apart.sizes.max() <= SMALL
+    )
+    if repeated and small_sets and not paired and samples.allow_a_study(apart):
+        return replace(apart, doubt=either)
+    titled = found.is_id and (subject or words.says(found.name, "id specimen"))
+    return found.or_batches() if titled or paired or alike else None
 
 
 def outermost(found: list[Grouping], samples: Samples) -> Grouping | None:
-    """Of nested levels, unless it merges so few that it may do so by chance."""
-    usable = [each for each in found if samples.suffice(each.groups)]
+    """Of nested levels, as scans lie within an aliquot and aliquots within an animal."""
+    usable = [each for each in found if samples.allow_a_study(each)]
     if not usable:
         return None
-    best = min(
-        usable, key=lambda e: (bool(e.doubt), not e.called, as_numbers(e.groups) is not None)
-    )
+    best = min(usable, key=lambda e: (bool(e.doubt), not e.is_id, as_numbers(e.groups) is not None))
     for outer in sorted(usable, key=lambda each: -each.count):
         pairs = len(set(zip(best.groups, outer.groups, strict=True)))
-        if pairs > best.count * 1.1 or outer.count > best.count * 0.75:
-            continue
-        apart = samples.classmates & ~together(best.groups)
-        subject = best.name in samples.table.annotations and words.says(best.name, words.SUBJECT)
-        if not outer.doubt or (
-            not subject and (outer.called or samples.distances.bind(outer.groups, apart))
-        ):
+        if pairs > best.count * 1.1 or outer.count > best.count * 0.8:
+            continue  # it cuts across them, or merges so few that it may do so by chance
+        if not outer.doubt:
             best = outer
+        elif not words.says(best.name, words.SUBJECT):
+            others = samples.classmates & ~together(best.groups)
+            best = outer if outer.is_id or samples.distances.bind(outer.groups, others) else best
     return best

@@ -27,10 +27,15 @@ def held_out_values(name: str, column: Array) -> list[str]:
     if all(key(level) in TRUTHS for level in levels):
         return _by_header(name, column, levels)
     training, testing, validating = (
-        [level for level in levels if pattern.match(" ".join(words.words_in(level)))]
+        [
+            level
+            for level in levels
+            if re.search(rf"\b(?:{pattern.pattern})", " ".join(words.words_in(level)))
+        ]
         for pattern in (TRAINING, TESTING, VALIDATING)
     )
-    if not training or len(training + testing + validating) < len(levels):
+    training = [level for level in training if level not in testing + validating]
+    if not training or len({*training, *testing, *validating}) < len(levels):
         return []
     return testing or validating
 

@@ -46,7 +46,7 @@ def source(
 ) -> Source:
     said = [note("text", text=text) for text in notes]
     said += [note("text", "warning", text=text) for text in warnings]
-    said += [note("text", "question", text=text, open=True) for text in doubts]
+    said += [note("text", "question", text=text) for text in doubts]
     chosen = tuple(upgraded_choices(dict(choices), version).items())
     return Source(notes=tuple(said), choices=chosen, **fields)
 

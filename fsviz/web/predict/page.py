@@ -20,6 +20,7 @@ from fsviz.views.notes import said, worded
 from fsviz.views.predictor import merit_lines, readable_predictions, tally, unexplained_r2
 from fsviz.web.predict.source import READING, ModelSource
 from fsviz.web.setup import guesses
+from fsviz.web.setup.answers import changed
 from fsviz.web.site import Site
 from fsviz.web.widgets import downloads, drop_zone, fold, graph, markup, message
 
@@ -126,7 +127,10 @@ def register(app: Dash, site: Site) -> None:
         except Unusable as error:
             made = error.guesses
         controls = [each | {"id": {"choice": each["id"][CHOICE]}} for each in ctx.inputs_list[0]]
-        choices = guesses.revised(source.choices, Reading(None, None, list(made), None), controls)
+        answered = changed(source.choices, Reading(None, None, list(made), None), controls)
+        choices = {
+            n: given for n, given in (source.choices | answered).items() if given is not None
+        }
         if choices == source.choices:
             return no_update
         reading = {READING: json.dumps(choices)}

@@ -1,4 +1,4 @@
-"""The controls for the other columns' roles, and for the test set."""
+"""The controls for the test set."""
 
 from typing import Any
 
@@ -21,18 +21,11 @@ def layout(draft: Draft, data: Dataset | Rankings | None, upload: str) -> Any:
     if not isinstance(data, Dataset):
         return None
     values = dict(usual(data)) | draft.settings
-    values["adjust"] = values["adjust"] or ()
     named = {**data.columns, **({data.groups_name: data.groups} if data.groups_name else {})}
     levels = {
         name: list(dict.fromkeys(filter(None, np.asarray(column).tolist())))
         for name, column in named.items()
     }
-    batches = {
-        name: name for name, held in levels.items() if 2 <= len(held) <= len(data.samples) / 2
-    }
-    if values["batch"] in levels:
-        batches[values["batch"]] = values["batch"]
-    covariates = {name: name for name in data.columns if len(levels[name]) > 1}
     offer = marked_test_rows(data)
     marks = [f"{n}={v}" for n, held in levels.items() if 2 <= len(held) <= MOST_MARKS for v in held]
     tests = {mark: mark.replace("=", " = ") for mark in filter(None, [offer, *marks])}
@@ -40,14 +33,6 @@ def layout(draft: Draft, data: Dataset | Rankings | None, upload: str) -> Any:
         tests[given] = given.replace("=", " = ")
     none = {NONE: "None"}
     controls = [
-        control(
-            values,
-            "adjust",
-            "Such as age: what they explain is not confirmed.",
-            none | covariates,
-            UNSET,
-        ),
-        control(values, "batch", "A day, plate or supplier.", none | batches, UNSET),
         control(
             values,
             "test_where",
@@ -59,9 +44,9 @@ def layout(draft: Draft, data: Dataset | Rankings | None, upload: str) -> Any:
         control(values, "test_split"),
     ]
     adding: Any = {"data-beside": upload, "data-tell": "test-files"}
-    used = any(values.get(name) for name in ("adjust", "batch", "test_where", "test_share"))
+    used = any(values.get(name) for name in ("test_where", "test_share"))
     return fold(
-        "Covariates, batches and a test set",
+        "A test set",
         html.Div(controls, className="fields"),
         html.Button("Add a test file…", id="add-test", **adding),
         html.Div(id="upload-status", role="status"),

@@ -60,6 +60,7 @@ class Draft(BaseModel):
     options: dict[str, dict[str, Any]] = {}
     steps: list[list[Any]] = []
     omit: list[int] = []
+    waiting: dict[str, Any] = {}  # reading choices that another one has made impossible
 
     @classmethod
     def of(cls, settings: Settings) -> Self:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from dash import ALL, Dash, Input, Output, State, ctx, dcc, html, set_props
+from dash import ALL, ClientsideFunction, Dash, Input, Output, State, ctx, dcc, html, set_props
 from dash.exceptions import PreventUpdate
 
 from fsviz.data import Dataset, Rankings
@@ -22,11 +22,12 @@ from fsviz.web.widgets import field, fold, number
 Values = Mapping[str, Any]
 
 
-def layout(draft: Draft, data: Dataset | Rankings | None) -> list[Any]:
+def layout(draft: Draft, data: Dataset | Rankings | None) -> tuple[Any, list[Any]]:
+    """The menu of selectors, and the other settings."""
     default = usual(data)
     values = dict(default) | draft.settings
     if not isinstance(data, Dataset):
-        return [_chance(values)] if data else []
+        return None, [_chance(values)] if data else []
     first = list(USUAL_SELECTORS[data.task])
     others = [name for name, s in SELECTORS.items() if data.task in s.tasks and name not in first]
     chosen = first if draft.selectors is None else draft.selectors
@@ -36,15 +37,15 @@ def layout(draft: Draft, data: Dataset | Rankings | None) -> list[Any]:
     if values["classifier"] not in models:
         values["classifier"] = default.classifier
     more = [_selector_list(others, chosen, "more"), _ensembles(values, first + others)]
-    return [
+    opened = bool({*chosen} & {*others} or values["bagged"] or values["consensus"])
+    lists = [
         _sets(data.task),
         _selector_list(first, chosen, "usual"),
-        fold(
-            "More selectors, and ensembles",
-            *more,
-            open=bool({*chosen} & {*others} or values["bagged"] or values["consensus"]),
-            id="more-selectors",
-        ),
+        fold("More selectors, and ensembles", *more, open=opened, id="more-selectors"),
+    ]
+    summary = html.Summary(html.Span(id="selectors-chosen"), className="button")
+    menu = html.Details([summary, html.Div(lists, className="card")], className="menu")
+    return menu, [
         steps.layout(draft.steps, data, _correction(values, data)),
         html.Div(comparing.layout(), hidden=not has_choice(data, default)),
         _resampling(values),
@@ -171,6 +172,7 @@ def _error(values: Values, models: dict[str, str]) -> html.Details:
         control(values, "components", "At most."),
         control(values, "component_choice"),
         control(values, "scaling"),
+        control(values, "count_level", "As a signal, if it is what you measure."),
         control(values, "pairing", paired, unset="From the data"),
     ]
     return fold("Model, error and shuffles", html.Div(controls, className="fields"))
@@ -196,6 +198,12 @@ def _preset(values: Values) -> html.Div:
 
 
 def register(app: Dash) -> None:
+    app.clientside_callback(
+        ClientsideFunction("view", "selectorsChosen"),
+        Output("selectors-chosen", "children"),
+        Input({"selectors": ALL}, "value"),
+        State({"selectors": ALL}, "options"),
+    )
     app.clientside_callback(
         "scheme => scheme", Output("scheme", "className"), Input({"setting": "resampling"}, "value")
     )

@@ -1,6 +1,5 @@
 """The set-up page."""
 
-from dataclasses import replace
 from typing import Any
 
 from dash import (
@@ -22,18 +21,18 @@ from fsviz.data import Dataset, InputError, counted, listing
 from fsviz.planning.estimate import seconds, slow_selectors
 from fsviz.planning.partition import Partition
 from fsviz.planning.plan import Plan
-from fsviz.planning.roles import prepared, undecided
+from fsviz.planning.roles import prepared, roles_of, undecided
 from fsviz.planning.settings import NONE, Settings
 from fsviz.reading.files import File
 from fsviz.reading.interpret import Reading
-from fsviz.reading.roles.replicates import regrouped
 from fsviz.storage.study_file import is_study_file
 from fsviz.techniques import technique_of
-from fsviz.views.design import design_lines
+from fsviz.views.design import allowed_for, design_lines, design_warnings
 from fsviz.views.finding import on_a_page
+from fsviz.views.notes import worded
 from fsviz.views.treatment import treatment_line, unsteady_line
 from fsviz.views.words import sentence
-from fsviz.web.setup import comparing, design, form, guesses, samples, steps
+from fsviz.web.setup import answers, comparing, design, form, questions, samples, steps, table
 from fsviz.web.setup.draft import CORRECTION, Draft, controls, settings_from, step_rows
 from fsviz.web.site import Site
 from fsviz.web.typed import Empty
@@ -58,17 +57,37 @@ def _started_from(
     draft = Draft.of(undecided(data, settings) if isinstance(data, Dataset) else settings)
     if "today" in query:
         draft = Draft.for_today(settings)
-    if query.get("adjust") == NONE:
-        draft.settings["adjust"] = [NONE]
+    if query.get("count_level"):
+        draft.settings["count_level"] = True
     draft.settings |= {name: NONE for name in (CORRECTION, "test_where") if query.get(name) == NONE}
     if query.get("qc_limit") == "0":
         draft.settings["qc_limit"] = 0
     choices = earlier.choices | ({"groups": NONE} if query.get("groups") == NONE else {})
+    if isinstance(data, Dataset):
+        choices = answers.with_roles(choices, _as_roles(draft, data))
+    if query.get("covariates") == NONE:
+        choices = answers.with_roles(choices, dict.fromkeys(settings.covariates, "nothing"))
+    if "ignore" in query:
+        choices = answers.with_roles(choices, {query["ignore"]: "nothing"})
     draft.omit = sorted(
         set(draft.omit) ^ set(Settings.checked({"omit": query.get("omit") or ()}).omit)
     )
     draft.steps[:0] = step_rows(split_names(query["first"])) if query.get("first") else []
     return draft, choices, earlier.name
+
+
+def _as_roles(draft: Draft, data: Dataset) -> dict[str, str]:
+    """Takes the batch and the covariates out of the draft: here they are set in the table."""
+    batch, adjust = draft.settings.pop("batch", None), draft.settings.pop("adjust", None)
+    if draft.settings.get("preset"):
+        return {}
+    found = roles_of(data, Settings.checked({}))
+    said = {"batch": [batch] if batch else None, "covariate": adjust}
+    roles = {name: "nothing" for name, role in found.items() if said.get(role) is not None}
+    roles |= {name: role for role, names in said.items() for name in names or () if name != NONE}
+    if adjust == [NONE]:
+        draft.settings["count_level"] = True
+    return roles
 
 
 def _as_left(site: Site, upload: str, typed: list[Any]) -> tuple[Draft, dict[str, Any], str]:
@@ -87,29 +106,35 @@ def layout(site: Site, upload: str, query: dict[str, str], typed: list[Any] | No
     )
     reading = site.reading(upload, choices)
     name = name or (reading.data.source.name if reading.data else "")
-    above, below = guesses.account(reading)
-    read = [
-        html.H2("What was read"),
+    above, below = questions.account(reading, choices.get("test_files", []))
+    selectors, settings = form.layout(draft, reading.data)
+    run = html.Button("Run", id="run", className="primary", disabled=questions.is_waiting(reading))
+    start = [
+        field("Name", dcc.Input(id="name", value=name)),
+        html.Div(selectors, id="selector-menu"),
+        run,
+    ]
+    first = [
         html.Div(above, id="reading"),
         html.Div(id="choice-message"),
-        samples.layout(draft.omit),
-        html.Div(below, id="choosing"),
-    ]
-    study = [
-        html.H2("The study"),
-        field("Name", dcc.Input(id="name", value=name)),
+        html.Div(id="allowed-for"),
         _without_own(site, query["from"]) if "from" in query else None,
-        html.Div(form.layout(draft, reading.data), id="form"),
-        html.Div(design.layout(draft, reading.data, upload), id="design"),
-        html.Div(id="estimate"),
+        html.Div(start, className="go"),
+        html.P("Run waits for your answer above.", className="hint waiting"),
         html.Div(id="run-message"),
-        html.Button("Run", id="run", className="primary"),
+        html.Div(id="estimate"),
+    ]
+    more = [
+        html.H2("More settings"),
+        html.Div(design.layout(draft, reading.data, upload), id="design"),
+        html.Div(settings, id="form"),
     ]
     return html.Div(
         [
             html.H1("Set-up", className="unseen"),
-            html.Section(read, className="card"),
-            html.Section(study, className="card"),
+            html.Section([html.Div(first), samples.layout(draft.omit)], className="card first"),
+            html.Section(table.layout(below), className="card"),
+            html.Section(more, className="card"),
             dcc.Store("upload", data=upload),
             dcc.Store("test-files"),
             dcc.Store("draft", data=draft.model_dump()),
@@ -168,6 +193,7 @@ def register(app: Dash, site: Site) -> None:
     steps.register(app, site)
     comparing.register(app, site)
     samples.register(app, site)
+    table.register(app, site)
 
     keep = ClientsideFunction("view", "keepTyped")
     app.clientside_callback(keep, *KEPT, *controls(Input).values(), prevent_initial_call=True)
@@ -183,16 +209,17 @@ def register(app: Dash, site: Site) -> None:
         output={
             "choices": Output("choices", "data"),
             "account": (Output("reading", "children"), Output("choosing", "children")),
-            "form": Output("form", "children"),
+            "form": (Output("selector-menu", "children"), Output("form", "children")),
+            "waiting": Output("run", "disabled"),
             "design": Output("design", "children"),
             "omit": Output("omit", "data"),
             "draft": Output("draft", "data"),
             "upload": Output("upload", "data"),
         },
         inputs={
-            "answers": Input({"choice": ALL}, "value"),
+            "menus": Input({"choice": ALL}, "value"),
             "added": Input("test-files", "data"),
-            "batches": Input({"as-batch": ALL}, "n_clicks"),
+            "pointed": Input("pointed", "data"),
             "upload": State("upload", "data"),
             "choices": State("choices", "data"),
             "earlier": State("draft", "data"),
@@ -201,19 +228,21 @@ def register(app: Dash, site: Site) -> None:
         prevent_initial_call=True,
     )
     def read_again(
-        added: dict[str, Any] | None, batches: list[int | None], upload: str,
+        added: dict[str, Any] | None, pointed: dict[str, str] | None, upload: str,
         choices: dict[str, Any], earlier: Any, **_: Any,
     ) -> Any:  # fmt: skip
         before = site.reading(upload, choices)
         draft = Draft(**earlier).after(ctx.args_grouping["typed"], before.data)
         adding = added if ctx.triggered_id == "test-files" else None
         try:
-            revised = guesses.revised(choices, before, ctx.args_grouping["answers"])
+            said = answers.changed(choices, before, ctx.args_grouping["menus"])
+            if pointed and ctx.triggered_id == "pointed":
+                said = answers.pointed(choices, before, pointed["column"], pointed["action"])
+            revised = choices
             if adding:
                 upload, revised = _with_test_files(site, choices, **adding)
-            elif any(batches) and isinstance(before.data, Dataset):
-                draft.settings["batch"] = column = str(before.data.groups_name)
-                revised = choices | {"groups": regrouped(before.data, [column]).groups_name or NONE}
+            elif said:
+                revised, draft.waiting = answers.revised(choices, said, before, draft.waiting)
             after = site.reading(upload, revised)
         except InputError as error:
             if adding:
@@ -228,12 +257,13 @@ def register(app: Dash, site: Site) -> None:
         if revised == choices and not adding:
             return no_update
         # Samples go by their numbers, which another layout gives to other samples.
-        moved = any(revised.get(name) != choices.get(name) for name in guesses.STRUCTURAL)
+        moved = any(revised.get(name) != choices.get(name) for name in answers.STRUCTURAL)
         same = _form_kind(after) == _form_kind(before)
         return {
             "choices": revised,
-            "account": guesses.account(after),
-            "form": no_update if same else form.layout(draft, after.data),
+            "account": questions.account(after, revised.get("test_files", [])),
+            "waiting": questions.is_waiting(after),
+            "form": (no_update, no_update) if same else form.layout(draft, after.data),
             "design": design.layout(draft, after.data, upload),
             "omit": [] if moved else no_update,
             "draft": draft.model_dump(),
@@ -241,7 +271,7 @@ def register(app: Dash, site: Site) -> None:
         }
 
     @app.callback(
-        output=Output("estimate", "children"),
+        output=[Output("allowed-for", "children"), Output("estimate", "children")],
         inputs={
             "form": controls(Input),
             "choices": Input("choices", "data"),
@@ -251,15 +281,15 @@ def register(app: Dash, site: Site) -> None:
     def estimate(form: Any, choices: dict[str, Any], upload: str) -> Any:
         data = site.reading(upload, choices).data
         if not isinstance(data, Dataset) or data.target is None:
-            return None
+            return None, None
         try:
             data, settings = prepared(data, settings_from(ctx.args_grouping["form"]))
             assert isinstance(data, Dataset)
             plan = Plan.of(data, settings)
         except Empty:
-            return None
+            return no_update, None
         except InputError as error:
-            return fault(error, "warning")
+            return None, fault(error, "warning")
         first, last = map(duration, seconds(plan))
         words = f"{counted(len(plan.splits), 'run')}: first views in {first}, everything in {last}."
         slow = [
@@ -273,14 +303,16 @@ def register(app: Dash, site: Site) -> None:
         sizes = len(plan.splits), len(plan.features)
         lines = design_lines(Partition.of(data, settings), plan.design, settings, *sizes)
         lines[:0] = treatment_line(data), unsteady_line(data, settings)
-        return [*slow, html.P(on_a_page(sentence(*lines, words)), className="hint")]
+        warnings = [message(text, "warning") for text in design_warnings(data)]
+        hint = html.P(on_a_page(sentence(words, *lines)), className="hint")
+        return [html.P(allowed_for(settings)), *warnings], [*slow, hint]
 
     @app.callback(
         output=Output("run-message", "children"),
         inputs={
             "clicks": Input("run", "n_clicks"),
             "form": controls(State),
-            "answers": State({"choice": ALL}, "value"),
+            "menus": State({"choice": ALL}, "value"),
             "choices": State("choices", "data"),
             "upload": State("upload", "data"),
             "name": State("name", "value"),
@@ -291,14 +323,13 @@ def register(app: Dash, site: Site) -> None:
     def run(choices: dict[str, Any], upload: str, name: str | None, **_: Any) -> Any:
         try:
             before = site.reading(upload, choices)
-            choices = guesses.revised(choices, before, ctx.args_grouping["answers"])
+            if said := answers.changed(choices, before, ctx.args_grouping["menus"]):
+                choices = answers.revised(choices, said, before, {})[0]  # given just before
             reading = site.reading(upload, choices)
             data = reading.required()
-            # The questions were on the screen, so Run confirms the answers that were shown.
-            left = tuple(
-                each for each in data.source.notes if each.level != "question" or each["open"]
-            )
-            data = replace(data, source=replace(data.source, notes=left))
+            for guess in reading.guesses:
+                if guess.doubt:
+                    raise InputError(f"Run waits for your answer. {worded(guess.doubt)}")
             settings = settings_from(ctx.args_grouping["form"])
             site.submit((name or "").strip() or data.source.name, data, settings, upload, choices)
         except InputError as error:

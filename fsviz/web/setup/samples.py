@@ -26,13 +26,13 @@ from fsviz.planning.partition import Partition
 from fsviz.planning.roles import prepared
 from fsviz.planning.settings import Settings
 from fsviz.prediction.screening import Screening
-from fsviz.views.design import columns_table, design_warnings
+from fsviz.views.design import columns_table
 from fsviz.views.markup import text_table
 from fsviz.views.samples import HINT, odd_samples, spectra_flags
 from fsviz.web.setup import draft
 from fsviz.web.site import Site
 from fsviz.web.typed import Empty
-from fsviz.web.widgets import graph, markup, message, sample_controls
+from fsviz.web.widgets import fold, graph, markup, sample_controls
 
 SHAPING = (
     "preprocessing",
@@ -52,7 +52,6 @@ SHAPING = (
 def layout(omit: list[int]) -> html.Div:
     return html.Div(
         [
-            html.Div(id="columns"),
             sample_controls([], None, "raw"),
             graph("preview"),
             html.P(f"{HINT} Click a point to see its values.", className="hint"),
@@ -122,9 +121,8 @@ def register(app: Dash, site: Site) -> None:
             "colour-by", {"options": [{"value": n, "label": n} for n in screening.colourings]}
         )
         flags, table = spectra_flags(screening), columns_table(screening.data)
-        columns: list[Any] = [message(text, "warning") for text in design_warnings(screening.data)]
-        if len(table):
-            columns.append(markup("roles", text_table(table, "The other columns")))
+        roles = markup("roles", text_table(table, "The other columns"))
+        columns = fold("Why each column has its role", roles) if len(table) else None
         return (
             False,
             samples_figure(screening, flags, colour_by, spectra == "processed", picked),

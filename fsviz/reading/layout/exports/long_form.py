@@ -19,6 +19,8 @@ WIDEST = 10
 def pivoted(grid: Grid, log: ReadingLog) -> Table | None:
     if log.choices.samples_in or grid.is_declared:
         return None
+    if grid.shape[1] == 2:
+        return _one_after_another(grid, log)
     if grid.shape[0] < 2 * FEWEST_POINTS or (grid.kinds[-1] != EMPTY).sum() > WIDEST:
         return None
     data = np.flatnonzero(grid.is_number.sum(axis=1) > 1)
@@ -65,6 +67,21 @@ def pivoted(grid: Grid, log: ReadingLog) -> Table | None:
         ordinate=ordinate_in(names[value]),
         raman=says_raman(f"{names[along]} {grid.name}"),
     )
+
+
+def _one_after_another(grid: Grid, log: ReadingLog) -> Table | None:
+    """Two columns in which the axis begins again, perhaps under a header each time."""
+    rows = np.flatnonzero(grid.is_number.all(axis=1))
+    x, y = grid.numbers[rows].T
+    starts = np.flatnonzero(x == x[:1])
+    if len(starts) < 2 or not np.array_equal(x, np.tile(x[: starts[1]], len(starts))):
+        return None
+    if not is_axis(x[: starts[1]], "") or np.isinf(y).any():
+        return None
+    log.note("one_after_another", count=len(starts))
+    above = " ".join(grid.column(0)[: rows[0]] + grid.column(1)[: rows[0]])
+    features = axis.features_at(x[: starts[1]], axis.unit_in_title(above, x))
+    return Table(grid.name, y.reshape(len(starts), -1), features, None, raman=says_raman(above))
 
 
 def _repeats(column: Array, name: str) -> bool:
