@@ -48,8 +48,20 @@ class Dashboard:
 
     def run(self, *paths):
         self.upload(*paths)
-        self.page.click("#run")
+        self.agree_and_run()
         self.wait_for_views()
+
+    def agree_and_run(self):
+        """Every open question gets the answer that is shown."""
+        self.page.wait_for_selector("#run")
+        boxes = self.page.locator(".confirm input")
+        while count := boxes.count():
+            boxes.first.click()
+            expect(boxes).not_to_have_count(count)
+        self.page.click("#run")
+
+    def point(self, column, role):
+        self.page.select_option(f'select[data-column="{column}"]', label=role)
 
     def wait_for_views(self):
         self.page.wait_for_selector("#map .point", timeout=COMPILING)

@@ -60,6 +60,8 @@ class AsRead:
         in_file = set(file.names)
         if not features <= in_file:
             return replace(self, turned=file.turned)
-        names = [name for name in self.names if name not in in_file] + list(file.names)
+        blank = {name for name, cells in file.cells.items() if not any(cells)} - set(self.names)
+        names = [name for name in self.names if name not in in_file]
+        names += [name for name in file.names if name not in blank]
         measured = np.array([name in features for name in names])
         return AsRead(names, measured, file.cells | self.cells, self.rows, file.turned)

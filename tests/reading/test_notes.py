@@ -25,8 +25,6 @@ def recorded():
                 continue
             code = assigned.get(getattr(call.args[0], "id", ""), call.args[0])
             names = {each.arg for each in call.keywords}
-            if called == "question":
-                names.add("open")
             for each in (code.body, code.orelse) if isinstance(code, ast.IfExp) else (code,):
                 yield each.value, names
 

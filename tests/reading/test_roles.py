@@ -59,7 +59,7 @@ def test_unnamed_replicates_are_grouped_in_any_order(read, sizes):
     pigs = np.random.default_rng(0).permutation(np.repeat(np.arange(len(sizes)), sizes))
     data = read(frame(noise(pigs), label=pigs % 2))
     assert same_partition(data.groups, pigs) and not data.groups_in_doubt
-    assert said(data, "unnamed_replicates")["open"]
+    assert said(data, "unnamed_replicates").level == "question"
     assert said(data, "replicates_together")["count"] == len(sizes)
 
 
@@ -122,7 +122,7 @@ def test_a_day_may_be_a_specimen_or_a_batch(read, days, mixed):
     table = frame(noise(days, apart=2), label=labels, Jour=[f"j{day}" for day in days])
     data = read(table)
     assert same_partition(data.groups, days) and data.groups_in_doubt
-    assert dict(said(data, "specimens_or_batches").data) == {"column": "Jour", "open": True}
+    assert dict(said(data, "specimens_or_batches").data) == {"column": "Jour"}
     assert not read(table, groups="Jour").groups_in_doubt
 
     batched = regrouped(data, ["Jour"])
@@ -176,7 +176,7 @@ def test_bookkeeping_is_nothing_and_the_rest_is_left_open(read):
     }
     data = read(frame(noise(PIGS), **columns))
     assert set(data.columns) == {"Nr.", "Probe", "Messung", "Alter", "Ort"}
-    assert data.roles == dict.fromkeys(["Nr.", "Probe", "Messung"], "nothing")
+    assert data.roles == dict.fromkeys(["Nr.", "Probe", "Messung"], "name")
 
 
 @pytest.mark.parametrize("header", ["Scan", "Messung"])

@@ -17,7 +17,7 @@ from fsviz.reading import words
 from fsviz.reading.grid import Grid
 from fsviz.reading.labels import key, parts_of
 from fsviz.reading.layout.exports.results import chosen_channel
-from fsviz.reading.layout.header import Header
+from fsviz.reading.layout.header import DEEPEST, Header
 from fsviz.reading.log import ReadingLog, question
 
 MOST_DESCRIPTIONS = 60
@@ -36,18 +36,19 @@ def with_descriptions(
     values = grid.numbers[lines[:400]][:, columns]
     if len(lines) < FEWEST_SAMPLES or len(columns) < FEWEST_FEATURES:
         return header, None
-    titles = [_title(grid, line, int(columns[0])) for line in lines[:400].tolist()]
+    titles = [_title(grid, line) for line in lines[:400].tolist()]
     unlike = _unlike_the_samples(values) & [key(title) not in known_ids for title in titles]
     # What begins or ends as the last sample's name does is a sample too, such as a blank.
     last = parts_of(titles[-1]) or [""]
     unlike &= [not {last[0], last[-1]} & set(parts_of(title)) for title in titles]
     forms = [re.sub(r"\d+", "0", title) for title in titles]
     unlike &= [forms.count(form) < 3 or not form for form in forms]  # and so is one of a series
+    unlike |= np.isnan(values).mean(axis=1) > 0.9
     reach = min(MOST_DESCRIPTIONS, len(unlike) - FEWEST_SAMPLES)
     count = int(np.argmax(np.r_[0, np.cumsum(np.where(unlike[:reach], 1, -1))]))
     if not count:
         return header, None
-    numeric = [titles[i] for i in range(count) if np.isfinite(values[i]).any()]
+    numeric = [titles[i] for i in range(count) if np.isfinite(values[i]).mean() >= 0.1]
     if not numeric:
         return header, None
     log.note("lines_describe_features", names=numeric)
@@ -56,10 +57,9 @@ def with_descriptions(
     return Header.of(grid, header.depth + count), doubt
 
 
-def _title(grid: Grid, line: int, first_feature: int) -> str:
-    texts = np.flatnonzero(grid.is_text[line, : first_feature + 1])
-    before = texts[texts < first_feature]
-    return grid.text(line, int((before if before.size else texts)[-1])) if texts.size else ""
+def _title(grid: Grid, line: int) -> str:
+    texts = np.flatnonzero(grid.is_text[line, :DEEPEST])
+    return grid.text(line, int(texts[-1])) if texts.size else ""
 
 
 def _unlike_the_samples(values: Floats) -> Floats:

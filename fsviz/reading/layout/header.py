@@ -171,4 +171,5 @@ def _is_axis_row(
 def _fitness_as_names(grid: Grid, i: int, row: list[str], numeric: Mask) -> tuple[bool, float, int]:
     """Lower is better: text, then distinct, then short."""
     numbers = numeric.any() and grid.is_number[i, numeric].mean() > 0.5
+    numbers |= np.median(list(map(len, row))) > 40  # such as each peak's whole spectrum
     return bool(numbers), -round(len(set(row)) / len(row), 2), sum(map(len, row))

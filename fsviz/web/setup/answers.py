@@ -30,7 +30,7 @@ def changed(choices: Said, reading: Reading, controls: list[dict[str, Any]]) -> 
             file = name.removeprefix(OF_FILE)
             if f"{file}={value}" not in guesses["file_values"].value:
                 answers["file_values"] = _pairs(
-                    roles_in(choices.get("file_values")) | {file: value}
+                    roles_in(choices.get("file_values")) | {file: str(value)}
                 )
         elif guess and name != guess.choice and value:
             answers.setdefault(guess.choice, guess.value)
