@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
+from scipy.stats import rankdata
 
 from fsviz.caching import cached_attribute
 from fsviz.data import Floats
@@ -119,7 +120,9 @@ class PermutationTest:
         if self._measured.spread_counts:
             patterns.append(spread_statistic(labellings, standardised, self._log_gains))
             p_spread = p_value(patterns[-1])
-        return Signal(p_value(combined([self.features.largest, combined(patterns)])), p_spread)
+        ranks = self.units.standardised(rankdata(self._values, axis=0))  # for heavy tails
+        single = combined([self.features.largest, largest_correlation(labellings, ranks)])
+        return Signal(p_value(combined([single, combined(patterns)])), p_spread)
 
 
 def winsorised(values: Floats) -> Floats:

@@ -79,7 +79,7 @@ def _with_roles(data: Dataset, settings: Settings) -> tuple[Dataset, Settings]:
     standings = _standings(data, settings)
     if settings.adjust == (NONE,) and not settings.preset:  # the user sees no confounder in any
         standings = {
-            n: replace(each, why="said") if each.why == "confounded" else each
+            n: replace(each, role="nothing", why="said") if each.why == "confounded" else each
             for n, each in standings.items()
         }
     settings = _decided(data, settings, standings)

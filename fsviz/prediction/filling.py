@@ -21,4 +21,8 @@ def other_fills(row: Floats, unsure: Mask, expected: Expected, spreads: Floats) 
     further = np.flatnonzero(~missing & ~binary_dilation(bridged))
     if bridged.any() and further.size:
         doubt[bridged] = np.interp(np.flatnonzero(bridged), further, row[further]) - row[bridged]
-    return np.array([filled + doubt, filled - doubt])
+    lower = filled - doubt
+    if expected.features.axis is None:  # amounts vary by factors, and never fall below 0
+        amounts = missing & unsure & (filled > 0)
+        lower[amounts] = np.square(filled[amounts]) / (filled + doubt)[amounts]
+    return np.array([filled + doubt, lower])

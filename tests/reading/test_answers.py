@@ -65,7 +65,7 @@ def page():
 
 
 def test_replicates_survive_a_change_of_target(page):
-    page.choose("groups", "Gris")
+    page.point("Gris", "specimen")
     page.choose("leave_out", ["hay"])
     page.choose("target", "Ort")
     assert page.choices == {"groups": "Gris", "target": "Ort"}
@@ -74,7 +74,7 @@ def test_replicates_survive_a_change_of_target(page):
 
 
 def test_an_answer_that_became_impossible_waits_until_it_is_possible_again(page):
-    page.choose("groups", "Gris")
+    page.point("Gris", "specimen")
     page.choose("target", "Gris")
     assert page.choices == {"target": "Gris"} and not page.reading.fault
     page.choose("target", "Ort")

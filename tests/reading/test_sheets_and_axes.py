@@ -129,7 +129,7 @@ def test_ranges_that_leave_no_doubt(read):
     for x, unit in ((np.arange(1100, 2500, 8), "nm"), (np.arange(4000, 10_000, 40), "cm-1")):
         data = read(x)
         assert (data.features.unit, data.technique, asked(data)) == (unit, "near_infrared", [])
-    assert read(np.arange(1000, 1500, 4)).technique == "unknown"
+    assert read(np.arange(1000, 1500, 4)).technique == "near_infrared"
 
 
 def test_a_file_that_says_raman_is_believed(read, tmp_path):

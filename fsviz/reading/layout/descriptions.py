@@ -67,10 +67,11 @@ def _unlike_the_samples(values: Floats) -> Floats:
     sizes = medians(np.where(values == 0, np.nan, np.abs(values)), 1)
     usual = np.median(sizes[len(sizes) // 2 :])
     ranks = rankdata(np.nan_to_num(values), axis=1) - (values.shape[1] + 1) / 2
-    profile = np.median(ranks[len(ranks) // 2 :], axis=0)
+    half = len(ranks) // 2
+    profile = np.median(ranks[half::2], axis=0)
     lengths = np.linalg.norm(ranks, axis=1) * np.linalg.norm(profile)
     alike = ranks @ profile / np.where(lengths > 0, lengths, 1)
-    shared = np.median(alike[len(alike) // 2 :])
+    shared = np.median(alike[half + 1 :: 2])  # of those that had no part in the profile
     far = (sizes * FAR < usual) | (sizes > FAR * usual)
     return np.asarray((far & (alike < 0.5)) | ((shared > 0.7) & (alike < shared / 3)))
 

@@ -16,16 +16,18 @@ About = dict[PurePosixPath, dict[str, str]]  # by folder
 
 def folder_lines(grids: list[Grid], log: ReadingLog) -> tuple[list[Grid], About]:
     """Small files of one name, each with a single value for some fields; and the other grids."""
+    fields = {grid: _fields(grid) for grid in grids}
+    with_scans = {PurePosixPath(grid.name).parent for grid in grids if not fields[grid]}
     by_name: dict[str, list[Grid]] = defaultdict(list)
     for grid in grids:
         by_name[PurePosixPath(grid.name).name].append(grid)
     about: About = defaultdict(dict)
     for name, own in by_name.items():
-        fields = [_fields(grid) for grid in own]
-        if 1 < len(own) < len(grids) and all(fields):
+        folders = [PurePosixPath(grid.name).parent for grid in own]
+        if len(own) > 1 and all(map(fields.get, own)) and with_scans.issuperset(folders):
             log.note("about_the_folder", name=name)
-            for grid, each in zip(own, fields, strict=True):
-                about[PurePosixPath(grid.name).parent] |= each
+            for grid, folder in zip(own, folders, strict=True):
+                about[folder] |= fields[grid]
             grids = [grid for grid in grids if grid not in own]
     return grids, about
 

@@ -107,12 +107,6 @@ class Way:
             return axis.is_axis_like(self.header.positions[~np.isnan(self.header.positions)])
         return bool(found.size) and (axis.is_regular(found) or axis.in_spectral_range(found))
 
-    def lists_no_features(self) -> bool:
-        titles = [
-            name for j, name in enumerate(self.header.names[:3]) if not self.header.numeric[j]
-        ]
-        return not words.says(" ".join(titles), f"{words.FEATURE} {words.RETENTION}")
-
     def describes_no_features(self) -> bool:
         """The corner may title either side, but what follows it titles a column."""
         names, numeric = self.header.names[:4], self.header.numeric
@@ -128,10 +122,6 @@ class Way:
         """In a table of a few levels, one more such column is no sign."""
         levels = [len(np.unique(column)) for column in self.block.T[:50]]
         return bool(self.classes and levels and np.median(levels) > len(self.block) / 3)
-
-    def has_vector_of_amounts(self) -> bool:
-        left = self.grid.margins[1] if self.grid.margins else 0
-        return bool(self.header.numeric[:left].any())
 
     def rows_are_curves(self) -> bool:
         if self.block.shape[1] < 12 or len(self.block) < 2:
@@ -183,12 +173,10 @@ STRONG: tuple[Evidence, ...] = (
     Way.has_worded_classes,
     Way.has_spectral_axis,
     Way.describes_no_features,
-    Way.lists_no_features,
     Way.has_some_axis,
 )
 WEAK: tuple[Evidence, ...] = (
     Way.has_class_codes,
-    Way.has_vector_of_amounts,
     Way.rows_are_curves,
     Way.columns_differ_in_size,
     Way.has_numbered_wavelengths,

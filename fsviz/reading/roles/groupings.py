@@ -206,8 +206,9 @@ def _across_classes(found: Grouping, samples: Samples) -> Grouping | None:
     if subject and samples.allow_a_study(found) and (paired or not (numbered and repeated)):
         unsure = (numbered and repeated) or (not paired and (numbered or repeated))
         return replace(found, doubt=either if unsure else None)
+    with_digits = all(any(map(str.isdigit, group)) for group in set(found.groups.tolist()))
     small_sets = found.is_id or (
-        alike and numbered and apart.is_even and apart.sizes.max() <= SMALL
+        alike and with_digits and apart.is_even and apart.sizes.max() <= SMALL
     )
     if repeated and small_sets and not paired and samples.allow_a_study(apart):
         return replace(apart, doubt=either)
