@@ -6,12 +6,13 @@ window.fsviz_elements = (() => {
   const domId = (id) => (typeof id === "object" ? JSON.stringify(id, Object.keys(id).sort()) : id);
 
   function boxes(options, chosen, type, name, choose) {
-    return options.flatMap(({ value, label, note, glyph, colour, disabled, group }, i) => [
+    return options.flatMap(({ value, label, note, glyph, colour, figure, title, disabled, group }, i) => [
       group && group !== options[i - 1]?.group && h("strong", { key: `group ${group}`, className: "family" }, group),
-      h("label", { key: value },
+      h("label", { key: value, title },
         h("input", { type, name, value, disabled, checked: chosen.includes(value), onChange: () => choose(value) }),
         glyph && h("span", { className: "glyph", style: { color: colour }, "aria-hidden": true }, glyph),
-        h("span", null, note ? h("strong", null, label) : label, note && h("small", null, note))),
+        h("span", null, note ? h("strong", null, label) : label, note && h("small", null, note)),
+        figure && h("b", { className: "at-k" }, figure)),
     ]);
   }
 
@@ -44,6 +45,17 @@ window.fsviz_elements = (() => {
         searchable && h("input", { type: "search", placeholder: "Search", "aria-label": "Search", value: sought, onChange: ({ target }) => setSought(target.value) }),
         boxes(found.slice(0, MOST_LISTED), value, "checkbox", undefined, (picked) => setProps({ value: toggled(value, picked) })),
         found.length > MOST_LISTED && h("small", null, `${found.length - MOST_LISTED} more: search for them.`)));
+  }
+
+  function Tabs({ id, options, value, label, setProps }) {
+    const open = options.find((option) => option.value === value) ?? options[0];
+    const groups = [...new Set(options.map(({ group }) => group))].map((group) => ({ value: group, label: group }));
+    const within = (group) => options.filter((option) => option.group === group).map((option) => ({ ...option, group: null }));
+    return h("div", { id, className: "tabs" },
+      h("div", { className: "groups", role: "radiogroup", "aria-label": label },
+        boxes(groups, [open.group], "radio", `${id}-group`, (group) => setProps({ value: within(group)[0].value }))),
+      h("div", { className: "switch", role: "radiogroup", "aria-label": open.group, hidden: within(open.group).length < 2 },
+        boxes(within(open.group), [open.value], "radio", id, (picked) => setProps({ value: picked }))));
   }
 
   // A slider that stops at `stops`, and a box for any whole number up to the last. `data` is the number.
@@ -80,5 +92,5 @@ window.fsviz_elements = (() => {
     return h("div", { id: domId(id), className, ref: place, dangerouslySetInnerHTML: { __html: data ?? "" } });
   }
 
-  return { Checklist, Select, Several, Count, Html };
+  return { Checklist, Select, Several, Tabs, Count, Html };
 })();

@@ -23,7 +23,7 @@ window.fsviz = (() => {
   }
 
   const LINE = 16, LETTER = 6.5, TRIAL_HEIGHT = 4000; // pixels
-  const NARROW = 500;
+  const NARROW = 500, LEAST_TYPE = 10;
 
   function wrapped(text, width) {
     const bold = text.startsWith("<b>");
@@ -75,6 +75,7 @@ window.fsviz = (() => {
       if (each < 24) cells.text = cells.text.map((text) => text.replace("0.", ".").replace("1.00", "1"));
       const letters = Math.max(...cells.text.flatMap((text) => text.split("<br>")).map((line) => line.length));
       cells.textfont.size = Math.min(12, (0.92 * each) / (0.53 * letters));
+      if (cells.meta === "cells" && cells.textfont.size < LEAST_TYPE) cells.text = cells.text.map(() => ""); // the colours remain
     }
   }
 
@@ -84,6 +85,14 @@ window.fsviz = (() => {
     [layout.xaxis, layout.yaxis] = [layout.yaxis, layout.xaxis];
     for (const axis of [layout.xaxis, layout.yaxis]) axis.range.reverse();
     layout.yaxis.tickangle = 0;
+  }
+
+  // The longer side of a table of cells runs down a narrow page.
+  function turnCells({ data: [cells], layout }) {
+    [cells.x, cells.y] = [cells.y, cells.x];
+    for (const cell of layout.shapes) [cell.x0, cell.x1, cell.y0, cell.y1] = [cell.y0, cell.y1, cell.x0, cell.x1];
+    [layout.xaxis, layout.yaxis] = [layout.yaxis, layout.xaxis];
+    for (const axis of [layout.xaxis, layout.yaxis]) axis.range.reverse();
   }
 
   async function measured(figure) {
@@ -109,12 +118,13 @@ window.fsviz = (() => {
     const headroom = LINE * head.flat().length + 10 + 2 * LINE * !!named("panel").length;
     const barred = figure.data.some((trace) => trace.marker?.colorbar);
     Object.assign(layout, {
-      width, height: TRIAL_HEIGHT, autosize: false, selections: [], title: {},
+      width, height: TRIAL_HEIGHT, autosize: false, selections: [], title: {}, showlegend: true,
       margin: { l: 62, r: barred ? 72 : 18, t: headroom, b: 48 },
       legend: { ...layout.legend, orientation: "h", xref: "container", x: 0.02, xanchor: "left", yref: "container", y: 0, yanchor: "bottom" },
       annotations: (layout.annotations ?? []).filter((note) => note.name !== "caption"),
     });
     if (figure.data.some(({ meta }) => meta === "best first") && 15 * layout.xaxis.ticktext.length > width - 190) turn(figure);
+    if (width < NARROW && figure.data[0].meta === "cells" && layout.yaxis.ticktext.length < layout.xaxis.ticktext.length) turnCells(figure);
     const panels = panelsOf(figure);
     const stacked = width < NARROW && panels.some(({ left }) => left > 0);
     const first = await measured(figure);
@@ -177,7 +187,11 @@ window.fsviz = (() => {
         for (const format of ["svg", "png"]) files[`${name}.${format}`] = await file(printed, format);
       } else {
         const size = { width: 700, height: Math.max(layout.meta ?? 0, 400) }; // fits A4 and Letter
-        await Plotly.newPlot(document.getElementById(name).firstChild, data, { ...layout, ...size }, config);
+        const place = document.getElementById(name);
+        const draw = () => Plotly.newPlot(place.firstChild, data, { ...layout, ...size }, config);
+        // Text cannot be measured while it is folded away.
+        if (place.closest("details")) place.closest("details").addEventListener("toggle", draw, { once: true });
+        else await draw();
       }
     }
     if (location.hash === "#files") document.documentElement.innerHTML = `<output>${JSON.stringify(files)}</output>`;

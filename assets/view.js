@@ -3,7 +3,8 @@
   const SETTLE_MS = 70;
   const dash = (window.dash_clientside ??= {});
   const trigger = () => dash.callback_context.triggered[0].prop_id;
-  let settling, saving;
+  const DOUBLE_CLICK_MS = 350;
+  let settling, saving, picking, doubleClickAt = -Infinity;
   let writtenAt = [];
 
   // These buttons are in plain HTML, which Dash does not see.
@@ -23,7 +24,7 @@
       for (const [id, value] of Object.entries(view)) dash.set_props(id, { value });
       if (view.tab) document.querySelector(".details").scrollIntoView({ behavior: "smooth" });
     }
-    if (sample) dash.set_props("sample", { data: +sample });
+    if (sample) dash.set_props(setUp ? "sample" : "setup-sample", { data: +sample });
     if (omit && setUp) location.assign(`${setUp}&omit=${omit}`);
     else if (omit) dash.set_props("omit-toggled", { data: { numbers: omit.split(",").map(Number), at: Date.now() } });
     if (target.dataset.selector) {
@@ -31,6 +32,13 @@
       dash.set_props("k", { data: +target.dataset.k });
     }
   });
+
+  // A double click zooms out, and its first half must pick nothing.
+  document.addEventListener("mousedown", ({ detail }) => {
+    if (detail < 2) return;
+    clearTimeout(picking);
+    doubleClickAt = performance.now();
+  }, true);
 
   // A header's menu in the table as it is read, or a button that does the same.
   const point = (column, action) => dash.set_props("pointed", { data: { column: column ?? "", action, at: Date.now() } });
@@ -107,6 +115,13 @@
       if (point && tab === "pairs") dash.set_props("pair", { value: point.y });
       const onRoc = point && tab === "model" && point.curveNumber === 1 && !document.querySelector(".threshold").hidden;
       if (onRoc) dash.set_props("specificity", { value: String(Math.max(1, Math.floor(1000 * (1 - point.x)) / 10)) });
+    },
+
+    pickFeature(click) {
+      clearTimeout(picking);
+      if (!click || performance.now() - doubleClickAt < 2 * DOUBLE_CLICK_MS) return;
+      const [point] = click.points;
+      picking = setTimeout(() => document.getElementById("k-box") && dash.set_props("values-at", { data: point.customdata ?? point.x }), DOUBLE_CLICK_MS);
     },
 
     zoomSpectrum(change) {

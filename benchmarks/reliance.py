@@ -34,7 +34,10 @@ def intervals(train, new, truth) -> list[float]:
 def brier(train, new, truth) -> list[float]:
     """fsviz's, and that of a calibrated logistic regression on the same features."""
     model = fsviz.run_study(train, **SETTINGS).model()
-    lead, members = model._predictor.model.lead, truth[:, None] == np.array(train.labels.classes)
+    lead, members = (
+        model._predictors[0].model.lead,
+        truth[:, None] == np.array(train.labels.classes),
+    )
     ours = model.table("predictions", new).filter(like="probability_").to_numpy()
     known, unseen = (lead.inputs(each)[0].T for each in (train.values, new))
     peer = CalibratedClassifierCV(make_pipeline(StandardScaler(), LogisticRegression(max_iter=999)))

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, Any
 
 from fsviz import measures, selectors
-from fsviz.api import open_model, open_study, read, run_study
+from fsviz.api import open_model, open_study, read, run_studies, run_study
 from fsviz.data import InputError
 
 if TYPE_CHECKING:
@@ -11,8 +11,8 @@ if TYPE_CHECKING:
 
 __version__ = "1.3.0"
 __all__ = [
-    "InputError", "SelectTopK", "measures", "open_model", "open_study", "read", "run_study",
-    "selectors",
+    "InputError", "SelectTopK", "measures", "open_model", "open_study", "read", "run_studies",
+    "run_study", "selectors",
 ]  # fmt: skip
 
 

@@ -23,7 +23,7 @@ from fsviz.study.results import Results
 HARMLESS = {
     "by", "classes", "column", "columns", "encoding", "groups", "into", "leave_out", "meaning",
     "rivals", "role", "roles", "selectors", "source", "spellings", "target", "value_column",
-    "features",
+    "features", "properties",
     *(name for name in Choices.model_fields if Choices.alternatives(name)),
 }  # fmt: skip
 

@@ -222,7 +222,8 @@ class Bands:
         free = np.ones(len(self._features), bool)
         if of:
             free = ~near(self._features, of.band >= 0, self._reach)
-        top = usual_top([self._stability.runs[name] for name in selectors], k, consensus)
+        voters = [self._stability.runs[name] for name in self._stability.voters(selectors)]
+        top = usual_top(voters, k, consensus)
         found = regions(self._features, top[free[top]], consensus.scored & free)
         place = np.argsort(consensus.order)
         found.sort(key=lambda members: (-picks.share(members), place[members].min()))

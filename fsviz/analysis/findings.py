@@ -7,6 +7,7 @@ from itertools import chain
 import numpy as np
 
 from fsviz.analysis.agreement import agreement, comparable, equivalent_pairs
+from fsviz.analysis.selectors import ratings
 from fsviz.analysis.shown_model import ShownModel
 from fsviz.analysis.study import Analysis
 from fsviz.analysis.view import View
@@ -28,6 +29,7 @@ def findings(analysis: Analysis, view: View) -> list[Note]:
     found = [_verdict(analysis), *_doubts(analysis), *_bands(analysis, view)]
     found += _stability(analysis, view) if view.selectors else [note("no_selector")]
     if analysis.results.choice:
+        found += _selectors(analysis, view)
         found += model_findings(analysis, view)
     elif analysis.results.errors:
         found.append(note("errors_only"))
@@ -98,8 +100,20 @@ def samples_needed(analysis: Analysis, view: View) -> Note | None:
     forecast = analysis.halves.forecast(leaders[0], view.k)
     if analysis.verdict.withholds or forecast.on_halves < NO_AGREEMENT:
         return note("samples_no_help")
-    times = forecast.times_needed(view.agreement)
-    return note("samples_needed", selector=leaders[0], times=times, beyond=times > FARTHEST)
+    count = specimens_needed(analysis, view, leaders[0])
+    return note("samples_needed", selector=leaders[0], count=count)
+
+
+def specimens_needed(analysis: Analysis, view: View, selector: str) -> float:
+    """For the agreement wanted: to two digits, and NaN beyond the forecast's reach.
+
+    That runs from the halves that were measured to FARTHEST times the study.
+    """
+    assert analysis.halves
+    times = analysis.halves.forecast(selector, view.k).times_needed(view.agreement)
+    if times > FARTHEST or analysis.verdict.withholds:
+        return np.nan
+    return float(np.ceil(float(f"{max(times, 0.5) * analysis.results.design.count:.2g}")))
 
 
 def _stability(analysis: Analysis, view: View) -> Iterator[Note]:
@@ -119,6 +133,12 @@ def _stability(analysis: Analysis, view: View) -> Iterator[Note]:
         farthest = divmod(int((matrix + 2 * np.eye(len(names))).argmin()), len(names))
         pair, value = tuple(names[i] for i in farthest), float(matrix[farthest])
         yield note("likeness", same=equivalent_pairs(names, matrix), farthest=pair, value=value)
+
+
+def _selectors(analysis: Analysis, view: View) -> Iterator[Note]:
+    rated = ratings(analysis, view)
+    if rated.judged and len(rated.compared) > 1:
+        yield note("selectors", rated=rated)
 
 
 def model_findings(analysis: Analysis, view: View) -> Iterator[Note]:

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
+from scipy.special import ndtri
 
 from fsviz.analysis.samples import Samples
 from fsviz.analysis.shown_model import ShownModel
@@ -11,6 +12,7 @@ from fsviz.caching import cached_attribute, cached_method
 from fsviz.data import Floats, InputError
 from fsviz.metrics.calibration import Calibration
 from fsviz.metrics.correction import Rule
+from fsviz.metrics.intervals import Interval
 from fsviz.models.pls import Pls
 from fsviz.prediction.checks import Checks
 from fsviz.prediction.final import FinalModel
@@ -147,6 +149,20 @@ class Models:
             for c, near in zip(others, losses.as_good_as_first()[1:], strict=True)
             if near
         ]
+
+    @cached_method(1024)
+    def list_error(self, selector: str, place: int) -> Interval:
+        """Uncorrected. It is quicker than all the figures of merit, since it follows the slider."""
+        return self.candidates.losses([Candidate(selector, place, 0)]).error()
+
+    @cached_method(64)
+    def most_accurate(self, selectors: tuple[str, ...], place: int) -> list[str]:
+        """The best, and those that it does not clearly beat on the same rows."""
+        order = sorted(selectors, key=lambda name: self.list_error(name, place).value)
+        losses = self.candidates.losses([Candidate(name, place, 0) for name in order])
+        # The best of many leads by luck, so the more there are, the more it must lead by.
+        needed = max(2.0, -float(ndtri(0.05 / len(order))))
+        return [n for n, near in zip(order, losses.as_good_as_first(needed), strict=True) if near]
 
     @cached_method(4)
     def pls(self, candidate: Candidate) -> tuple[Pls, Floats, Floats]:

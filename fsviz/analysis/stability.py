@@ -23,6 +23,7 @@ class Curve:
     values: Floats
 
 
+ALMOST_NOTHING = 5  # features
 _ANY = Similarity.within(np.arange(2.0), 0)
 DECLARED = MEASURES | {name: build(_ANY) for name, build in ADJUSTED.items()}
 
@@ -66,9 +67,17 @@ class Stability:
         unit = 10 ** np.floor(np.log10(reach))
         return float(f"{np.ceil(reach / unit - 1e-9) * unit:.1g}")
 
-    @cached_method(8)
+    def voters(self, selectors: tuple[str, ...]) -> tuple[str, ...]:
+        """One that scored almost nothing ties the rest, and would only blur the ranks."""
+        fewest = min(ALMOST_NOTHING, len(self.selections.features) / 10)
+        runs = self.runs
+        able = (n for n in selectors if runs[n].unordered or runs[n].usually_scored >= fewest)
+        return tuple(able) or selectors
+
+    @cached_method(32)
     def pooled(self, selectors: tuple[str, ...]) -> Consensus:
-        return Consensus.of([self.runs[name] for name in selectors])
+        first, *others = (self.runs[name] for name in self.voters(selectors))
+        return Consensus.of([first, *others]) if others else first.consensus
 
     @cached_method(None)
     def scaled_scores(self, selector: str) -> Floats:

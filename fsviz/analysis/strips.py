@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from fsviz.analysis.stability import Stability
 from fsviz.analysis.view import View
 from fsviz.data import Floats, Ints
 from fsviz.selection import Consensus, Runs, usual_top
@@ -56,8 +57,14 @@ def focus_label(selections: Selections, view: View) -> str:
     return f"{selections.labels[name]}, run {run + 1}"
 
 
-def pooled_strip(selections: Selections, view: View, consensus: Consensus) -> Strip:
-    """Of the picked runs; or else of all the selectors shown, whose `consensus` this is."""
+def pooled_strip(stability: Stability, view: View) -> Strip:
+    """Of the selector that is pointed at, or the picked runs, or else all the selectors shown."""
+    selections = stability.selections
+    if view.lifted:
+        return strips(
+            selections, view.model_copy(update={"selectors": (view.lifted,), "focus": ()})
+        )[0]
     if view.focus:
         return strips(selections, view)[0]
-    return Strip(None, "", [selections.runs[name] for name in view.selectors], consensus)
+    voters = [selections.runs[name] for name in stability.voters(view.selectors)]
+    return Strip(None, "", voters, stability.pooled(view.selectors))

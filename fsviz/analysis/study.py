@@ -12,9 +12,11 @@ from fsviz.analysis.samples import Samples
 from fsviz.analysis.shuffled import Shuffled
 from fsviz.analysis.stability import DECLARED, Stability, check_measures
 from fsviz.analysis.view import View
+from fsviz.caching import cached_attribute
 from fsviz.data import MOST_CLASSES, Dataset, InputError, listing
 from fsviz.measures.catalogue import ADJUSTED
 from fsviz.metrics.errors import Errors
+from fsviz.study.linear import linear_study
 from fsviz.study.results import Results
 from fsviz.target import Target
 from fsviz.techniques import technique_of
@@ -69,6 +71,18 @@ class Analysis:
         assert self._models
         return self._models
 
+    def with_linear_model(self, view: View) -> tuple["Analysis", View]:
+        """Those in which the model that is shown has a formula: these, or else a study for that."""
+        shown = self.models.shown(view)
+        if shown.columns.size and shown.final.is_linear:
+            return self, view
+        kept = {"model_rule", "model_most", "positive", "specificity", "prevalence"}
+        return self._linear, self._linear.view(**view.model_dump(include=kept))
+
+    @cached_attribute
+    def _linear(self) -> "Analysis":
+        return Analysis(linear_study(self.results))
+
     @property
     def has_volcano(self) -> bool:
         return self.results.has_samples and technique_of(self.studied).volcano
@@ -110,6 +124,7 @@ class Analysis:
             "zoom": tuple(sorted(view.zoom)) if spectral and len(set(view.zoom)) == 2 else (),
             "profile": view.profile if view.profile in self.profiles else "means",
             "pair": view.pair if view.pair in range(len(self.bands.pairs)) else None,
+            "lifted": view.lifted if view.lifted in shown else None,
             "curves": view.curves if self.halves else "runs",
         }
         return view.model_copy(update=tidy)

@@ -22,7 +22,7 @@ OVERLAYS = {
 
 Tab = Literal[
     "bands", "pairs", "forecast", "model", "pls", "samples", "error", "trade_off", "agreement",
-    "tables",
+    "tables", "filters",
 ]  # fmt: skip
 
 
@@ -66,6 +66,8 @@ class View(Checked):
     pair: int | None = _field(None, "The pair of classes", ge=0)
     spectrum: Literal["raw", "processed"] = _field("raw", "The spectrum", control="drawn-on.value")
     profile: Literal["means", "difference", "scores"] = _field("means", "What is along the axis")
+    strips: Literal["pooled", "each"] = _field("pooled", "The strips under the spectrum")
+    lifted: str | None = _field(None, "The selector pointed at", control="lifted.data")
     zoom: tuple[float, ...] = _field((), "The stretch shown", control="zoom.data", max_length=2)
     # A place on the axis; without an axis, a feature's number from 0.
     values_at: float | None = _field(None, "The picked feature", control="values-at.data")

@@ -17,12 +17,13 @@ from fsviz.export.model_tables import shown_model
 from fsviz.export.report import FIGURES
 from fsviz.export.tables import TABLES, table
 from fsviz.reading.files import on_disk
-from fsviz.sections.details import SECTIONS
+from fsviz.sections.details import SECTIONS, lacking
 from fsviz.storage.study_file import read_study
 from fsviz.study.later_test import with_later_test
 from fsviz.study.results import Results
 from fsviz.views.findings import findings
 from fsviz.views.predictor import HOLDS_SPECTRA, shown_predictor
+from fsviz.views.properties import linear_predictor
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure
@@ -98,13 +99,15 @@ class Study:
 
         check_name("figure", name, FIGURES)
         chosen = self._analysis.view(**view)
-        if name in SECTIONS and (missing := SECTIONS[name].missing(self._analysis, chosen)):
-            raise InputError(missing)
+        if section := SECTIONS.get(name):
+            missing = section.missing(self._analysis, chosen)
+            if missing := missing or lacking(self._analysis, section.drawn_with):
+                raise InputError(missing)
         return Figure(FIGURES[name](self._analysis, chosen)).update_layout(template="none")
 
     def model(
         self, selector: str | None = None, k: int | None = None, rule: str = "shortest",
-        most: int | None = None, **view: Any,
+        most: int | None = None, linear: bool = False, **view: Any,
     ) -> Model:  # fmt: skip
         """The chosen model, or another. Printing it gives its error.
 
@@ -116,6 +119,8 @@ class Study:
             The shortest list that is as good as the best model, or the lowest error.
         most : int, optional
             For the best model that needs no more features than this to be measured.
+        linear : bool
+            Where that model has no formula, give the best one that has.
         **view
             With two classes, `positive` and `specificity` set the threshold.
 
@@ -128,8 +133,10 @@ class Study:
         chosen = analysis.view(**picks | view)
         shown_model(analysis, chosen)  # says why, if there is none
         predictor = shown_predictor(self._name, analysis, chosen, analysis.models.exactly(chosen))
+        if linear and not predictor.model.is_linear:
+            predictor = linear_predictor(self._name, analysis, **dict(chosen))
         inputs = *analysis.results.data.source.locations, self._file
-        return Model(predictor, filter(None, inputs))
+        return Model([predictor], filter(None, inputs))
 
     def replicate(self, test: Any) -> "Study":
         """Test the bands and the model on a second data set, with no new run.

@@ -3,6 +3,7 @@
 import io
 import signal
 import sys
+import warnings
 from functools import partial
 from typing import Any
 
@@ -56,7 +57,10 @@ def main(arguments: list[str] | None = None) -> None:
         # Windows gives a pipe its own code page, which lacks the ⁻ of cm⁻¹ and most scripts.
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        commands(arguments, prog_name="fsviz")
+        with warnings.catch_warnings():
+            if not sys.warnoptions:  # NumPy's speak of its insides, and fsviz has its own notes
+                warnings.simplefilter("ignore", RuntimeWarning)
+            commands(arguments, prog_name="fsviz")
     except (InputError, OSError) as error:
         click.echo(f"fsviz: {error}", err=True)
         sys.exit(2)

@@ -12,6 +12,7 @@ from fsviz.data import Dataset, InputError, Rankings, Role, listing
 from fsviz.notes import with_code
 from fsviz.planning.roles import roles_of
 from fsviz.planning.settings import Settings
+from fsviz.prediction.predictor import Predictor
 from fsviz.reading.choices import Choices, Guess
 from fsviz.reading.files import File, on_disk
 from fsviz.reading.interpret import Reading, interpret
@@ -63,16 +64,22 @@ def _saved(files: list[File]) -> dict[str, Any] | None:
             "settings": study.results.settings.model_dump(mode="json", exclude_none=True),
         }
     if is_model_file(files):
-        predictor = read_model(files[0])
-        return {
-            "kind": "model",
-            "target": predictor.target,
-            "classes": list(predictor.model.classes),
-            "needs": predictor.expected.features.describe(),
-            "uses": list(predictor.model.features.names),
-            "about": predictor.about,
-        }
+        first, *others = each = list(map(_model_facts, read_model(files[0])))
+        several = (
+            {"properties": {facts.pop("target"): facts for facts in each}} if others else first
+        )
+        return {"kind": "model"} | several
     return None
+
+
+def _model_facts(predictor: Predictor) -> dict[str, Any]:
+    return {
+        "target": predictor.target,
+        "classes": list(predictor.model.classes),
+        "needs": predictor.expected.features.describe(),
+        "uses": list(predictor.model.features.names),
+        "about": predictor.about,
+    }
 
 
 def _spelt(fact: Any) -> str:

@@ -8,12 +8,14 @@ import click
 from fsviz.cli.options import given, options_for
 from fsviz.export.single_files import predictions_file
 from fsviz.export.spreadsheets import write_csv
+from fsviz.prediction.new_rows import predictions_of_each
+from fsviz.prediction.predictor import Predictions, Predictor
 from fsviz.reading.choices import Choices
-from fsviz.reading.conform import conform
 from fsviz.reading.files import locations, on_disk
 from fsviz.storage.model_file import read_model
 from fsviz.views.notes import said, worded
-from fsviz.views.predictor import merit_lines, predictions_table, tally, unexplained_r2
+from fsviz.views.predictor import merit_lines, tally, unexplained_r2
+from fsviz.views.properties import all_predictions, of_each
 
 ABOUT_FILES = (
     "skip_bad_files", "sheet", "encoding", "separator", "decimal", "samples_in", "header_rows",
@@ -38,17 +40,22 @@ def predict(
     """Predict new samples with a study's model.json."""
     model_file, sample_files = on_disk([model])[0], on_disk(list(files))
     with predictions_file(out, overwrite, locations([model_file, *sample_files])) as stream:
-        predictor = read_model(model_file)
-        new = conform(sample_files, predictor.expected, given(Choices, options))
-        found = predictor.predict(new)
-        write_csv(predictions_table(found), stream)
-    checks = predictor.about.get("warning"), *said(new.source, "warning", "question")
-    lines = [
+        predictors = read_model(model_file)
+        found = predictions_of_each(predictors, sample_files, given(Choices, options))
+        write_csv(all_predictions(found), stream)
+    lines = of_each({each.target: _lines(each, found[each.target]) for each in predictors})
+    ending = "\nThe predictions are" if predictors[1:] else " They are"
+    click.echo("\n".join(lines) + f"{ending} in {out}.")
+
+
+def _lines(predictor: Predictor, found: Predictions) -> list[str]:
+    source = found.rows.source
+    checks = predictor.about.get("warning"), *said(source, "warning", "question")
+    return [
         *(f"Check: {text}" for text in checks if text),
-        *said(new.source, "note"),
+        *said(source, "note"),
         *map(worded, found.notes),
         *(f"{label}: {value}" for label, value in merit_lines(found).items()),
         unexplained_r2(found.score.merits),
-        f"{tally(found)} They are in {out}.",
+        tally(found),
     ]
-    click.echo("\n".join(filter(None, lines)))

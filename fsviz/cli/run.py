@@ -2,37 +2,45 @@
 
 import sys
 import tempfile
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import click
 
+from fsviz.analysis.properties import Properties
 from fsviz.analysis.stability import check_measures
 from fsviz.analysis.study import Analysis, check_positive
 from fsviz.analysis.view import SAVED, View
 from fsviz.cli.options import given, options_for
-from fsviz.data import Dataset, InputError
+from fsviz.data import Dataset, InputError, Rankings
 from fsviz.execution.workers import workers_for
 from fsviz.export.files import STUDY_FILE, Export
 from fsviz.export.folder import claimed, write_all
 from fsviz.export.printing import figure_files
-from fsviz.planning.estimate import slow_selectors
+from fsviz.export.properties import PropertiesExport, each_claimed
+from fsviz.planning.estimate import seconds, slow_selectors
 from fsviz.planning.plan import Plan
-from fsviz.planning.roles import prepared
+from fsviz.planning.roles import prepared, prepared_together
 from fsviz.planning.settings import PAPER, Settings
 from fsviz.reading.choices import Choices
 from fsviz.reading.files import File, as_test_files, locations, on_disk
 from fsviz.reading.interpret import interpret
+from fsviz.reading.roles.properties import each_property, properties_of
 from fsviz.storage.settings_file import SettingsFile
-from fsviz.study.stages import run_to_end
+from fsviz.study.results import Results
+from fsviz.study.stages import run_prepared
 from fsviz.views.design import STAGES, about_study
 from fsviz.views.findings import findings
 from fsviz.views.notes import said
 from fsviz.views.predictor import HOLDS_SPECTRA
+from fsviz.views.properties import of_each, overview_table
+from fsviz.views.words import duration
 from fsviz.writing import NotWritten, transaction
 
 TEST_SETS = "test_where", "test_share"
+Ready = Sequence[tuple[Dataset | Rankings, Settings]]
 
 
 @click.command()
@@ -74,57 +82,79 @@ def run(
     """Run a study, and write its report, tables, figures and study file."""
     found, tested = on_disk(list(files)), as_test_files(list(test))
     inputs = locations(found + tested + on_disk([saved] if saved else []))
+    draw = _drawn if figures else lambda report: {}
     with claimed(out, overwrite, inputs, figures) as writing:
-        export = _studied(found, tested, saved, workers, scheduler, tuning, options)
-        try:
-            write_all(export, writing, _drawn if figures else lambda report: {})
-        except NotWritten as error:
-            raise InputError(f"{error} {_rescued(export)}".rstrip()) from None
-    lines = [
-        *about_study(export.analysis),
-        *(f.text for f in findings(export.analysis, export.view)),
-    ]
-    if export.model_holds_samples:
+        ready, shown = _set_up(found, tested, saved, tuning, options)
+        names = [data.labels.name for data, _ in ready if ready[1:] and isinstance(data, Dataset)]
+        with (
+            each_claimed(out, names, overwrite, inputs, figures) as folders,
+            workers_for(scheduler, workers or -1) as working,
+        ):
+            _look_ahead(ready, shown, None if scheduler else workers)
+            exports = []
+            for (data, settings), own in zip(ready, folders or [writing], strict=True):
+                export = _export(run_prepared(data, settings, working, _Progress()), shown, names)
+                try:
+                    write_all(export, own, draw)
+                except NotWritten as error:
+                    raise InputError(f"{error} {_rescued(export)}".rstrip()) from None
+                exports.append(export)
+        if names:
+            together = _together(ready[0][0].source.name, exports, shown.get("model_most"))
+            write_all(together, writing, draw)
+    if names:
+        lines = [overview_table(together.properties, together.most).to_string(), together.warning]
+    else:
+        lines = about_study(export.analysis)
+        lines += [each.text for each in findings(export.analysis, export.view)]
+    if (together if names else export).model_holds_samples:
         lines.append(HOLDS_SPECTRA)
-    click.echo("\n".join([*lines, f"The results are in {out}."]))
+    click.echo("\n".join([*filter(None, lines), f"The results are in {out}."]))
 
 
-def _studied(
-    files: list[File], tested: list[File], saved: Path | None, workers: int | None,
-    scheduler: str | None, tuning: tuple[str, ...], options: dict[str, Any],
-) -> Export:  # fmt: skip
+def _set_up(
+    files: list[File],
+    tested: list[File],
+    saved: Path | None,
+    tuning: tuple[str, ...],
+    options: dict[str, Any],
+) -> tuple[Ready, dict[str, Any]]:
+    """Each study's data and settings, and the view that is asked for."""
     base = SettingsFile.read(saved)
     named = {"test_files": [file.name for file in tested]} if tested else {}
     choices = Choices.checked(base.reading | given(Choices, options) | named)
     typed = given(Settings, options)
     if tested or typed.keys() & set(TEST_SETS):  # another kind of test set replaces the file's
-        typed = dict.fromkeys(TEST_SETS) | typed
+        typed = dict.fromkeys(TEST_SETS) | {"test_numbers": ()} | typed
     values = base.study | (PAPER if typed.get("preset") else {}) | typed
     values["options"] = _tuned(Settings.checked(values).options, tuning)
     Settings.checked(values)  # before the files are read, which can take long
     shown = base.view | given(View, {name: options[name] for name in SAVED})
     shown = {name: value for name, value in shown.items() if value is not None}
     check_measures(View.checked(shown).measures)
+
+    def read(own: dict[str, Any]) -> Dataset | Rankings:
+        return interpret(files + tested, Choices.checked(own)).required()
+
     data = interpret(files + tested, choices).required()
-    source = data.source
-    click.echo(
-        "\n".join(
-            [
-                data.describe(),
-                *(f"Check: {t}" for t in said(source, "warning", "question")),
-                *said(source, "note"),
-                *(
-                    f"Check: “{name}” was a selector written in Python, and is not run here."
-                    for name in base.own_selectors
-                ),
-            ]
-        )
-    )
-    data, settings = prepared(data, base.settings(values, data))
-    if isinstance(data, Dataset):
-        _look_ahead(Plan.of(data, settings), shown)
-    with workers_for(scheduler, workers or -1) as working:
-        analysis = Analysis(run_to_end(data, settings, working, _Progress()))
+    settings, names = base.settings(values, data), properties_of(data)
+    each = each_property(names, dict(data.source.choices), read)
+    lines = of_each({one.labels.name: _as_read(one) for one in each} or {"": _as_read(data)})
+    lines += [
+        f"Check: “{name}” was a selector written in Python, and is not run here."
+        for name in base.own_selectors
+    ]
+    click.echo("\n".join(lines))
+    return prepared_together(each, settings) if each else [prepared(data, settings)], shown
+
+
+def _as_read(data: Dataset | Rankings) -> list[str]:
+    checks = [f"Check: {text}" for text in said(data.source, "warning", "question")]
+    return [data.describe(), *checks, *said(data.source, "note")]
+
+
+def _export(results: Results, shown: dict[str, Any], properties: list[str]) -> Export:
+    analysis, shown, name = Analysis(results), dict(shown), results.data.source.name
     if "k" in shown:
         shown["k"] = min(int(shown["k"]), analysis.stability.largest_k)
     try:
@@ -133,7 +163,18 @@ def _studied(
     except InputError as error:  # that must not cost the study
         click.echo(f"Check: {error} The model is the chosen one.")
         del shown["model_most"]
-    return Export(source.name, analysis, analysis.view(**shown))
+    name += f", {analysis.target.name}" if properties else ""
+    return Export(name, analysis, analysis.view(**shown))
+
+
+def _together(name: str, exports: list[Export], most: int | None) -> PropertiesExport:
+    properties = Properties([each.analysis for each in exports])
+    try:
+        properties.models(most)
+    except InputError as error:
+        click.echo(f"Check: {error} Each property keeps its own model.")
+        most = None
+    return PropertiesExport(name, properties, most)
 
 
 def _rescued(export: Export) -> str:
@@ -151,13 +192,20 @@ def _rescued(export: Export) -> str:
     return ""
 
 
-def _look_ahead(plan: Plan, shown: dict[str, Any]) -> None:
+def _look_ahead(ready: Ready, shown: dict[str, Any], cores: int | None) -> None:
     """Says before the wait what would otherwise show only after it."""
-    check_positive(shown.get("positive"), plan.data)
-    if (model_selector := shown.get("model_selector")) and model_selector not in plan.selectors:
-        raise InputError(f"This study has no selector “{model_selector}”.")
-    for label, time in slow_selectors(plan):
-        click.echo(f"Check: {label} alone takes about {time / 60:.0f} minutes on these data.")
+    plans = [Plan.of(data, settings) for data, settings in ready if isinstance(data, Dataset)]
+    for plan in plans[:1]:
+        check_positive(shown.get("positive"), plan.data)
+        if (model_selector := shown.get("model_selector")) and model_selector not in plan.selectors:
+            raise InputError(f"This study has no selector “{model_selector}”.")
+        for label, time in slow_selectors(plan):
+            click.echo(f"Check: {label} alone takes {duration(time)} on these data.")
+    if plans:
+        expected = duration(sum(seconds(plan, cores)[1] for plan in plans))
+        click.echo(
+            f"On this machine, expect it to take {expected}, and then the files are written."
+        )
 
 
 def _tuned(options: dict[str, dict[str, float]], tuning: tuple[str, ...]) -> dict[str, Any]:

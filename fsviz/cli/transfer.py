@@ -14,6 +14,7 @@ from fsviz.reading.conform import conform
 from fsviz.reading.files import locations, on_disk
 from fsviz.storage.model_file import read_model, write_model
 from fsviz.views.notes import said
+from fsviz.views.properties import of_each
 from fsviz.views.transfer import recorded
 
 
@@ -44,16 +45,18 @@ def transfer(
     """
     source, there, here = on_disk([model])[0], on_disk(list(files)), on_disk(list(standards))
     with model_file(out, overwrite, locations([source, *there, *here])) as stream:
-        predictor = read_model(source)
-        new = conform(there, predictor.expected, given(Choices, options))
-        old = conform(here, predictor.expected) if here else None
-        moved = recorded(moving.transfer(predictor, new, old))
+        moved, lines = [], {}
+        for predictor in read_model(source):
+            new = conform(there, predictor.expected, given(Choices, options))
+            old = conform(here, predictor.expected) if here else None
+            moved.append(recorded(moving.transfer(predictor, new, old)))
+            about, read = moved[-1].about, filter(None, (new, old))
+            checks = [text for rows in read for text in said(rows.source, "warning")]
+            checks += filter(None, map(about.get, ("warning", "privacy")))
+            lines[predictor.target] = [
+                *(f"Check: {text}" for text in checks),
+                about["error"],
+                about["to_measure"],
+            ]
         write_model(moved, stream)
-    checks = [text for rows in filter(None, (new, old)) for text in said(rows.source, "warning")]
-    checks += filter(None, map(moved.about.get, ("warning", "privacy")))
-    lines = [
-        *(f"Check: {text}" for text in checks),
-        moved.about["error"],
-        moved.about["to_measure"],
-    ]
-    click.echo("\n".join([*lines, f"The moved model is in {out}."]))
+    click.echo("\n".join([*of_each(lines), f"The moved model is in {out}."]))

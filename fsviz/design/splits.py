@@ -8,8 +8,6 @@ from numpy.random import Generator
 from fsviz.data import InputError, Ints, Mask
 from fsviz.design.design import Design, Split
 
-HALVINGS, QUARTERS = 10, 8
-
 
 def k_fold(design: Design, folds: int, repeats: int, rng: Generator) -> Iterator[Split]:
     for _ in range(repeats):
@@ -62,14 +60,14 @@ def by_batch(design: Design, most: int | None = None) -> Iterator[Split]:
         yield Split(train, test)
 
 
-def halves(design: Design, rng: Generator) -> Iterator[Split]:
+def halves(design: Design, pairs: int, rng: Generator) -> Iterator[Split]:
     """Pairs of training sets that share no specimen."""
-    return k_fold(design, 2, HALVINGS, rng)
+    return k_fold(design, 2, pairs, rng)
 
 
-def quarters(design: Design, rng: Generator) -> Iterator[Split]:
+def quarters(design: Design, repeats: int, rng: Generator) -> Iterator[Split]:
     """Training sets of a quarter of the specimens, each tested on all the others."""
-    for split in k_fold(design, 4, QUARTERS // 4, rng):
+    for split in k_fold(design, 4, repeats, rng):
         yield Split(split.test, split.train)
 
 

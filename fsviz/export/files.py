@@ -11,6 +11,7 @@ from fsviz.analysis.study import Analysis
 from fsviz.analysis.view import View
 from fsviz.caching import cached_method
 from fsviz.data import InputError
+from fsviz.export.formula import MOST_READINGS, write_formula
 from fsviz.export.model_tables import shown_model
 from fsviz.export.report import report
 from fsviz.export.spreadsheets import write_csv, write_workbook
@@ -22,23 +23,26 @@ from fsviz.storage.study_file import SUFFIX, write_study
 from fsviz.study.results import Results
 from fsviz.views.comparison import Comparison
 from fsviz.views.predictor import shown_predictor
+from fsviz.views.properties import linear_predictor
 from fsviz.views.words import caution
 
 STUDY_FILE = f"study{SUFFIX}"
-MODEL_FILE = "model.json"
+MODEL_FILE, FORMULA_FILE = "model.json", "formula.xlsx"
+PROPERTIES_FILE = "properties.csv"  # of several properties together
 COMPARISON = "comparison.csv"  # from the dashboard alone
 LABELS = {
     "report.html": "Report, with methods",
     "tables.xlsx": "All tables, for Excel",
     STUDY_FILE: "Study file, for another fsviz",
     MODEL_FILE: "Model file, to predict with",
+    FORMULA_FILE: "Formula of a linear model, for Excel",
     "settings.json": "Settings, for the command line",
 } | {f"{name}.csv": label for name, (label, _) in TABLES.items()}
 DOUBTS = {
     "nothing_reliable": "may be pure chance", "cannot_tell": "cannot tell",
     "provisional": "provisional", "did_not_hold": "did not hold",
 }  # fmt: skip
-MODEL_FILES = MODEL_FILE, *(f"{name}.csv" for name in MODEL_TABLES)
+MODEL_FILES = MODEL_FILE, FORMULA_FILE, *(f"{name}.csv" for name in MODEL_TABLES)
 
 
 OF_SAMPLES = *MODEL_FILES, "error.csv", "samples.csv", "pairs.csv", "forecast.csv", "reduced.csv"
@@ -69,8 +73,17 @@ class Export:
         """Those that this study has."""
         lacking: tuple[str, ...] = MODEL_FILES
         if self.analysis.results.choice:
-            lacking = () if self.analysis.models.shown(self.view).columns.size else (MODEL_FILE,)
+            shown, lacking = self.analysis.models.shown(self.view), (MODEL_FILE, FORMULA_FILE)
+            if shown.columns.size:
+                # A calibration gets the best linear model unasked. That takes a study of its own.
+                wanted = shown.final.is_linear or not shown.final.classes
+                fits = len(self.analysis.studied.features) <= MOST_READINGS
+                lacking = () if wanted and fits else (FORMULA_FILE,)
         return [file for file in LABELS if file not in lacking]
+
+    @property
+    def warning(self) -> str:
+        return caution(self.analysis)
 
     @property
     def model_holds_samples(self) -> bool:
@@ -100,7 +113,10 @@ class Export:
             write_study(self.name, self.analysis.results, stream, view, self.analysis.tried)
         elif file == MODEL_FILE:
             shown_model(self.analysis, self.view)  # says why, if there is none
-            write_model(shown_predictor(self.name, self.analysis, self.view), stream)
+            write_model([shown_predictor(self.name, self.analysis, self.view)], stream)
+        elif file == FORMULA_FILE:
+            shown_model(self.analysis, self.view)
+            write_formula([linear_predictor(self.name, self.analysis, **dict(self.view))], stream)
         elif file == "settings.json":
             settings = SettingsFile.of(self.analysis.results, self.view.saved())
             stream.write(json.dumps(settings.model_dump(mode="json"), indent=2).encode())
@@ -108,8 +124,11 @@ class Export:
             write_csv(self.table(file.removesuffix(".csv")), stream)
 
     def download_name(self, file: str) -> str:
-        plain = re.sub(r"[^\w .()-]+", "_", self.name).strip(" ._-")[:80]
-        plain = plain or "fsviz"
+        plain = file_name(self.name)
         if caution(self.analysis) and file.endswith(".csv"):
             plain += f" ({DOUBTS[self.analysis.verdict.status]})"
         return f"{plain} {file}"
+
+
+def file_name(name: str) -> str:
+    return re.sub(r"[^\w .()-]+", "_", name)[:80].strip(" ._-") or "fsviz"

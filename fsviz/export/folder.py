@@ -5,15 +5,17 @@ import os
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import IO, Protocol
 
 from fsviz.data import InputError, listing
-from fsviz.export.files import LABELS, STUDY_FILE, Export
+from fsviz.export.files import LABELS, PROPERTIES_FILE, STUDY_FILE
 from fsviz.export.ownership import WARNING_END, is_result
 from fsviz.export.report import FIGURES
-from fsviz.views.words import caution
 from fsviz.writing import NotWritten, Transaction, check_writable, transaction
 
-FIGURE_FILES = [f"figures/{name}.{kind}" for name in FIGURES for kind in ("svg", "png")]
+FIGURE_FILES = [
+    f"figures/{name}.{kind}" for name in (*FIGURES, "properties") for kind in ("svg", "png")
+]
 # The second is for a folder where the user has a file of the first name.
 WARNING_FILES = "warning.txt", "fsviz-warning.txt"
 Drawer = Callable[[Path], dict[str, bytes]]  # the report → figure files by name
@@ -36,7 +38,17 @@ def claimed(
         yield writing
 
 
-def write_all(export: Export, writing: Transaction, draw: Drawer = lambda report: {}) -> None:
+class Files(Protocol):
+    @property
+    def files(self) -> list[str]: ...
+
+    @property
+    def warning(self) -> str: ...
+
+    def write(self, file: str, stream: IO[bytes]) -> None: ...
+
+
+def write_all(export: Files, writing: Transaction, draw: Drawer = lambda report: {}) -> None:
     """A file that fsviz fails to make costs only itself, and is reported once the rest are in."""
     folder, failed = writing.folder, {}
     for name in export.files:
@@ -52,7 +64,7 @@ def write_all(export: Export, writing: Transaction, draw: Drawer = lambda report
     if "report.html" not in failed:
         drawn = draw(writing.staged("report.html"))
         more = {f"figures/{name}": content for name, content in drawn.items()}
-    if warning := caution(export.analysis):
+    if warning := export.warning:
         free = [name for name in WARNING_FILES if name in earlier or not (folder / name).exists()]
         more |= dict.fromkeys(free[:1], f"{warning}{WARNING_END}".encode())
     for name, content in more.items():
@@ -68,7 +80,11 @@ def write_all(export: Export, writing: Transaction, draw: Drawer = lambda report
 
 
 def _earlier_results(folder: Path) -> list[str]:
-    return [name for name in (*LABELS, *FIGURE_FILES, *WARNING_FILES) if is_result(folder / name)]
+    return [
+        name
+        for name in (*LABELS, PROPERTIES_FILE, *FIGURE_FILES, *WARNING_FILES)
+        if is_result(folder / name)
+    ]
 
 
 def _check_free(folder: Path, wanted: list[str], earlier: list[str]) -> None:

@@ -5,7 +5,9 @@ import json
 import zipfile
 from pathlib import Path
 
+from fsviz.export.formula import AUTHOR
 from fsviz.views.predictor import PREDICTION_COLUMNS
+from fsviz.views.properties import SUFFIXES
 
 WARNING_END = " That holds for every file here.\n"
 # The first columns of each table. Later releases have only added to them.
@@ -21,6 +23,8 @@ HEADERS = {
     "model_features": "feature,position,share_of_runs,p_adjusted",
     "pairs": "band,from,to,first,second,size",
     "predictions": "set,sample,truth,predicted,repeat,run",
+    "properties": "property,verdict,p,samples,specimens",
+    "selectors": "selector,k,kuncheva,forecast,error",
     "ranks": "selector,run,tie_seed",
     "samples": "sample,t2,q,flag",
     "scores": "selector,run,tie_seed",
@@ -52,6 +56,9 @@ def _has_our_form(path: Path) -> bool:
         case ".fsviz":
             with zipfile.ZipFile(path) as archive:
                 return "study.json" in archive.namelist()
+        case ".xlsx" if path.stem == "formula":  # one that was saved since may hold readings
+            with zipfile.ZipFile(path) as archive:
+                return f"<cp:lastModifiedBy>{AUTHOR}<".encode() in archive.read("docProps/core.xml")
         case ".xlsx":
             with zipfile.ZipFile(path) as archive:
                 sheets = archive.read("xl/workbook.xml")
@@ -81,9 +88,17 @@ def is_table_of_predictions(path: Path) -> bool:
                 return True
             known = (n in PREDICTION_COLUMNS or n.startswith("probability_") for n in header)
             is_ours = header[:3] == ["sample", "predicted", "warning"] and all(known)
+            is_ours |= _are_of_properties(header)
             return is_ours and all(len(row) == len(header) for row in rows)
         except csv.Error:
             return False
+
+
+def _are_of_properties(header: list[str]) -> bool:
+    properties = [name for name in header if f"{name}_low" in header]
+    own = {name + suffix for name in properties for suffix in SUFFIXES.values()}
+    ends = header[:1] + header[-1:] == ["sample", "warning"]
+    return ends and len(properties) > 1 and own.issuperset(header[1:-1])
 
 
 def _header(path: Path) -> list[str]:

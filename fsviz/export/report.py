@@ -1,34 +1,31 @@
-"""The report: one HTML file that needs no network."""
+"""A study's report: what a paper needs, and the rest in a folded supplement."""
 
 import json
-from collections.abc import Callable
-
-from markupsafe import Markup
-from plotly.io.json import to_json_plotly
-from plotly.offline import get_plotlyjs
+from collections.abc import Callable, Iterator
 
 from fsviz.analysis.anonymous import anonymous, anonymous_title
 from fsviz.analysis.study import Analysis
 from fsviz.analysis.view import View
-from fsviz.bundled import bundled
-from fsviz.figures import theme
+from fsviz.export.document import Part, document, numbers_of
 from fsviz.figures.maps import map_figure
 from fsviz.figures.sample_values import picked_feature, values_figure
 from fsviz.figures.spectrum import spectrum_figure
 from fsviz.figures.stability import stability_figure
 from fsviz.figures.theme import Figure
-from fsviz.sections.captions import CAPTIONS
 from fsviz.sections.details import SECTIONS
+from fsviz.sections.printed import printed_caption
 from fsviz.storage.settings_file import SettingsFile
 from fsviz.views.comparison import Comparison
 from fsviz.views.design import covariates_table
 from fsviz.views.finding import on_a_page
 from fsviz.views.findings import findings
 from fsviz.views.markup import findings_list, findings_strip, render, text_table
-from fsviz.views.methods import methods
+from fsviz.views.methods import Works, further_methods, methods
 from fsviz.views.notes import said
+from fsviz.views.results import results_paragraph
 from fsviz.views.settings import in_words
-from fsviz.views.words import summary
+from fsviz.views.tables import readable_bands
+from fsviz.views.words import caution, sentence
 
 MAIN: dict[str, Callable[[Analysis, View], Figure]] = {
     "stability": stability_figure, "map": map_figure, "spectrum": spectrum_figure,
@@ -36,67 +33,99 @@ MAIN: dict[str, Callable[[Analysis, View], Figure]] = {
 FIGURES = MAIN | {name: section.figure for name, section in SECTIONS.items() if section.figure}
 
 
+MOST_BANDS = 10
+MAIN_COLUMNS = (
+    "Feature", "Band", "Peak", "Adjusted p", "q", "Fold change", "Absorbs", "Absorption", "Higher",
+    "Value", "Size", "Correlation", "In the test set",
+)  # fmt: skip
+# The part that each finding refers to.
+SHOWN_IN = {
+    "bands": ("confirmed", "spectrum"),
+    "bands_untested": ("spectrum",),
+    "bands_withheld": ("spectrum",),
+    "stability": ("stability", "map"),
+    "selectors": ("ratings", "trade_off"),
+    "model": ("model", "filters"),
+}
+
+
 def report(name: str, analysis: Analysis, view: View, compared: Comparison | None = None) -> str:
     """It is made to be sent to others, so it names no sample and shows no single spectrum."""
     name, given = anonymous_title(name, analysis.results), SettingsFile.of(analysis.results, {})
     analysis = anonymous(analysis)
-    view = view.model_copy(update={"sample": None})
+    view = view.model_copy(update={"sample": None, "lifted": None, "strips": "each"})
+    main, works = list(_main(analysis, view)), Works()
+    numbers = numbers_of(main)
+    shown_in = {
+        code: "; ".join(known)
+        for code, names in SHOWN_IN.items()
+        if (known := [numbers[each] for each in names if each in numbers])
+    }
+    found, source = findings(analysis, view), analysis.results.data.source
+    supplement = [Part("findings", "All findings", tables=findings_list(found))]
+    supplement += _supplement(analysis, view, compared, set(numbers))
     settings = SettingsFile.of(analysis.results, view.saved())
     repeatable = (settings.reading, settings.study) == (given.reading, given.study)
-    parts = [
-        {"name": part, "title": title, "hint": hint, "tables": ""}
-        for part, caption in CAPTIONS.items()
-        for title, hint in [caption(analysis, view)]
-    ]
-    figures = {part: draw(analysis, view) for part, draw in MAIN.items()}
-    if picked_feature(analysis, view) is not None:
-        figures["values"] = values_figure(analysis, view)
-        parts.append({"name": "values", "title": "The samples' values", "hint": "", "tables": ""})
-    for part, section in SECTIONS.items():
-        if not section.applies(analysis):
-            continue
-        missing = section.missing(analysis, view)
-        tables = "" if missing else section.tables(analysis, view, False)
-        parts.append(
-            {
-                "name": part,
-                "title": section.heading(analysis),
-                "hint": missing or section.words(analysis, view),
-                "tables": tables,
-            }
-        )
-        if section.figure and not missing:
-            figures[part] = (section.shared_figure or section.figure)(analysis, view)
-    if covariates := analysis.results.settings.covariates:
-        table = covariates_table(analysis.studied, analysis.results.design, covariates)
-        tables = text_table(table, f"By {analysis.target.name}")
-        parts.append({"name": "covariates", "title": "Covariates", "hint": "", "tables": tables})
-    if compared:
-        tables = compared.markup()
-        parts.append({"name": "comparison", "title": "Comparison", "hint": "", "tables": tables})
-    found = findings(analysis, view)
-    paragraph, works = methods(analysis, view)
-    source = analysis.results.data.source
-    return render(
-        "report.html",
+    return document(
+        main,
+        supplement,
         name=name,
-        summary=summary(analysis.results),
         answers=findings_strip(found),
-        findings=findings_list(found),
-        linked_views=len(CAPTIONS),
-        notes=map(on_a_page, said(source, "note")),
-        checksums=source.checksums,
-        parts=parts,
-        figures=json.loads(to_json_plotly(figures)),
-        config=theme.config(),
-        methods=paragraph,
+        results=[results_paragraph(analysis, view, shown_in)],
+        methods=methods(analysis, view, works),
+        further=[*further_methods(analysis, view, works), *map(on_a_page, said(source, "note"))],
         works=works,
+        checksums=source.checksums,
         in_words=in_words(analysis.results.settings, dict(source.choices)),
         settings=repeatable and json.dumps(settings.model_dump(mode="json"), ensure_ascii=False),
-        style=Markup(_asset("style.css") + _asset("report.css")),
-        script=Markup(get_plotlyjs() + ";\n" + _asset("figures.js")),
     )
 
 
-def _asset(name: str) -> str:
-    return (bundled("assets") / name).read_text("utf-8")
+def _main(analysis: Analysis, view: View) -> Iterator[Part]:
+    if confirmed := analysis.bands.confirmed(view):
+        table = readable_bands(analysis, view, confirmed[:MOST_BANDS])
+        table = table.loc[:, [title.startswith(MAIN_COLUMNS) for title in table.columns]]
+        noun = analysis.selections.features.region
+        rest = f"The first {MOST_BANDS} of {len(confirmed)}." * (len(confirmed) > MOST_BANDS)
+        yield Part(
+            "confirmed",
+            f"Confirmed {noun}s, surest first",
+            sentence(rest, "The p-values are adjusted for all features.", caution(analysis)),
+            tables=render("bands.html", table=table, places=None, caption=""),
+        )
+    for name in ("spectrum", "stability", "map"):
+        yield Part(name, *printed_caption(name, analysis, view), MAIN[name](analysis, view))
+    for name in ("trade_off", "model", "filters"):
+        section = SECTIONS[name]
+        if section.missing(analysis, view):
+            continue
+        if name == "trade_off":
+            tables = section.content(analysis, view, False)
+            yield Part("ratings", *printed_caption("ratings", analysis, view), tables=tables)
+        if figure := section.drawn(analysis, view):
+            yield Part(name, *printed_caption(name, analysis, view), figure)
+
+
+def _supplement(
+    analysis: Analysis, view: View, compared: Comparison | None, drawn: set[str]
+) -> Iterator[Part]:
+    if picked_feature(analysis, view) is not None:
+        yield Part("values", "The samples' values", figure=values_figure(analysis, view))
+    for name, section in SECTIONS.items():
+        if name == "trade_off" or section.missing(analysis, view):
+            continue
+        draw = None if name in drawn else section.shared_figure or section.figure
+        yield Part(
+            name,
+            section.heading(analysis),
+            section.words(analysis, view),
+            draw(analysis, view) if draw else None,
+            section.tables(analysis, view, False),
+        )
+    if covariates := analysis.results.settings.covariates:
+        table = covariates_table(analysis.studied, analysis.results.design, covariates)
+        yield Part(
+            "covariates", "Covariates", tables=text_table(table, f"By {analysis.target.name}")
+        )
+    if compared:
+        yield Part("comparison", "Comparison", tables=compared.markup())

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from fsviz.analysis.findings import FARTHEST
+from fsviz.analysis.findings import FARTHEST, specimens_needed
 from fsviz.analysis.stability import DECLARED
 from fsviz.analysis.study import Analysis
 from fsviz.analysis.view import View
@@ -16,7 +16,8 @@ from fsviz.measures.catalogue import MEASURES
 from fsviz.reading.table import distinct
 from fsviz.selection import Runs, usual_top
 from fsviz.views.findings import findings
-from fsviz.views.samples import study_flags
+from fsviz.views.samples import model_flags, spectra_flags
+from fsviz.views.selectors import selectors_table
 from fsviz.views.study_notes import REDUCED
 from fsviz.views.words import caution
 
@@ -32,14 +33,20 @@ def _findings(analysis: Analysis, view: View) -> pd.DataFrame:
 
 def _forecast(analysis: Analysis, view: View) -> pd.DataFrame:
     halves, rows = analysis.halves, []
-    if halves:
-        count = analysis.results.design.count
-        rows = [
-            (name, view.k, times * count, *halves.forecast(name, view.k).at(times))
-            for name in analysis.stability.supporting("kuncheva", view.selectors)
+    for name in analysis.stability.supporting("kuncheva", view.selectors) if halves else ():
+        assert halves
+        forecast, size = halves.forecast(name, view.k), halves.size(name, view.k)
+        count, needed = analysis.results.design.count, specimens_needed(analysis, view, name)
+        rows += [
+            (
+                *(name, view.k, times * count, *forecast.at(times)),
+                *(forecast.in_common(size, times)[0], size * forecast.share),
+                *(view.agreement, needed),
+            )
             for times in range(1, FARTHEST + 1)
         ]
-    return pd.DataFrame(rows, columns=["selector", "k", "specimens", "kuncheva", "low", "high"])
+    columns = ["selector", "k", "specimens", "kuncheva", "low", "high", "in_common", "by_luck"]
+    return pd.DataFrame(rows, columns=[*columns, "agreement_wanted", "specimens_needed"])
 
 
 def _stability(analysis: Analysis, view: View) -> pd.DataFrame:
@@ -167,7 +174,7 @@ def _reduced(analysis: Analysis, view: View) -> pd.DataFrame:
     """The samples at the top k of the selectors shown, as the selectors saw them."""
     if not analysis.results.spectra or not view.selectors:
         return pd.DataFrame()
-    pooled = [analysis.selections.runs[name] for name in view.selectors]
+    pooled = [analysis.selections.runs[n] for n in analysis.stability.voters(view.selectors)]
     data = analysis.samples.processed
     top = np.sort(usual_top(pooled, view.k, analysis.stability.pooled(view.selectors)))
     about = [
@@ -189,9 +196,10 @@ def _samples(analysis: Analysis, view: View) -> pd.DataFrame:
         "sample": data.samples,
         "t2": t2,
         "q": q,
-        "flag": study_flags(analysis, view),
+        "flag": spectra_flags(found),
     }
     own |= {"number": data.row_numbers, "role": found.sets}
+    own["model_flag"] = model_flags(analysis, view)
     own |= {"t2_limit": limits[0], "q_limit": limits[1]}
     own |= {f"pc{i}": scores for i, scores in enumerate(found.scores.T[:2], 1)}
     given = {data.labels.name: data.labels.values, **data.columns}
@@ -209,6 +217,7 @@ MODEL_TABLES = {
 }
 TABLES: dict[str, tuple[str, Callable[[Analysis, View], pd.DataFrame]]] = {
     "findings": ("Findings", _findings),
+    "selectors": ("The selectors, compared", selectors_table),
     "stability": ("Stability curves", _stability),
     "error": ("Error against k", _error),
     "bands": ("Bands", band_tables.bands),

@@ -18,12 +18,14 @@ from fsviz.views.band_findings import higher_title
 from fsviz.views.comparison import Comparison
 from fsviz.views.finding import on_a_page
 from fsviz.views.findings import findings
-from fsviz.views.methods import methods
+from fsviz.views.methods import Works, further_methods, methods
+from fsviz.views.results import results_paragraph
 from fsviz.views.settings import in_words
 from fsviz.views.study_notes import REDUCED
 from fsviz.views.words import caution, error_name, summary
 
 MOST_CELLS, MOST_COLUMNS = 600_000, 16_384  # more take long to write, or do not fit a sheet
+MOST_FILES = 4
 HEADERS = {
     "k": "k", "delta": "δ", "shuffled": "With shuffled labels", "random": "Random selector",
     "separate": "On separate halves", "p_adjusted": "Adjusted p", "t2": "T²", "q": "Q",
@@ -33,6 +35,7 @@ HEADERS = {
     "size_high": "Size, 95% to", "assignment_hint": "Assignment (a hint)", "by": "Counted by",
     "air": "Air absorbs here", "selectors": "Selectors that agree", "truth": "True",
     "p_test": "p in the test set", "kuncheva": "Agreement beyond luck",
+    "model_flag": "What the model gets wrong",
 }  # fmt: skip
 ON_THE_AXIS = ("band", "from", "to", "peak", "position", "delta")
 SHARES = ("share_of_runs", "found_again", "share_in_top_k")
@@ -46,7 +49,8 @@ SETS = {
 
 def summary_rows(name: str, analysis: Analysis, view: View) -> list[tuple[str, str]]:
     source, found = analysis.results.data.source, findings(analysis, view)
-    paragraph, works = methods(analysis, view)
+    paragraph = methods(analysis, view, works := Works())
+    further = further_methods(analysis, view, works)
     return [
         ("Study", name),
         ("Data", summary(analysis.results)),
@@ -58,8 +62,11 @@ def summary_rows(name: str, analysis: Analysis, view: View) -> list[tuple[str, s
             )
             for f in found
         ),
+        ("Results", results_paragraph(analysis, view, {})),
         ("Methods", paragraph),
+        ("Further methods", " ".join(further)),
         *((f"Reference {i}", work) for i, work in enumerate(works, 1)),
+        *((f"File {name}", f"SHA-256 {sha}") for name, sha in source.checksums[:MOST_FILES]),
         *in_words(analysis.results.settings, dict(source.choices)).items(),
     ]
 
@@ -100,6 +107,8 @@ def _readable(analysis: Analysis, name: str, table: pd.DataFrame, about: str) ->
     headers = {c: HEADERS.get(c, c[0].upper() + c[1:].replace("_", " ")) for c in table.columns}
     if name == "features":
         headers |= {"q": "q-value", "qc_rsd": "RSD in the QC pools"}
+    if name == "selectors":
+        headers |= {"kuncheva": "Kuncheva", "error_k": "k of the error"}
     if name == "forecast":
         headers |= {"low": "Range, from", "high": "Range, to"}
     headers |= {

@@ -103,3 +103,14 @@ def class_means_figure(data: Dataset, steps: tuple[str, ...]) -> Figure:
         margin={"t": 12},
         uirevision=None,
     )
+
+
+def spans(axis: Floats, features: Ints) -> list[tuple[float, float]]:
+    """The stretches that these features cover, out to halfway to their neighbours."""
+    order = np.argsort(axis, kind="stable")
+    x, chosen = axis[order], np.isin(order, features)
+    cut = cuts_between(axis, x)
+    half, joined = np.where(cut, 0, np.diff(x) / 2), chosen[:-1] & chosen[1:] & ~cut
+    starts = (x - np.r_[0, half])[chosen & ~np.r_[False, joined]]
+    ends = (x + np.r_[half, 0])[chosen & ~np.r_[joined, False]]
+    return list(zip(starts.tolist(), ends.tolist(), strict=True))

@@ -1,11 +1,12 @@
 """Error against k, and stability against error."""
 
+from dataclasses import astuple
 from typing import Any
 
 import numpy as np
 
+from fsviz.analysis.selectors import ratings
 from fsviz.analysis.study import Analysis
-from fsviz.analysis.trade_off import trade_off
 from fsviz.analysis.view import View
 from fsviz.data import Floats
 from fsviz.figures import theme
@@ -14,6 +15,7 @@ from fsviz.figures.theme import Figure, Trace
 from fsviz.validation.choice import tested_lists
 from fsviz.views.words import capitalised, error_name, error_text
 
+MARKER = 0.028  # its width, as a share of the plot's
 NEAR = 0.25  # of the curves' range: how far the axis stretches for a reference
 
 
@@ -49,6 +51,7 @@ def error_figure(analysis: Analysis, view: View) -> Figure:
         lines.append(
             theme.line(ks, curve, style.label, style.colour, style.dash)
             | {"mode": "lines+markers", "marker": marker, "cliponaxis": False}
+            | {"uid": style.uid("error")}
         )
 
     def level(value: float, label: str, colour: str, dash: str) -> Trace:
@@ -78,31 +81,71 @@ def error_figure(analysis: Analysis, view: View) -> Figure:
 
 @cautioned
 def trade_off_figure(analysis: Analysis, view: View) -> Figure:
-    choices, styles = trade_off(analysis, view), theme.styles(analysis.selections)
-    choices = [(choice, best and not analysis.verdict.withholds) for choice, best in choices]
-    front = sorted({(choice.stability, choice.error) for choice, best in choices if best})
-    x, y = np.array(front).reshape(-1, 2).T
-    line = theme.line(x, y, "Pareto front", theme.RULE, "solid") | {"hoverinfo": "skip"}
-    traces = [line] if len(front) > 1 else []
-    for choice, best in choices:
-        style = styles[choice.selector]
-        about = f"Kuncheva {choice.stability:.2f}, {error_text(analysis, choice.error)}"
-        ring = {"color": theme.INK, "width": 2 if best else 0}
+    rated, styles = ratings(analysis, view), theme.styles(analysis.selections)
+    if not rated.each:
+        return theme.notice("No selector shown has a stability.")
+    x, y = (
+        np.array([astuple(getattr(rating, name)) for rating in rated.each])
+        for name in ("stability", "error")
+    )
+    across = theme.padded(x, 0.05)
+    up = error_axis(analysis, view.model_copy(update={"error": "balanced"}), y)
+    up["range"] = theme.padded(y, 0.05)
+    shifts = _dodged(x[:, 0] / np.ptp(across), y[:, 0] / np.ptp(up["range"])) * np.ptp(across)
+    ends = np.array([(r.stability.value, r.error.value) for r in rated.front]).reshape(-1, 2)
+    front = theme.line(ends[:, 0], ends[:, 1], "Front", theme.RULE, "4px,4px")
+    traces = [front | {"hoverinfo": "skip"}] if rated.front else []
+    for rating, own_x, own_y, shift in zip(rated.each, x, y, shifts, strict=True):
+        style = styles[rating.selector]
+        about = f"{rating.stability.value:z.2f}, {error_text(analysis, rating.error.value)}"
         traces.append(
-            {"type": "scatter", "mode": "markers", "x": [choice.stability], "y": [choice.error]}
-            | {"name": f"{style.label} (on the front)" if best else style.label}
-            | {"text": [f"{style.label}: {about}"]}
-            | {"marker": {"symbol": style.marker, "color": style.colour, "size": 14, "line": ring}}
-            | {"hoverinfo": "text", "cliponaxis": False}
+            {
+                "type": "scatter",
+                "mode": "markers",
+                "name": style.label,
+                "uid": style.uid("point"),
+                "x": [own_x[0] + shift],
+                "y": [own_y[0]],
+                "error_x": _bars(own_x[0] + shift, own_x, style.colour),
+                "error_y": _bars(own_y[0], own_y, style.colour),
+                "text": [f"{style.label}: {about}"],
+                "hoverinfo": "text",
+                "marker": {"symbol": style.marker, "color": style.colour, "size": 12},
+                "cliponaxis": False,
+                "showlegend": True,
+            }
         )
-    x, y = np.array([(choice.stability, choice.error) for choice, _ in choices]).T
-    k = choices[0][0].k
     title = "Agreement with another study" if analysis.halves else "Kuncheva stability"
+    words = "Low and to the right is best" + ". Markers that overlap are moved apart" * bool(
+        shifts.any()
+    )
     return theme.figure(
         traces,
-        xaxis={"title": {"text": f"{title} at k = {k}"}, "range": theme.padded(x, 0.08)},
-        yaxis=error_axis(analysis, view, y),
-        annotations=[theme.holds(f"stability against error, k = {k}")],
+        xaxis={
+            "title": {"text": f"{title} at k = {view.k}"},
+            "range": theme.padded(np.r_[x.ravel(), x[:, 0] + shifts], 0.05),
+        },
+        yaxis=up,
+        annotations=[theme.caption(words), theme.holds(f"stability against error, k = {view.k}")],
         legend=theme.LEGEND_BELOW,
-        uirevision=f"trade-off {view.error} {view.selectors} {k}",
+        hovermode="closest",
+        uirevision=f"trade-off {view.selectors} {view.k}",
     )
+
+
+def _bars(at: float, interval: Floats, colour: str) -> dict[str, Any]:
+    below, above = np.nan_to_num([at - interval[1], interval[2] - at]).clip(0).tolist()
+    look = {"color": theme.translucent(colour, 0.45), "thickness": 1, "width": 0}
+    return look | {"array": [above], "arrayminus": [below]}
+
+
+def _dodged(x: Floats, y: Floats) -> Floats:
+    """Sideways shifts that leave every marker in sight. All three are shares of the plot."""
+    shifts = np.zeros(len(x))
+    for i in range(len(x)):
+        for step in range(2 * len(x)):
+            shifts[i] = MARKER * ((step + 1) // 2) * (-1) ** step
+            apart = np.hypot(x[:i] + shifts[:i] - x[i] - shifts[i], (y[:i] - y[i]) / 1.5)
+            if not (apart < 0.99 * MARKER).any():
+                break
+    return shifts

@@ -32,7 +32,7 @@ def forecast_curves(analysis: Analysis, view: View) -> Figure:
             theme.line(ks, value, style.label, style.colour, style.dash)
             | {"marker": {"symbol": style.marker, "size": 9}, "showlegend": True}
             | {"text": [f"{a:.0%} to {b:.0%}" for a, b in zip(low, high, strict=True)]}
-            | {"hovertemplate": "%{y:.0%} (%{text})"}
+            | {"hovertemplate": "%{y:.0%} (%{text})", "uid": style.uid("forecast")}
         )
     return theme.figure(
         traces,

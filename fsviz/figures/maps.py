@@ -1,5 +1,6 @@
 """The MDS map, in two or three dimensions."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -8,13 +9,15 @@ from fsviz.analysis.agreement import has_k
 from fsviz.analysis.maps import HIGH_STRESS, Map
 from fsviz.analysis.study import Analysis
 from fsviz.analysis.view import View
-from fsviz.data import InputError
+from fsviz.data import InputError, written
 from fsviz.figures import theme
 from fsviz.figures.caution import cautioned
 from fsviz.figures.theme import Figure, Trace
 from fsviz.measures.catalogue import ADJUSTED
 
-HEADROOM = 44  # px: the toolbar, and the caption under it
+HEADROOM = 20  # px, for the caption
+REACH = 0.65  # of the clouds' extent: how far from their middle a distant random point is drawn
+FAR = 1.5  # times that, from which on it is distant
 _RANDOM = theme.Style("Random", theme.INK, "dot", "circle-x-open", "x", "")
 
 
@@ -30,6 +33,7 @@ def map_figure(analysis: Analysis, view: View) -> Figure:
         analysis.stability.measure(view.map_measure, view.tolerance),
         theme.styles(analysis.selections),
     )
+    drawn, times = _with_random_in_reach(drawn)
     traces, values = [], []
     for name in dict.fromkeys(name for name, _ in drawn.points):
         trace = _points(drawn, name, _RANDOM if name is None else styles[name], view)
@@ -39,6 +43,7 @@ def map_figure(analysis: Analysis, view: View) -> Figure:
             # Users' names stay out of the figure's data: a point carries two numbers.
             index = list(analysis.selections.runs).index(name)
             trace["customdata"] = [[index, run] for owner, run in drawn.points if owner == name]
+            trace["uid"] = styles[name].uid("runs")
         traces.append(trace)
     if view.map_measure in ADJUSTED and np.isnan(values).all():
         return theme.notice("No map: here even random lists match in full.")
@@ -55,12 +60,14 @@ def map_figure(analysis: Analysis, view: View) -> Figure:
     if drawn.stress > HIGH_STRESS:
         words += " (distorted)"
     if drawn.thinned:
-        words += " · first runs only"
-    if (most := drawn.coinciding.max()) > 1:
-        words += f" · up to {most} runs in a point"
+        words += " · first runs"
+    random = "Random" if times == 1 else f"Random, {written(times, 2)} times as far"
+    traces[len(values)]["name"] = traces[len(values)]["text"][0] = random
+    named = [_name_of_random(drawn, random)] if view.map_dimensions == 2 else []
+    words += f" · {random}" * (times > 1 and not named)
     return theme.figure(
         traces,
-        annotations=[theme.caption(words), theme.holds(f"map of {view.map_points}{at}")],
+        annotations=[theme.caption(words), theme.holds(f"map of {view.map_points}{at}"), *named],
         legend={
             "title": {"text": "Distance" if measure.distance else "Stability", "side": "top"},
             "y": 1, "itemsizing": "constant",
@@ -72,6 +79,31 @@ def map_figure(analysis: Analysis, view: View) -> Figure:
         selectionrevision=str((view.focus, view.k, view.selectors, view.map_measure)),
         **_axes(drawn),
     )  # fmt: skip
+
+
+def _with_random_in_reach(drawn: Map) -> tuple[Map, float]:
+    """Clouds that are close beside its distance would be one dot. Also how much nearer it came."""
+    others, random = drawn.coordinates[:-1], drawn.coordinates[-1]
+    centre = (others.min(axis=0) + others.max(axis=0)) / 2
+    across = float(np.linalg.norm(np.ptp(others, axis=0)))
+    times = float(np.linalg.norm(random - centre)) / (REACH * across or np.inf)
+    if times < FAR:
+        return drawn, 1
+    coordinates = np.vstack([others, centre + (random - centre) / times])
+    return replace(drawn, coordinates=coordinates), times
+
+
+def _name_of_random(drawn: Map, words: str) -> dict[str, Any]:
+    """On its side towards the middle, where there is room."""
+    (x, y), middle = drawn.coordinates[-1], drawn.coordinates[:-1].mean(axis=0)
+    return {
+        "text": words,
+        "x": x,
+        "y": y,
+        "xanchor": "right" if x > middle[0] else "left",
+        "yshift": -15 if y > middle[1] else 15,
+        "font": {"size": 11, "color": theme.MUTED},
+    }
 
 
 def _points(drawn: Map, name: str | None, style: theme.Style, view: View) -> Trace:
@@ -109,7 +141,7 @@ def _axes(drawn: Map) -> dict[str, Any]:
     titles = [{"title": {"text": f"MDS {i + 1}"}} for i in range(drawn.coordinates.shape[1])]
     if len(titles) == 2:
         # If labels need more room than this, plotly draws everything twice.
-        room = {"l": 52, "r": 156, "b": 46, "t": HEADROOM}
+        room = {"l": 52, "r": 8, "b": 40, "t": HEADROOM}
         return {"xaxis": titles[0], "yaxis": titles[1] | {"scaleanchor": "x"}, "margin": room}
     reach = float(np.abs(drawn.coordinates).max()) * 1.05
     cube = {"range": [-reach, reach], "gridcolor": theme.UNSCORED, "showticklabels": False}

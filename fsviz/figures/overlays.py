@@ -53,6 +53,7 @@ def _separate(panel: Panel) -> list[Trace]:
             "line": look | {"color": style.colour, "width": 1.2},
             "marker": marker,
             "showlegend": False,
+            "uid": style.uid(f"separate_{panel.measure}"),
         }
         traces.append(dots | own)
     return [*traces, theme.key("Separate halves", **look)]
@@ -66,6 +67,7 @@ def _shuffled(panel: Panel) -> list[Trace]:
             mean = theme.line(*found, f"{styles[name].label}, shuffled", colour, "solid")
             thin = {"line": {"color": colour, "width": 0.9}, "marker": {"color": colour}}
             traces.append(mean | thin | {"showlegend": False, "hoverinfo": "skip"})
+            traces[-1]["uid"] = styles[name].uid(f"shuffled_{panel.measure}")
     key = theme.key("Shuffled labels", color=theme.translucent(theme.INK, FAINT), width=0.9)
     return traces and [*traces, key]
 

@@ -43,6 +43,7 @@ def pairs_figure(analysis: Analysis, view: View) -> Figure:
         [
             {"type": "scatter", "mode": "text", "x": x, "y": y, "text": words}
             | {"textfont": {"color": inks}, "hovertext": hovers, "hoverinfo": "text"}
+            | {"meta": "cells"}  # figures.js may turn them for a narrow print
         ],
         xaxis=side | {
             "tickvals": np.arange(len(names)), "ticktext": names, "range": [-0.5, len(names) - 0.5],

@@ -32,7 +32,7 @@ def predictions_figure(found: Predictions, target: str) -> Figure:
             words, up = "The class predicted", {"visible": False}
     else:
         traces, up = _quantity(found), {"title": {"text": theme.label(target)}}
-        words = "Predictions, with 95% intervals" if found.half_width else "Predictions"
+        words = "Predictions" if found.intervals is None else "Predictions, with 95% intervals"
     if found.rows.samples[MOST_DRAWN:]:
         words += f", for the first {MOST_DRAWN} samples"
     shared = {"x": places, "hovertext": names, "hoverinfo": "text+y+name"}
@@ -54,12 +54,14 @@ def _points(name: str, values: Any, **marker: Any) -> list[Trace]:
 
 
 def _quantity(found: Predictions) -> list[Trace]:
-    traces = []
+    traces, bars = [], dict[str, Any](visible=False)
+    if found.intervals is not None:
+        below, above = np.abs(found.intervals.T - found.predicted)[:, :MOST_DRAWN]
+        bars = {"array": above, "arrayminus": below, "width": 0, "thickness": 1}
     for name, rows, colour in (
         ("Predicted", ~found.warned, theme.COLOURS[0]),
         ("Predicted, with a warning", found.warned, theme.COLOURS[3]),
     ):
-        bars = {"type": "constant", "value": found.half_width or 0, "width": 0, "thickness": 1}
         points = _points(name, np.where(rows, found.predicted, np.nan), color=colour)
         traces += [trace | {"error_y": bars | {"color": colour}} for trace in points]
     if found.rows.truth is not None:

@@ -28,6 +28,7 @@ def ranked_names_figure(analysis: Analysis, view: View) -> Figure:
     shades = np.mean([rank_colours.shade(strip, longest)[shown] for strip in leaders], axis=0)
     shown = shown[np.argsort(shades, kind="stable")]
     sure, traces = analysis.bands.points(view, view.pair), []
+    styles = theme.styles(analysis.selections)
     for place, strip in enumerate(rows):
         inside = np.isin(shown, strip.top(view.k))
         steps = rank_colours.step(strip, longest)[shown]
@@ -37,6 +38,7 @@ def ranked_names_figure(analysis: Analysis, view: View) -> Figure:
                 "type": "scatter",
                 "mode": "markers",
                 "name": theme.text(strip.label),
+                **({"uid": styles[strip.selector].uid("names")} if strip.selector else {}),
                 "x": np.arange(len(shown)),
                 "y": np.full(len(shown), place),
                 "text": [

@@ -11,7 +11,7 @@ import numpy as np
 from fsviz.analysis.strips import Strip, pooled_strip, strips
 from fsviz.analysis.study import Analysis
 from fsviz.analysis.view import View
-from fsviz.data import Array, Dataset, Features, Floats, Ints, Mask
+from fsviz.data import Array, Dataset, Features, Floats, Mask
 from fsviz.figures import rank_colours, theme
 from fsviz.figures.caution import cautioned
 from fsviz.figures.class_means import (
@@ -21,6 +21,7 @@ from fsviz.figures.class_means import (
     cuts_between,
     difference_traces,
     groups,
+    spans,
 )
 from fsviz.figures.ranked_names import ranked_names_figure
 from fsviz.figures.sample_values import picked_feature
@@ -30,7 +31,7 @@ from fsviz.preprocessing.scale import scale_name
 from fsviz.views.band_findings import pair_names
 from fsviz.views.words import list_name
 
-STRIP_HEIGHT, NARROWEST_STRIP, TOP_HEIGHT, MARGINS = 19, 14, 104, 72
+STRIP_HEIGHT, NARROWEST_STRIP, TOP_HEIGHT, MARGINS, BAR_LENGTH = 19, 14, 228, 62, 200
 Shape = dict[str, Any]
 
 
@@ -42,20 +43,20 @@ def spectrum_figure(analysis: Analysis, view: View) -> Figure:
     if (axis := features.axis) is None:
         volcano = analysis.has_volcano and view.profile == "means"
         return (volcano_figure if volcano else ranked_names_figure)(analysis, view)
-    rows = strips(analysis.selections, view)
-    longest = max(strip.longest for strip in rows)
+    rows, each = _rows(analysis, view), view.strips == "each"
+    longest = max(strip.longest for strip in strips(analysis.selections, view))
     paths, readouts = [""] * len(rank_colours.COLOURS), []
-    for floor, strip in enumerate(rows[::-1]):
+    for floor, strip in enumerate(rows[::-1] if each else ()):
         level = np.full(len(axis), floor + 0.62)
         readouts.append(_add_line(paths, strip, features, level, longest))
     flat = [_coloured(step, path, 7, "y") for step, path in enumerate(paths) if path]
     top, line, title = _profile(analysis, view, longest)
-    confirmed = _confirmed(analysis, view)
-    if confirmed:
-        top.append(theme.key("Confirmed", color=theme.translucent(theme.CONFIRMED, 0.3), width=10))
-    height = max(STRIP_HEIGHT * min(len(rows), 6), NARROWEST_STRIP * len(rows))
+    confirmed = _confirmed(analysis, view, len(rows))
+    names = [theme.label(strip.label) or "Pooled" for strip in rows[::-1]]
+    names = (names if each else ["Top k"]) + ["Confirmed"] * bool(confirmed)
+    height = (STRIP_HEIGHT if each and len(rows) < 7 else NARROWEST_STRIP) * len(names)
     total = height + TOP_HEIGHT
-    bar = rank_colours.colour_bar(all(s.subsets for s in rows), longest, max(110, height))
+    bar = rank_colours.colour_bar(all(s.subsets for s in rows), longest, BAR_LENGTH)
     xaxis = theme.spectral_axis(features) | {"uirevision": repr(view.zoom)}
     if view.zoom:
         xaxis["range"] = sorted(view.zoom, reverse=features.descending)
@@ -65,23 +66,29 @@ def spectrum_figure(analysis: Analysis, view: View) -> Figure:
         meta=total + MARGINS,
         # With room enough for the labels, plotly need not draw everything twice.
         margin={
-            "l": min(190, max(84, 20 + 7 * max(len(s.label) for s in rows))), "t": 26, "r": 80,
+            "l": min(190, max(72, 14 + 6 * max(map(len, names)))), "t": 22, "r": 72, "b": 40,
         },
         annotations=top_k_notes(analysis, view),
         hovermode="closest",
         legend={"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "traceorder": "normal"},
         xaxis=xaxis,
         yaxis={
-            "domain": [0, height / total], "range": [0, len(rows)], "fixedrange": True,
-            "tickvals": np.arange(len(rows))[::-1] + 0.55, "ticks": "", "showline": False,
-            "ticktext": [theme.label(strip.label) for strip in rows], "showgrid": False,
-            "ticklabelstandoff": 6, "uirevision": len(rows), "tickfont": {"size": 11},
+            "domain": [0, height / total], "range": [0, len(names)], "fixedrange": True,
+            "tickvals": np.arange(len(names)) + 0.52, "ticks": "", "showline": False,
+            "ticktext": names, "showgrid": False,
+            "ticklabelstandoff": 6, "uirevision": len(names), "tickfont": {"size": 11},
         },
         yaxis2={
-            "domain": [(height + 8) / total, 1], "fixedrange": True, "nticks": 5,
+            "domain": [(height + 4) / total, 1], "fixedrange": True, "nticks": 6, "showgrid": False,
             "title": {"text": title}, "range": _fitted(top, view), "uirevision": repr(view),
         },
     )  # fmt: skip
+
+
+def _rows(analysis: Analysis, view: View) -> list[Strip]:
+    if view.strips == "each":
+        return strips(analysis.selections, view)
+    return [pooled_strip(analysis.stability, view)]
 
 
 def _profile(analysis: Analysis, view: View, longest: int) -> tuple[list[Trace], list[Shape], str]:
@@ -100,7 +107,7 @@ def _profile(analysis: Analysis, view: View, longest: int) -> tuple[list[Trace],
         ], [], "Scaled score"  # fmt: skip
     if spectra and view.profile == "difference":
         return difference_traces(spectra, _groups(analysis, view)), [], "Difference"
-    pooled = pooled_strip(analysis.selections, view, analysis.stability.pooled(view.selectors))
+    pooled = pooled_strip(analysis.stability, view)
     if spectra:
         height, title = _mean_on(spectra, features.axis), scale_name(spectra.ordinate, steps)
     else:
@@ -112,7 +119,8 @@ def _profile(analysis: Analysis, view: View, longest: int) -> tuple[list[Trace],
     )
     line = [
         _coloured(step, path, 3.5 if step == rank_colours.STEPS else 7.5 - 0.3 * step, "y2")
-        | {"layer": "between"}  # the class means lie on top of it
+        # Under the class means. plotly never takes away a shape from its layer “between”.
+        | {"layer": "below"}
         for step, path in enumerate(paths)
         if path
     ]
@@ -160,31 +168,18 @@ def _picked(analysis: Analysis, view: View) -> list[Shape]:
     return [ends | {"type": "line", "line": {"color": theme.INK, "width": 1, "dash": "3px,3px"}}]
 
 
-def _spans(axis: Floats, features: Ints) -> list[tuple[float, float]]:
-    """The stretches that these features cover, out to halfway to their neighbours."""
-    order = np.argsort(axis, kind="stable")
-    x, chosen = axis[order], np.isin(order, features)
-    cut = cuts_between(axis, x)
-    half, joined = np.where(cut, 0, np.diff(x) / 2), chosen[:-1] & chosen[1:] & ~cut
-    starts = (x - np.r_[0, half])[chosen & ~np.r_[False, joined]]
-    ends = (x + np.r_[half, 0])[chosen & ~np.r_[joined, False]]
-    return list(zip(starts.tolist(), ends.tolist(), strict=True))
-
-
-def _confirmed(analysis: Analysis, view: View) -> list[Shape]:
-    """Behind the class means, whatever k is."""
+def _confirmed(analysis: Analysis, view: View, floor: int) -> list[Shape]:
+    """A thin line of its own, whatever k is."""
     sure, axis = analysis.bands.points(view, view.pair), analysis.selections.features.axis
     if axis is None or not sure.any():
         return []
-    spans = _spans(axis, np.flatnonzero(sure))
-    tint = theme.translucent(theme.CONFIRMED, 0.22)
-    return [
-        {
-            "type": "path", "name": "Confirmed", "yref": "y2 domain", "layer": "below",
-            "path": "".join(f"M{start:.5f},0V1H{end:.5f}V0Z" for start, end in spans),
-            "fillcolor": tint, "line": {"color": tint, "width": 0.5},
-        }
-    ]  # fmt: skip
+    path = _bars(spans(axis, np.flatnonzero(sure)), floor + 0.3, floor + 0.75)
+    look = {"fillcolor": theme.CONFIRMED, "line": {"color": theme.CONFIRMED, "width": 1}}
+    return [{"type": "path", "name": "Confirmed", "layer": "below", "path": path} | look]
+
+
+def _bars(stretches: list[tuple[float, float]], low: float, high: float) -> str:
+    return "".join(f"M{start:.5f},{low:g}V{high:g}H{end:.5f}V{low:g}Z" for start, end in stretches)
 
 
 def top_k_marks(analysis: Analysis, view: View) -> list[Shape]:
@@ -192,13 +187,12 @@ def top_k_marks(analysis: Analysis, view: View) -> list[Shape]:
     axis, styles = analysis.selections.features.axis, theme.styles(analysis.selections)
     assert axis is not None
     shapes, doubtful = [], analysis.verdict.withholds
-    for floor, strip in enumerate(strips(analysis.selections, view)[::-1]):
+    low, high = (0.16, 0.36) if view.strips == "each" else (0.3, 0.75)
+    for floor, strip in enumerate(_rows(analysis, view)[::-1]):
         colour = styles[strip.selector].colour if strip.selector else theme.INK
-        colour = theme.RULE if doubtful else colour
-        path = "".join(
-            f"M{start:.5f},{floor + 0.16:g}V{floor + 0.36:g}H{end:.5f}V{floor + 0.16:g}Z"
-            for start, end in _spans(axis, strip.top(view.k))
-        )
+        if doubtful or view.lifted not in (None, strip.selector):
+            colour = theme.RULE
+        path = _bars(spans(axis, strip.top(view.k)), floor + low, floor + high)
         shapes.append(
             {"type": "path", "name": theme.text(strip.label), "path": path, "visible": bool(path)}
             | {"layer": "below", "fillcolor": colour, "line": {"color": colour, "width": 1}}
@@ -212,7 +206,9 @@ def top_k_notes(analysis: Analysis, view: View) -> list[dict[str, Any]]:
     what = {"means": "spectrum", "difference": "difference spectrum", "scores": "scores"}
     what["means"] = "spectrum" if analysis.results.spectra else "rank profile"
     return [
-        theme.caption(f"Bars mark {marked}") | corner,
+        theme.caption(f"Bars mark {marked}")
+        | corner
+        | {"font": {"size": 11, "color": theme.MUTED}},
         theme.holds(f"{what[view.profile]}, {marked}"),
     ]
 

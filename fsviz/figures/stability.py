@@ -35,7 +35,7 @@ def stability_figure(analysis: Analysis, view: View) -> Figure:
         low, high = max(-1, np.nanmin(values)), np.nanmax(values)
         layout[f"xaxis{axis}"] = theme.k_axis(analysis.stability.largest_k) | {
             "anchor": f"y{axis}",
-            "domain": _domain(column, columns, 0.08),
+            "domain": _domain(column, columns, 0.06),
             "range": [-0.02, np.log10(analysis.stability.largest_k) + 0.03],
             **({"matches": "x"} if index else {}),
             **({} if has_k(analysis, view) else {"title": {"text": "Mean size of the subsets"}}),
@@ -71,7 +71,7 @@ def stability_figure(analysis: Analysis, view: View) -> Figure:
         shapes=k_lines(analysis, view),
         hovermode="x unified",
         legend={"y": 1, "traceorder": "normal"},
-        margin={"t": 22, "r": 172},
+        margin={"t": 20, "r": 172, "b": 40},
         meta=max(250 * rows, 50 + 19 * entries),
         **layout,
     )
@@ -100,7 +100,12 @@ def _panel(analysis: Analysis, view: View, measure: str) -> list[Trace]:
     styles = theme.styles(analysis.selections)
     for name in analysis.stability.supporting(measure, view.selectors):
         curve, style = analysis.stability.curve(name, measure, view.tolerance), styles[name]
-        look = {"marker": {"symbol": style.marker, "size": 9}, "legendrank": 1, "cliponaxis": False}
+        look: Trace = {
+            "marker": {"symbol": style.marker, "size": 9},
+            "legendrank": 1,
+            "cliponaxis": False,
+        }
+        look["uid"] = style.uid(measure)
         line = theme.line(curve.ks, curve.values, style.label, style.colour, style.dash)
         traces.append(line | look)
     return traces

@@ -25,7 +25,7 @@ FONT = "Helvetica, Arial, 'Liberation Sans', sans-serif"
 COLOURS = (
     "#0072b2", "#56b4e9", "#009e73", "#d55e00", "#cc79a7", "#e69f00", "#332288", "#aa4499",
     "#999933", "#117733", "#882255", "#0099cc", "#ee6677", "#8866cc", "#44aa99", "#661100",
-    "#6699cc", "#b8860b", "#5c4033",
+    "#6699cc", "#b8860b", "#5c4033", "#c2185b",
 )  # fmt: skip
 LONGEST_LABEL = 26
 # None is like the copper of the ranks, or the orange of odd samples.
@@ -72,6 +72,11 @@ class Style:
     marker: str
     marker_3d: str
     glyph: str
+    number: int = -1  # among its study's selectors
+
+    def uid(self, part: str) -> str:
+        """For a trace of this selector. lifting.js lifts it by that."""
+        return f"_s{self.number}_{part}"
 
 
 def styles(selections: Selections) -> dict[str, Style]:
@@ -85,8 +90,9 @@ def styles(selections: Selections) -> dict[str, Style]:
             _colour(name),
             DASHES[i % len(DASHES)],
             *MARKERS[i % len(MARKERS)],
+            number,
         )
-        for name, i in places.items()
+        for number, (name, i) in enumerate(places.items())
     }
 
 

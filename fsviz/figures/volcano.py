@@ -23,7 +23,7 @@ def volcano_figure(analysis: Analysis, view: View) -> Figure:
     single, (x, title) = bands.single_features(raw, pair), _sizes(analysis, view)
     y, q = -np.log10(single.p.clip(1e-300)), single.q
 
-    pooled = pooled_strip(analysis.selections, view, analysis.stability.pooled(view.selectors))
+    pooled = pooled_strip(analysis.stability, view)
     longest = pooled.longest
     steps, sure = rank_colours.step(pooled, longest), bands.points(view, view.pair)
     top = np.isin(np.arange(len(x)), pooled.top(view.k))

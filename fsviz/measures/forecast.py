@@ -46,9 +46,9 @@ class Forecast:
             np.interp(halves * r / (1 + (halves - 1) * r), _CORRELATIONS, agreements)
         ).clip(0, 1)
 
-    def in_common(self, k: float) -> Floats:
-        """How many of its k features a study of the same size would pick too, and the range."""
-        return k * (self.share + (1 - self.share) * self.at())
+    def in_common(self, k: float, times: float = 1) -> Floats:
+        """How many of its k features another study would pick too, and the range."""
+        return k * (self.share + (1 - self.share) * self.at(times))
 
     def times_needed(self, agreement: float) -> float:
         """The specimens for this agreement, as a multiple of the study's. It may be infinite."""

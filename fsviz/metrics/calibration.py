@@ -11,6 +11,35 @@ from fsviz.design.design import Design
 from fsviz.metrics.cases import Cases
 
 COVERED = 0.95
+BEYOND_LUCK = 1.0  # the gain in log-likelihood for which an interval's width follows the prediction
+
+
+@dataclass(frozen=True)
+class Growth:
+    """How errors grow with the prediction, beside those at its mean."""
+
+    lowest: float  # prediction. Below it they are taken to shrink no further
+    centre: float
+    slope: float
+
+    def __call__(self, predicted: Floats) -> Floats:
+        return 1 + self.slope * (np.maximum(predicted, self.lowest) - self.centre)
+
+    @classmethod
+    def of(cls, predicted: Floats, errors: Floats, weights: Floats) -> "Growth | None":
+        """The likeliest, for errors with a Laplace distribution."""
+        lowest, centre = float(np.quantile(predicted, 0.2)), float(predicted.mean())
+        if not (centre > lowest and errors.any()):
+            return None
+
+        def likelihood(growth: Growth) -> float:
+            sizes = growth(predicted)
+            mean = np.average(errors / sizes, weights=weights)
+            return -float(weights @ np.log(sizes * mean))
+
+        tried = [cls(lowest, centre, each / (centre - lowest)) for each in np.arange(0, 0.8, 0.05)]
+        best = max(tried, key=likelihood)
+        return best if likelihood(best) > likelihood(tried[0]) + BEYOND_LUCK else None
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,6 +47,7 @@ class Calibration:
     half_width: float | None = None  # of a quantity's 95% interval
     slope: float = 0.0  # from a class's margin to its log-odds
     offsets: Floats | None = None  # for each class
+    growth: Growth | None = None  # of the half-width
 
     @classmethod
     def of(cls, cases: Cases, design: Design, expected: float | None) -> "Calibration":
@@ -28,9 +58,19 @@ class Calibration:
             return cls(None, *_logistic(cases, weights, expected))
         errors = np.abs(cases.predicted - cases.truth)
         level = min(1, COVERED * (count + 1) / count)
-        width = np.quantile(errors, level, method="inverted_cdf", weights=weights)
+        growth = Growth.of(cases.predicted, errors, weights)
+        relative = errors / growth(cases.predicted) if growth else errors
+        width = np.quantile(relative, level, method="inverted_cdf", weights=weights)
         rmse = np.sqrt(weights @ np.square(errors) / weights.sum())
-        return cls(float(width * max(1, expected / rmse if expected and rmse else 1)))
+        return cls(
+            float(width * max(1, expected / rmse if expected and rmse else 1)), growth=growth
+        )
+
+    def half_widths(self, predicted: Floats) -> Floats:
+        assert self.half_width is not None
+        return self.half_width * (
+            self.growth(predicted) if self.growth else np.ones(len(predicted))
+        )
 
     def probabilities(self, margins: Floats) -> Floats:
         """Rows × classes, for samples with the training set's mix of classes."""

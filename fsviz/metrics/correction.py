@@ -66,12 +66,23 @@ class Losses:
     def choice(self, rule: Rule) -> int:
         return int(self._choices(np.ones((1, len(self.values))), rule)[0])
 
-    def as_good_as_first(self) -> Mask:
-        """Whether each candidate's error is within two standard errors of the first one's."""
+    def error(self) -> Interval:
+        """Of the first candidate, with no correction."""
+        losses, design = self.values[:, 0], self.design
+        if not design.quantity:
+            missed = np.array([losses[own].mean() for own in self._classes])
+            return mean_of_shares(missed, design.per_class)
+        copies = draws(design, DRAWS, generator(0, Stream.INTERVALS))[:, design.specimen]
+        return Interval.around(
+            np.sqrt(losses.mean()), np.sqrt(copies @ losses / copies.sum(axis=1))
+        )
+
+    def as_good_as_first(self, standard_errors: float = 2) -> Mask:
+        """Whether each candidate's error is within so many standard errors of the first one's."""
         everyone = np.ones((1, len(self.values)))
         errors = np.mean([self.values[own].mean(axis=0) for own in self._classes], axis=0)
         spread = self._standard_errors(everyone, self.values, np.array([0]), paired=True)[0]
-        return at_most(errors, errors[0] + 2 * spread)
+        return at_most(errors, errors[0] + standard_errors * spread)
 
     def _shares(self, weights: Floats) -> Floats:
         """Draws × units. In a draw, each class counts equally."""

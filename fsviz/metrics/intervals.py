@@ -40,6 +40,9 @@ class Interval:
         return self.at_least(wilson(self.value, specimens))
 
 
+UNKNOWN = Interval(np.nan, np.nan, np.nan)
+
+
 def wilson(share: float, specimens: int) -> Interval:
     if not specimens or np.isnan(share):
         return Interval(share, np.nan, np.nan)

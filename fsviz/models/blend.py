@@ -9,6 +9,7 @@ import numpy as np
 from fsviz.data import Floats, Ints, Scaling
 from fsviz.models.declaration import Linear
 from fsviz.models.kernels import WIDTHS, Gaussian, Kernels, Labels, Tuned, discriminant
+from fsviz.models.power import Power, best_power
 from fsviz.models.scaling import Scaler
 from fsviz.preprocessing.corrections import Correction
 
@@ -57,21 +58,30 @@ class Blend:
     members: tuple[Member, ...]
     mixture: Mixture
     width: float | None  # of its best Gaussian kernel, if that clearly beat every linear one
+    power: Power | None  # that it is fitted to, and that short lists take too
 
     @classmethod
-    def of(cls, tables: Tables, labels: Labels, scalings: tuple[Scaling, ...]) -> "Blend":
+    def of(
+        cls,
+        tables: Tables,
+        labels: Labels,
+        scalings: tuple[Scaling, ...],
+        powers: tuple[Power, ...] = (),
+        linear_only: bool = False,
+    ) -> "Blend":
         rows, final = labels.some(SCREENED), _Trials(tables, labels, None)
         trials = final if len(rows) == len(labels.y) else _Trials(tables, labels, rows)
-        errors = trials.errors(scalings)
+        errors = trials.errors(scalings, linear_only)
         best: dict[tuple[Correction, Scaling, bool], Form] = {}
         for form in sorted(errors, key=errors.__getitem__):
             best.setdefault((form.correction, form.scaling, bool(form.width)), form)
         forms = list(best.values())[:MEMBERS]
         tuned = [final.tuned(form) for form in forms]
-        # Where one member is nearly exact, a plain mean would spoil it.
-        own = np.array([each.error for each in tuned]) + np.finfo(float).tiny
-        shares = np.square(own.min() / own)
-        shares /= shares.sum()
+        power = best_power(powers, [each.ridge for each in tuned], _shares(tuned), labels)
+        if power and power.name:
+            final, labels = final.of_labels(power.labels(labels)), power.labels(labels)
+            tuned = [final.tuned(form) for form in forms]
+        shares = _shares(tuned)
         if labels.is_quantity:
             ends = np.array([labels.y.min(), labels.y.max()])
             mixture = Mixture(shares, bounds=ends + FARTHEST * (ends - ends[::-1]))
@@ -81,12 +91,20 @@ class Blend:
         linear = min((form for form in errors if not form.width), key=errors.__getitem__)
         gains = errors[forms[0]] < CLEARLY * errors[linear] and not trials.is_faultless(linear)
         curved = forms[0].width if gains else None
-        return cls(tuple(map(final.member, forms)), mixture, curved)
+        return cls(tuple(map(final.member, forms)), mixture, curved, power)
 
     def decisions(self, tables: Tables) -> Floats:
+        """On the scale of its power."""
         return self.mixture(
             [each.fitted.decisions(each.scaler(tables[each.correction])) for each in self.members]
         )
+
+
+def _shares(tuned: list[Tuned]) -> Floats:
+    """Where one member is nearly exact, a plain mean would spoil it."""
+    errors = np.array([each.error for each in tuned]) + np.finfo(float).tiny
+    shares = np.square(errors.min() / errors)
+    return np.asarray(shares / shares.sum())
 
 
 class _Trials:
@@ -97,6 +115,14 @@ class _Trials:
         self._labels = labels if rows is None else labels.take(rows)
         self._made: dict[tuple[Correction, Scaling], tuple[Scaler, Kernels]] = {}
         self._tuned: dict[Form, Tuned] = {}
+
+    def of_labels(self, labels: Labels) -> "_Trials":
+        """The decompositions know no labels, so they serve again."""
+        other = _Trials(self._tables, labels, self._rows)
+        other._tuned = {
+            form: Tuned.of(each.ridge, labels) for form, each in self._tuned.items() if form.width
+        }
+        return other
 
     def _kernels(self, form: Form) -> tuple[Scaler, Kernels]:
         if (key := (form.correction, form.scaling)) not in self._made:
@@ -114,8 +140,9 @@ class _Trials:
             self._tuned[form] = kernels.gaussian(form.width) if form.width else kernels.linear
         return self._tuned[form]
 
-    def errors(self, scalings: tuple[Scaling, ...]) -> dict[Form, float]:
-        forms = [Form(c, s, w) for c in self._tables for s in scalings for w in (0, WIDTHS[1])]
+    def errors(self, scalings: tuple[Scaling, ...], linear_only: bool) -> dict[Form, float]:
+        widths = (0,) if linear_only else (0, WIDTHS[1])
+        forms = [Form(c, s, w) for c in self._tables for s in scalings for w in widths]
         errors = {form: self.tuned(form).error for form in forms}
         curved = sorted((form for form in forms if form.width), key=errors.__getitem__)
         for form in curved[:TRIED_FURTHER]:

@@ -15,6 +15,7 @@ from fsviz.preprocessing.corrections import (
     FEWEST_POINTS,
     Correction,
     corrected_recipes,
+    linear_steps,
     untreated_recipes,
 )
 from fsviz.preprocessing.recipe import Recipe, parsed
@@ -36,17 +37,18 @@ class Corrections:
 
     base: Recipe  # the user's own steps
     automatic: bool
+    linear: bool = False  # only those that a formula can give
     _grams: dict[Correction, Floats] = field(default_factory=dict)
     _sorted: dict[Correction, TrainingSet] = field(default_factory=dict)
 
     @classmethod
     def of(cls, data: Dataset, settings: Settings) -> "Corrections":
-        return cls(settings.recipe(data), settings.chooses_correction)
+        return cls(settings.recipe(data), settings.chooses_correction, settings.linear)
 
     @cached_attribute
     def recipes(self) -> dict[Correction, Recipe]:
         """The candidates, simplest first."""
-        return corrected_recipes(self.base) if self.automatic else {(): self.base}
+        return self._allowed(corrected_recipes(self.base)) if self.automatic else {(): self.base}
 
     @cached_attribute
     def model_recipes(self) -> dict[Correction, Recipe]:
@@ -56,7 +58,13 @@ class Corrections:
             technique_of(data).corrections == OF_SPECTRA and not data.treatment
         ):
             return self.recipes
-        return untreated_recipes(self.base) | (self.recipes if data.treatment else {})
+        untreated = self._allowed(untreated_recipes(self.base))
+        return untreated | (self.recipes if data.treatment else {})
+
+    def _allowed(self, recipes: dict[Correction, Recipe]) -> dict[Correction, Recipe]:
+        if not self.linear:
+            return recipes
+        return {steps: each for steps, each in recipes.items() if steps == linear_steps(steps)}
 
     @property
     def pointwise(self) -> Correction:

@@ -11,13 +11,11 @@ import joblib
 import numpy as np
 
 from fsviz.data import InputError
-from fsviz.design.splits import HALVINGS, QUARTERS
 from fsviz.measures.sizes import error_sizes
 from fsviz.planning.plan import RUNS_A_SHUFFLE, Plan
 
 YARDSTICK = 14  # ms for the sort in `slowness`, at which the costs hold as declared
 SLOW = 300  # seconds
-SMALL_RUNS = 2 * HALVINGS + QUARTERS
 
 
 @cache
@@ -38,12 +36,12 @@ def seconds(plan: Plan, cores: int | None = None) -> tuple[float, float]:
     rows = 0.6 + 3e-6 * n * p + _preprocessing(plan)
     handling = rows + count * (0.1 + 1.5e-4 * p)  # each selector's scores are sorted
     error, on_half = (rows + _models(plan, each) + _blend(plan, each) for each in (n, n // 2))
-    errors = runs * error + (HALVINGS + QUARTERS) * on_half
+    errors = runs * error + (_small_runs(plan) - plan.effort.halvings) * on_half
     curves = plan.shuffles * count * (10 + RUNS_A_SHUFFLE * (0.3 + 1.5e-3 * p))
     test = _permutation_test(plan)  # on one core
     first = _wall(plan, runs * (ranking + handling), cores) + _wall(plan, test, 1)
     shared = _wall(
-        plan, every_ranking + (_runs_in_all(plan) + SMALL_RUNS) * handling + errors, cores
+        plan, every_ranking + (_runs_in_all(plan) + _small_runs(plan)) * handling + errors, cores
     )
     return 1 + first, 1 + shared + _wall(plan, curves, cores) + _wall(plan, test, 1)
 
@@ -83,7 +81,7 @@ def _costs(plan: Plan) -> dict[str, tuple[float, float]]:
             each.selector.milliseconds(rows, p, classes, min(rank, rows), **each.options)
             for rows in (n, len(plan.design.y) // 2)
         )
-        found[name] = run, _runs_in_all(plan) * run + SMALL_RUNS * half
+        found[name] = run, _runs_in_all(plan) * run + _small_runs(plan) * half
     return found
 
 
@@ -118,6 +116,11 @@ def _wall(plan: Plan, milliseconds: float, cores: int | None = None) -> float:
 def _runs_in_all(plan: Plan) -> float:
     """With the shuffles and the final selection, but not the halves."""
     return 1 + len(plan.splits) + plan.shuffles * RUNS_A_SHUFFLE
+
+
+def _small_runs(plan: Plan) -> int:
+    """On halves and on quarters of the specimens."""
+    return 2 * plan.effort.halvings + 4 * plan.effort.quarterings
 
 
 def _permutation_test(plan: Plan) -> float:

@@ -47,7 +47,10 @@ class Partition:
         if kept.target is None or (marked is None and not settings.test_share):
             return whole
         design = design_of(kept)
-        if marked is None:
+        if marked is None and settings.test_numbers:
+            numbered = np.isin(kept.row_numbers, settings.test_numbers)
+            marked = np.isin(design.specimen, design.specimen[numbered])
+        elif marked is None:
             marked = _share(kept, design, settings)
         if marked.all() or not marked.any():
             raise InputError("A test set needs some samples, and must leave some to train on.")

@@ -15,6 +15,7 @@ from fsviz.design.streams import Stream, generator
 from fsviz.limits import limits
 from fsviz.measures.sizes import error_sizes
 from fsviz.planning.correcting import Corrections
+from fsviz.planning.effort import Effort, effort_for
 from fsviz.planning.magnitudes import check_magnitudes
 from fsviz.planning.partition import Partition
 from fsviz.planning.selectors import Configured, configured_selectors
@@ -85,6 +86,10 @@ class Plan:
         return None if len(self.design.y) <= MANY_ROWS else ()
 
     @property
+    def effort(self) -> Effort:
+        return effort_for(self.design.count)
+
+    @property
     def shuffles(self) -> int:
         """For the curves' reference."""
         return min(self.settings.shuffles, MOST_SHUFFLES)
@@ -113,8 +118,8 @@ class Plan:
     def refits(self) -> "Plan":
         """One run on every sample, for the final model, and then the pairs of halves."""
         everything = Split(np.arange(len(self.design.y)), np.arange(0))
-        halves = splits.halves(self.design, generator(self.settings.seed, Stream.HALVES))
-        return self.on([everything, *halves])
+        rng = generator(self.settings.seed, Stream.HALVES)
+        return self.on([everything, *splits.halves(self.design, self.effort.halvings, rng)])
 
     def by_batch(self) -> "Plan | None":
         """With batches left out, unless that is what it does already, or cannot be done."""

@@ -189,3 +189,28 @@ def _role(name: str, standing: Standing, data: Dataset, settings: Settings) -> R
     if name in str(data.groups_name).split(TOGETHER):
         return "specimen"
     return standing.role if standing.role in ("alias", "other outcome", "name") else "nothing"
+
+
+def prepared_together(each: list[Dataset], settings: Settings) -> list[tuple[Dataset, Settings]]:
+    """Several properties of the same samples, with the same rows to test on."""
+    known = set().union(*(data.row_numbers.tolist() for data in each))
+
+    def own(data: Dataset) -> tuple[Dataset, Settings]:
+        lacking = known - set(data.row_numbers.tolist())
+        omit = tuple(number for number in settings.omit if number not in lacking)
+        ready, decided = prepared(data, settings.model_copy(update={"omit": omit}))
+        assert isinstance(ready, Dataset)
+        return ready, decided
+
+    if settings.test_share:
+        fullest = own(max(each, key=lambda data: len(data.samples)))
+        settings = with_test_rows_fixed(settings, Partition.of(*fullest))
+    return list(map(own, each))
+
+
+def with_test_rows_fixed(settings: Settings, partition: Partition) -> Settings:
+    """A share would come to other rows with another target, or other preprocessing."""
+    if not settings.test_share:
+        return settings
+    numbers = tuple(partition.data.row_numbers[partition.test_rows].tolist())
+    return settings.model_copy(update={"test_numbers": numbers})

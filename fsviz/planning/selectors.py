@@ -7,7 +7,7 @@ from typing import Any
 from fsviz.data import InputError, listing
 from fsviz.planning.settings import Settings
 from fsviz.selectors.catalogue import SELECTORS
-from fsviz.selectors.declaration import Selector
+from fsviz.selectors.declaration import EVERY_SAMPLE, Selector
 from fsviz.selectors.ensembles import bagged, consensus
 from fsviz.target import Task
 
@@ -23,7 +23,12 @@ class Configured:
 
     @property
     def wording(self) -> str:
-        details = [f"{name.replace('_', ' ')} = {value:g}" for name, value in self.options.items()]
+        """With the options that are not the usual ones."""
+        details = [
+            f"{option.label[0].lower()}{option.label[1:]}: {self.options[option.name]:g}"
+            for option in self.selector.options
+            if self.options.get(option.name, option.default) not in (option.default, EVERY_SAMPLE)
+        ]
         inside = ", ".join(filter(None, [self.detail, *details]))
         return f"{self.selector.label} ({inside})" if inside else self.selector.label
 

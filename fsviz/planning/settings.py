@@ -9,11 +9,14 @@ from fsviz.data import Dataset, InputError, Rankings, Scaling
 from fsviz.design.design import Pairing
 from fsviz.models.catalogue import LEARNERS
 from fsviz.models.declaration import Learner
+from fsviz.planning.effort import effort_for
 from fsviz.preprocessing.corrections import Correction
 from fsviz.preprocessing.peaks import unsteady
 from fsviz.preprocessing.recipe import Missing, Recipe, parsed
+from fsviz.preprocessing.steps import FILTERS
 from fsviz.selection import Ties
 from fsviz.selectors.catalogue import SELECTORS
+from fsviz.selectors.declaration import EVERY_SAMPLE
 from fsviz.target import Task
 
 PAPER_SELECTORS = ("chi2", "info_gain", "gain_ratio", "relieff", "one_r", "svm_rfe")
@@ -32,6 +35,8 @@ USUAL_SELECTORS: dict[Task, tuple[str, ...]] = {
 AUTOMATIC, NONE = "auto", "none"
 USUAL_COMPONENTS = 15
 MOST_SHUFFLES = 8
+BEFORE_FILTERS = "keep", "cut", "absorbance", "splice"
+BY_SIZE = "folds", "repeats", "shuffles"  # lower for a large study, unless they are given
 SELECTOR_SETS = {
     "The paper's": PAPER_SELECTORS,
     "Calibration": ("pls_vip", "selectivity_ratio", "cars", "mcuve", "spa", "ipls", "forward"),
@@ -91,7 +96,12 @@ class Settings(Checked):
         "kfold", title="Resampling"
     )
     folds: int = Field(10, ge=2, title="Folds", description="Folds of cross-validation.")
-    repeats: int = Field(5, ge=1, title="Repeats", description="Repeats of cross-validation.")
+    repeats: int = Field(
+        5,
+        ge=1,
+        title="Repeats",
+        description="Of cross-validation. By default fewer for over 300 specimens.",
+    )
     runs: int = Field(50, ge=2, title="Runs", description="Runs of bootstrap or subsampling.")
     fraction: float = Field(0.8, ge=0.1, le=0.95, title="Share of samples in a run")
     omit: Numbers = Field(
@@ -123,6 +133,11 @@ class Settings(Checked):
     test_share: float | None = Field(
         None, gt=0, le=0.8, title="Share held out", description="Of the specimens, as a test set."
     )
+    test_numbers: Numbers = Field(
+        (),
+        title="Test rows, by number",
+        description="Those that the share came to, where several properties have the same.",
+    )
     test_split: Literal["random", "kennard_stone"] = Field("random", title="Hold out")
     pairing: Pairing | None = Field(
         None,
@@ -141,6 +156,11 @@ class Settings(Checked):
         le=100,
         title="PLS components",
         description="At most, for the model.",
+    )
+    linear: bool = Field(
+        False,
+        title="Linear models only",
+        description="Try only those models and corrections that a formula can give.",
     )
     component_choice: Literal["tuned", "fixed"] = Field(
         "tuned",
@@ -249,6 +269,11 @@ class Settings(Checked):
         return tuple(text for text in self.preprocessing if text not in (AUTOMATIC, NONE))
 
     @property
+    def filter_width(self) -> float | None:
+        steps = map(parsed, self.steps)
+        return next((numbers[0] for step, numbers in steps if step.name == FILTERS), None)
+
+    @property
     def chooses_correction(self) -> bool:
         if self.steps != self.preprocessing:
             return AUTOMATIC in self.preprocessing
@@ -258,7 +283,9 @@ class Settings(Checked):
         """With every default written in, so that a stored study never changes its meaning."""
         if not isinstance(data, Dataset):
             return self
-        selectors = USUAL_SELECTORS[data.task] if self.selectors is None else self.selectors
+        selectors = self.selectors
+        if selectors is None:
+            selectors = USUAL_SELECTORS[data.task] + ("exchange",) * bool(self.filter_width)
         used = (*selectors, *self.bagged, *self.consensus)
         corrected = any(parsed(text)[0].corrects for text in self.steps)
         ending = () if corrected else (AUTOMATIC if self.chooses_correction else NONE,)
@@ -273,6 +300,9 @@ class Settings(Checked):
             "scaling": self.scaling or ("unit" if data.features.axis is None else "none"),
             "options": {n: self.options_of(n) for n in used if SELECTORS[n].options},
         }
+        specimens = len(data.samples) if data.groups is None else len(set(data.groups.tolist()))
+        effort, unsaid = effort_for(specimens), {*BY_SIZE} - self.model_fields_set
+        values |= {name: getattr(effort, name) for name in unsaid}
         if self.preset:
             values |= {"batch": self.batch or NONE, "test_where": self.test_where or NONE}
             values["adjust"] = self.adjust or (NONE,)
@@ -282,6 +312,15 @@ class Settings(Checked):
         """The user's own, and then any that the QC pools call for. These decide the features."""
         filters = self.chooses_correction and unsteady(data.features, self.qc_limit).any()
         return (*self.steps, f"steady {100 * self.qc_limit:g}") if filters else self.steps
+
+    def with_filters(self, width: float) -> "Settings":
+        """The same study for an instrument of filters, which can make no correction."""
+        kept = [text for text in self.steps if parsed(text)[0].name in BEFORE_FILTERS]
+        changes = {
+            "preprocessing": (*kept, f"{FILTERS} {width}"),
+            "selectors": (*(self.selectors or ()), "exchange"),
+        }
+        return Settings.checked(self.model_dump() | changes)
 
     def recipe(self, data: Dataset, correction: Correction = ()) -> Recipe:
         return Recipe.of(data, self.steps_for(data) + correction, self.missing or "auto")
@@ -298,6 +337,8 @@ class Settings(Checked):
 
     def options_of(self, name: str) -> dict[str, Any]:
         given = self.options.get(name, {})
+        if self.preset:  # the paper's selectors saw every sample
+            given = {"most_samples": EVERY_SAMPLE} | given
         return {
             option.name: type(option.default)(given.get(option.name, option.default))
             for option in SELECTORS[name].options

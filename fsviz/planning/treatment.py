@@ -10,7 +10,7 @@ from fsviz.numerics.amounts import are_logarithms, dilution_varies, logarithms
 from fsviz.planning.partition import Partition
 from fsviz.planning.settings import Settings
 from fsviz.preprocessing.background import smoothing_window, usual_spacing
-from fsviz.preprocessing.corrections import FEWEST_FEATURES, FEWEST_POINTS
+from fsviz.preprocessing.corrections import FEWEST_FEATURES, FEWEST_POINTS, linear_steps
 from fsviz.preprocessing.recipe import parsed
 from fsviz.preprocessing.spectra import Spectra
 from fsviz.techniques import Steps, technique_of
@@ -25,7 +25,8 @@ def with_treatment(data: Dataset, settings: Settings) -> Dataset:
         data = replace(data, features=replace(data.features, qc_rsd=rsd), pools=None)
     if not settings.chooses_correction:
         return replace(data, treatment=())
-    return replace(data, treatment=_needed(Partition.of(data, settings).studied, settings))
+    needed = _needed(Partition.of(data, settings).studied, settings)
+    return replace(data, treatment=linear_steps(needed) if settings.linear else needed)
 
 
 def _needed(data: Dataset, settings: Settings) -> Steps:

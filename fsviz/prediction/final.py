@@ -8,15 +8,16 @@ from fsviz.caching import cached_attribute, cached_method
 from fsviz.data import Array, Features, Floats, InputError, Ints, Mask
 from fsviz.design.design import Design
 from fsviz.models.blend import Blend, Mixture
-from fsviz.models.declaration import Fitted, Fold, Learner
+from fsviz.models.declaration import Fitted, Fold, Learner, Linear
 from fsviz.models.kernels import Gaussian, landmarks
 from fsviz.models.neighbours import Neighbours
 from fsviz.models.pls import PLS, Pls, fits
+from fsviz.models.power import Power, powers_for
 from fsviz.models.scaling import Scaler
 from fsviz.models.tuned import Discriminated
 from fsviz.planning.correcting import Corrections
 from fsviz.planning.settings import Settings
-from fsviz.prediction.fitting import blend_of, fold_of
+from fsviz.prediction.fitting import blend_of, fold_of, with_power
 from fsviz.preprocessing.corrections import Correction
 from fsviz.preprocessing.recipe import Preprocessor
 from fsviz.preprocessing.spectra import Spectra
@@ -43,6 +44,7 @@ class FinalModel:
     classes: tuple[str, ...]  # none for a quantity
     mixture: Mixture | None = None
     training: Floats | None = None  # the raw rows that the blend's kernels share
+    power: Power | None = None  # for an amount that was never negative
 
     @property
     def lead(self) -> Pipeline:
@@ -60,6 +62,26 @@ class FinalModel:
         return np.any(masks, axis=0), list(dict.fromkeys(c for each in causes for c in each))
 
     @property
+    def from_readings(self) -> "FinalModel | None":
+        """For what its filters read, if it has any."""
+        after = [member.preprocessor.from_readings for member in self.members]
+        if not all(after):
+            return None
+        members = (
+            replace(m, preprocessor=p) for m, p in zip(self.members, after, strict=True) if p
+        )
+        training = self.training
+        if training is not None:
+            training = self.lead.preprocessor.readings(training)
+        return replace(self, members=tuple(members), training=training)
+
+    @property
+    def is_linear(self) -> bool:
+        """In what must be measured, but for its power."""
+        members = (self.from_readings or self).members
+        return all(isinstance(m.fitted, Linear) and m.preprocessor.is_linear for m in members)
+
+    @property
     def holds_training_rows(self) -> bool:
         kinds = Neighbours | Gaussian | Discriminated
         return any(isinstance(member.fitted, kinds) for member in self.members)
@@ -75,6 +97,11 @@ class FinalModel:
 
     def decided(self, rows: Floats) -> tuple[Floats, Array]:
         """Rows × outputs, NaN where a row cannot be preprocessed; and why."""
+        decisions, faults = self.fitted(rows)
+        return self.power.amounts(decisions) if self.power else decisions, faults
+
+    def fitted(self, rows: Floats) -> tuple[Floats, Array]:
+        """The same, on the scale of its power."""
         outputs, faults = [], np.full(len(rows), "", object)
         for member, fitted in zip(self.members, self._fits, strict=True):
             inputs, own = member.inputs(rows)
@@ -92,6 +119,7 @@ class Fitter:
     design: Design
     settings: Settings
     kernel_at: tuple[int, ...] | None  # as in the validation
+    tries_powers: bool  # likewise
 
     @property
     def _classes(self) -> tuple[str, ...]:
@@ -102,10 +130,20 @@ class Fitter:
         return self.corrections.recipe(correction).fit_all()
 
     @cached_attribute
+    def _powers(self) -> tuple[Power, ...]:
+        return powers_for(self.design.y, self.settings.automatic_model) if self.tries_powers else ()
+
+    @cached_attribute
+    def _power(self) -> Power | None:
+        return self._blend[0].power if self._powers[1:] else next(iter(self._powers), None)
+
+    @cached_attribute
     def _blend(self) -> tuple[Blend, dict[Correction, Preprocessor]]:
         fitted = {each: self.preprocessed(each) for each in self.corrections.model_recipes}
         tables = {each: spectra.values for each, (_, spectra) in fitted.items()}
-        blend = blend_of(tables, self.design, self.corrections.base.data)
+        blend = blend_of(
+            tables, self.design, self.corrections.base.data, self.settings, self._powers
+        )
         return blend, {each: preprocessor for each, (preprocessor, _) in fitted.items()}
 
     def whole_spectrum(self, correction: Correction) -> FinalModel:
@@ -120,7 +158,7 @@ class Fitter:
                 raw = preprocessors[member.correction].filled(self.corrections.base.data.values)
                 fitted, training = replace(fitted, known=np.empty(0)), raw[landmarks(len(raw))]
             members.append(Pipeline(preprocessors[member.correction], every, member.scaler, fitted))
-        return FinalModel(tuple(members), self._classes, blend.mixture, training)
+        return FinalModel(tuple(members), self._classes, blend.mixture, training, blend.power)
 
     def listed(self, columns: Ints, correction: Correction) -> FinalModel:
         learner = self.settings.learner
@@ -128,7 +166,8 @@ class Fitter:
         if self.settings.automatic_model:
             fold = replace(fold, width=self._blend[0].width, kernel_at=self.kernel_at)
         fitted = learner.fit(fold, np.array([len(columns)]))[0]
-        return FinalModel((Pipeline(preprocessor, columns, scaler, fitted),), self._classes)
+        pipeline = Pipeline(preprocessor, columns, scaler, fitted)
+        return FinalModel((pipeline,), self._classes, power=self._power)
 
     def pls(self, columns: Ints, correction: Correction) -> tuple[Pls, Floats, Floats]:
         """With its coefficients for each unit of the values, and each feature's VIP."""
@@ -145,4 +184,4 @@ class Fitter:
             raise InputError("Given every sample, this selector chose no feature.")
         preprocessor, spectra = self.preprocessed(correction)
         fold, scaler = fold_of(spectra.values[:, columns], self.design, self.settings, learner, 0)
-        return preprocessor, fold, scaler
+        return preprocessor, with_power(fold, self._power), scaler

@@ -1,5 +1,7 @@
 """Training rows, as the settings have a model see them."""
 
+from dataclasses import replace
+
 from fsviz.data import Dataset, Floats, Scaling
 from fsviz.design.design import Design, codes
 from fsviz.design.splits import inner_folds
@@ -7,6 +9,7 @@ from fsviz.design.streams import Stream, generator
 from fsviz.models.blend import Blend, Tables
 from fsviz.models.declaration import Fold, Learner
 from fsviz.models.kernels import Labels
+from fsviz.models.power import Power
 from fsviz.models.scaling import Scaler
 from fsviz.models.tuned import AUTO
 from fsviz.planning.settings import Settings
@@ -31,7 +34,14 @@ def fold_of(
     return Fold(scaler(train), y, seed, settings.components, inner, design.specimen), scaler
 
 
-def blend_of(tables: Tables, design: Design, data: Dataset) -> Blend:
+def blend_of(
+    tables: Tables, design: Design, data: Dataset, settings: Settings, powers: tuple[Power, ...]
+) -> Blend:
     """Features without an axis may have units of their own, so they are always standardised."""
     scalings: tuple[Scaling, ...] = ("unit",) if data.features.axis is None else ("none", "unit")
-    return Blend.of(tables, Labels.of(design.y, design.specimen), scalings)
+    labels = Labels.of(design.y, design.specimen)
+    return Blend.of(tables, labels, scalings, powers, settings.linear)
+
+
+def with_power(fold: Fold, power: Power | None) -> Fold:
+    return replace(fold, y=power(fold.y)) if power else fold

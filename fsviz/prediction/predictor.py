@@ -1,6 +1,6 @@
 """A final model with its checks and its origin: all that is needed to predict new samples."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -65,7 +65,7 @@ class Predictions:
     rows: NewRows
     classes: tuple[str, ...]
     decisions: Floats  # rows × outputs
-    half_width: float | None  # of a quantity's interval
+    intervals: Floats | None  # of a quantity: rows × (low, high)
     probabilities: Floats | None  # rows × classes
     distances: Floats  # to the nearest class, over its limit
     remarks: list[tuple[Note, ...]]
@@ -116,7 +116,41 @@ class Predictor:
     def decided(self, values: Floats) -> tuple[Floats, Array]:
         """Rows × outputs, on this instrument; and why a row has none."""
         decisions, faults = self.model.decided(self.move.spectra(values) if self.move else values)
-        return self.move.outputs(decisions) if self.move else decisions, faults
+        return self._possible(self.move.outputs(decisions)) if self.move else decisions, faults
+
+    def intervals(self, predicted: Floats) -> Floats | None:
+        if self.model.classes or not self.calibration:
+            return None
+        half = self.calibration.half_widths(predicted)
+        return self._possible(np.column_stack([predicted - half, predicted + half]))
+
+    def _possible(self, amounts: Floats) -> Floats:
+        return amounts.clip(0) if self.model.power else amounts
+
+    @property
+    def from_readings(self) -> "Predictor | None":
+        """For what the model's filters read. A move is learnt on whole spectra, and needs them."""
+        model = self.model.from_readings
+        if not model or self.move:
+            return None
+        checks = self.own_checks or self.checks
+        checks = replace(
+            checks,
+            preprocessor=checks.preprocessor.from_readings or checks.preprocessor,
+            shapes=None,
+        )
+        means, raw = self.class_means, self.model.lead.preprocessor
+        return replace(
+            self,
+            model=model,
+            checks=checks,
+            own_checks=self.own_checks and checks,
+            spreads=np.abs(
+                raw.readings((raw.fill + self.spreads)[None])[0] - model.lead.preprocessor.fill
+            ),
+            class_means=None if means is None else raw.readings(means),
+            strangers_accepted=self.strangers_accepted[-1:] * 2,
+        )
 
     def predict(self, new: NewRows) -> Predictions:
         count, classes = len(new.samples), self.model.classes
@@ -151,7 +185,7 @@ class Predictor:
             rows=new,
             classes=classes,
             decisions=called,
-            half_width=self.calibration.half_width if self.calibration else None,
+            intervals=self.intervals(called[:, 0]),
             probabilities=probabilities,
             distances=distances,
             remarks=remarks,
@@ -186,8 +220,8 @@ class Predictor:
         others = other_fills(row, unsure, self.expected, self.spreads)
         both = np.vstack([decisions, self.decided(others)[0]])
         if not self.model.classes:
-            half_width = self.calibration.half_width if self.calibration else abs(decisions[0]) / 10
-            return not np.abs(both - decisions).max() <= TOLERATED_SHIFT * (half_width or 0)
+            half = self.calibration.half_widths(decisions) if self.calibration else decisions / 10
+            return not np.abs(both - decisions).max() <= TOLERATED_SHIFT * abs(half[0])
         shares = self._probabilities(both)
         if shares is None:
             shares = np.eye(len(decisions))[both.argmax(axis=1)]

@@ -286,6 +286,8 @@ def _recalibrated(
         suited = max(2 * margins.mean() / (known.slope or np.inf), margins.var())
         flattened = min(1, suited / (margins.var() + noise or 1))
         return replace(known, slope=float(known.slope * flattened))
+    if known.growth:  # as they would be at the mean prediction
+        misses = misses / known.growth(decisions)
     # From a few standards the error is itself unsure, which Student's t allows for.
     width = float(stdtrit(standards.count - 1, 0.975)) * _root_mean_square(misses)
     if standards.old is None:

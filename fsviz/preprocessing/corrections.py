@@ -8,6 +8,7 @@ import numpy as np
 from fsviz.data import Floats, InputError
 from fsviz.preprocessing.jumps import jump_positions
 from fsviz.preprocessing.recipe import Recipe, parsed
+from fsviz.preprocessing.steps import FILTERS
 from fsviz.techniques import OF_SPECTRA, is_spectrum, technique_of
 
 Correction = tuple[str, ...]  # steps
@@ -50,6 +51,13 @@ def derivative_reach(steps: tuple[str, ...]) -> int:
     """How many points to each side a derivative among the steps looks; 0 without one."""
     filters = [numbers for step, numbers in map(parsed, steps) if step.name == "savgol"]
     return int(max((window // 2 for window, _, order in filters if order), default=0))
+
+
+def linear_steps(steps: tuple[str, ...]) -> tuple[str, ...]:
+    """Those that a formula can give. Whatever comes before filters is part of their readings."""
+    names = [parsed(text)[0].name for text in steps]
+    first = names.index(FILTERS) if FILTERS in names else 0
+    return steps[:first] + tuple(text for text in steps[first:] if parsed(text)[0].linear)
 
 
 def _of_spectra(base: Recipe) -> list[Correction]:

@@ -22,7 +22,7 @@ from fsviz.data import (
 )
 from fsviz.preprocessing.gaps import Diluted, bridged, fill_values, filled
 from fsviz.preprocessing.spectra import BadRow, Spectra
-from fsviz.preprocessing.steps import STEPS, Step, Transform
+from fsviz.preprocessing.steps import FILTERS, STEPS, Step, Transform
 from fsviz.techniques import FIRST, SECOND, is_spectrum
 
 Missing = Literal["auto", "mean"]
@@ -126,6 +126,31 @@ class Preprocessor:
     @property
     def count(self) -> int:
         return len(self.result.features)
+
+    @property
+    def is_linear(self) -> bool:
+        return all(STEPS[each.step].linear for each in self.transforms)
+
+    @property
+    def _up_to_filters(self) -> int:
+        """The number of transforms that make the filters' readings; 0 without filters."""
+        steps = [each.step for each in self.transforms]
+        return steps.index(FILTERS) + 1 if FILTERS in steps else 0
+
+    @property
+    def filter_width(self) -> float | None:
+        return self.transforms[self._up_to_filters - 1].numbers[0] if self._up_to_filters else None
+
+    def readings(self, rows: Floats) -> Floats:
+        return replace(self, transforms=self.transforms[: self._up_to_filters]).each(rows)[0]
+
+    @cached_attribute
+    def from_readings(self) -> "Preprocessor | None":
+        """The rest of it, which starts from what its filters read."""
+        if not (count := self._up_to_filters):
+            return None
+        read, fill = self._stages[count], np.nan_to_num(self.readings(self.fill[None])[0])
+        return Preprocessor(read.features, read.ordinate, fill, self.transforms[count:])
 
     def sources(self, columns: Ints | slice = slice(None)) -> tuple[Mask, list[str]]:
         """The measured features that these are made from, and the steps that widen the need."""

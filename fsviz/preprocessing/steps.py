@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from fsviz.data import Floats, InputError
-from fsviz.preprocessing import arithmetic, background, peaks
+from fsviz.preprocessing import arithmetic, background, filters, peaks
 from fsviz.preprocessing import sources as sources_of
 from fsviz.preprocessing.sources import Sources
 from fsviz.preprocessing.spectra import Spectra
@@ -26,6 +26,7 @@ class Step:
     per_run: bool = False  # what it learns depends on which samples it sees
     scale: str = ""  # what its values are, if they are no longer what was measured
     offered: bool = True  # in the set-up's menu
+    linear: bool = False  # each of its values is a weighted sum of those before
 
     def fit(self, training: Spectra, numbers: tuple[float, ...]) -> "Transform":
         return Transform(self.name, numbers, self.learn(training) if self.learn else {})
@@ -79,6 +80,7 @@ _DIETERLE = (
     "robust method to account for dilution of complex biological mixtures. Analytical Chemistry "
     "78, 4281–4290."
 )
+FILTERS = "filters"  # each value after this step counts as one measurement
 _RANGE = (("From", None), ("To", None))
 _FILTER = (("Window", 11), ("Order", 2), ("Derivative", 0))
 STEPS = {
@@ -92,6 +94,7 @@ STEPS = {
             _RANGE,
             corrects=False,
             sources=sources_of.same_point,
+            linear=True,
         ),
         Step(
             "cut",
@@ -101,6 +104,7 @@ STEPS = {
             _RANGE,
             corrects=False,
             sources=sources_of.same_point,
+            linear=True,
         ),
         Step(
             "absorbance",
@@ -118,6 +122,7 @@ STEPS = {
             arithmetic.splice,
             (("At", None),),
             corrects=False,
+            linear=True,
         ),
         Step(
             "snv",
@@ -173,6 +178,7 @@ STEPS = {
             (("Order", 2),),
             citation=_BARNES,
             scale="Detrended value",
+            linear=True,
         ),
         Step(
             "normalise",
@@ -200,6 +206,7 @@ STEPS = {
             _FILTER,
             citation=_SAVITZKY,
             sources=sources_of.window,
+            linear=True,
         ),
         Step(
             "baseline",
@@ -227,6 +234,7 @@ STEPS = {
             (("Knots apart", background.KNOT_SPACING),),
             needs_axis=False,
             sources=sources_of.same_stretch,
+            linear=True,
         ),
         Step(
             "steady",
@@ -238,6 +246,7 @@ STEPS = {
             corrects=False,
             sources=sources_of.same_point,
             offered=False,
+            linear=True,
         ),
         Step(
             "log_amounts",
@@ -272,6 +281,16 @@ STEPS = {
             (("Points", 4),),
             corrects=False,
             sources=sources_of.same_bin,
+            linear=True,
+        ),
+        Step(
+            FILTERS,
+            "Filters",
+            "simulated Gaussian filters ({} wide at half height)",
+            filters.filtered,
+            (("Width", 10.0),),
+            sources=filters.passed,
+            linear=True,
         ),
         Step(
             "log",

@@ -74,7 +74,11 @@ class Choices(Checked):
     keep_mixed: bool | None = _choice("Mixed kinds of values", "Keep them as they are.")
     keep_outside: bool | None = _choice("Numbers outside the measured block", "Use them too.")
     join_by_order: bool | None = _choice("Labels without ids", "Take them in the samples' order.")
-    target: str | None = _choice("Class or quantity", "The column or row that holds it.")
+    target: str | None = _choice(
+        "Class or quantity",
+        "The column or row that holds it; or several quantities, as in Oil,Protein.",
+    )
+    properties: Names | None = _choice("Also predict", "Further quantities, each with a study.")
     task: Task | None = _choice("Treat it as", "Classes, or a quantity.")
     leave_out: Names | None = _choice("Classes left out", "QC and blanks by default, or “none”.")
     groups: Annotated[str | None, BeforeValidator(_together)] = _choice(

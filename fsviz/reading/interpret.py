@@ -5,6 +5,8 @@ from dataclasses import dataclass, field, replace
 from pathlib import PurePosixPath
 from typing import TypeVar
 
+import numpy as np
+
 from fsviz.data import Dataset, InputError, Rankings, Source, counted, listing
 from fsviz.reading.as_read import AsRead
 from fsviz.reading.choices import Choices, Guess
@@ -60,6 +62,7 @@ class Reading:
         return self.data
 
 
+@np.errstate(all="ignore")  # any cell may be infinite, and every result is checked
 def interpret(files: list[File], choices: Choices) -> Reading:
     log, grids = ReadingLog(choices), []
     data: Dataset | Rankings | None = None

@@ -13,6 +13,13 @@ from fsviz.views.treatment import treatment_line
 from fsviz.views.words import sentence
 
 Caption = tuple[str, str]
+REFERENCES = {
+    "shuffled": "Thin: with shuffled labels.",
+    "separate": "Dotted: on separate halves.",
+    "random": "Grey dashes: a random selector.",
+    "precision": "Shading: 95% precision.",
+    "ties": "Below 0: k cuts a tie.",
+}
 
 
 def stability_caption(analysis: Analysis, view: View, live: bool = False) -> Caption:
@@ -34,8 +41,7 @@ def stability_caption(analysis: Analysis, view: View, live: bool = False) -> Cap
     ]
     if len(distances) == len(shown):
         parts = ["Low is stable: 0 means that every run picks the same features."]
-    if any("shuffled" in each for each in drawn.values()):
-        parts.append("A thin line is the same selector's mean with shuffled labels.")
+    parts += [words for name, words in REFERENCES.items() if any(name in d for d in drawn.values())]
     if analysis.selections.features.axis is not None and ADJUSTED.keys() & view.measures:
         parts.append("A wider δ can lower stability, since random lists then match more too.")
     return title, sentence(*parts, click)
@@ -44,11 +50,20 @@ def stability_caption(analysis: Analysis, view: View, live: bool = False) -> Cap
 def map_caption(analysis: Analysis, view: View, live: bool = False) -> Caption:
     if view.map_points == "selectors":
         return "Map", "Selectors that lie close together choose the same features."
-    how = " Click or lasso runs." if view.map_dimensions == 2 else " Click a run."
+    how = " Click or lasso." if view.map_dimensions == 2 else " Click a run."
     return (
         "Map",
-        f"A tight cloud is a stable selector. Random only sets the scale.{how if live else ''}",
+        f"A tight cloud is a stable selector.{how if live else ''}",
     )
+
+
+def _whose_ranks(analysis: Analysis, view: View) -> str:
+    labels, voters = analysis.selections.labels, analysis.stability.voters(view.selectors)
+    if view.lifted or view.focus:
+        return labels[view.lifted] if view.lifted else "the picked runs"
+    silent = [labels[name] for name in view.selectors if name not in voters]
+    but = f" but {listing(silent, 4)}, which scored almost nothing" if silent else ""
+    return f"all the selectors shown{but}"
 
 
 def spectrum_caption(analysis: Analysis, view: View, live: bool = False) -> Caption:
@@ -63,16 +78,20 @@ def spectrum_caption(analysis: Analysis, view: View, live: bool = False) -> Capt
     treated = treatment_line(spectra) if spectra and view.spectrum == "processed" else ""
     if analysis.has_volcano and view.profile == "means":
         title = f"Volcano plot, coloured by {by}"
-        return title, sentence(treated, f"{words}.", "Click for the samples." if pick else "")
+        return title, sentence(
+            treated,
+            f"{words}, for {_whose_ranks(analysis, view)}.",
+            "Click for the samples." if pick else "",
+        )
     if analysis.selections.features.axis is None:
         return f"Leading features, by {by}", sentence(
             f"{words}.", "Click for the samples." if pick else ""
         )
-    pooled = "the picked runs" if view.focus else "all the selectors shown"
+    pooled = _whose_ranks(analysis, view)
     title, top = {
         "means": (
             f"Mean spectrum, coloured by {by}" if spectra else "Rank profile",
-            f"The thick line is for {pooled}, and each strip for one." if len(rows) > 1 else "",
+            f"The thick line is for {pooled}." if len(rows) > 1 else "",
         ),
         "difference": ("Difference spectrum", "A difference beyond the spread is a large one."),
         "scores": ("Scores along the axis", "Each selector's usual score runs from 0 to 1."),

@@ -9,13 +9,16 @@ from markupsafe import Markup
 
 from fsviz.analysis.agreement import comparable, has_k
 from fsviz.analysis.bands import Band
-from fsviz.analysis.findings import samples_needed
+from fsviz.analysis.filters import filters_of
+from fsviz.analysis.findings import model_findings, samples_needed
+from fsviz.analysis.selectors import ratings
 from fsviz.analysis.stability import DECLARED
 from fsviz.analysis.study import Analysis
 from fsviz.analysis.view import View
 from fsviz.figures.agreement import agreement_figure
 from fsviz.figures.caution import cautioned
 from fsviz.figures.error import error_figure, trade_off_figure
+from fsviz.figures.filters import filters_figure
 from fsviz.figures.forecast import forecast_figure
 from fsviz.figures.model import model_figure
 from fsviz.figures.pairs import pairs_figure
@@ -26,12 +29,14 @@ from fsviz.prediction.fitting import uses_pls
 from fsviz.preprocessing.corrections import derivative_reach
 from fsviz.preprocessing.recipe import parsed
 from fsviz.techniques import technique_of
+from fsviz.views import filters as filter_views
 from fsviz.views import tables
 from fsviz.views.band_findings import pair_names
 from fsviz.views.findings import finding
 from fsviz.views.markup import number_table, render, text_table
 from fsviz.views.model import model_hint, model_tables
-from fsviz.views.samples import HINT, samples_tables, study_flags
+from fsviz.views.samples import HINT, samples_tables, spectra_flags
+from fsviz.views.selectors import readable_selectors, selectors
 from fsviz.views.words import (
     capitalised,
     caution,
@@ -72,6 +77,14 @@ class Section:
     applies: Callable[[Analysis], bool] = lambda analysis: True
     only_for: str = ""  # which studies it applies to
     shared_figure: Callable[[Analysis, View], Figure] | None = None  # in the report, if another
+    drawn_with: Need = "selections"  # what the figure needs besides
+
+    def drawn(self, analysis: Analysis, view: View) -> Figure | None:
+        return (
+            self.figure(analysis, view)
+            if self.figure and not lacking(analysis, self.drawn_with)
+            else None
+        )
 
     def tables(self, analysis: Analysis, view: View, live: bool) -> Markup:
         content, warning = self.content(analysis, view, live), caution(analysis)
@@ -91,6 +104,8 @@ class Section:
             return why
         if not view.selectors and self.needs not in ("samples", "predictions"):
             return "Choose a selector above."
+        if self.figure is _filters_figure and not filters_of(analysis, view):
+            return "Under “Measure at most”, say how many filters the instrument may have."
         if self.needs == "halves" and not comparable(analysis, view):
             return f"No selector shown scores as many as {view.k} features. Lower k."
         return None
@@ -181,8 +196,8 @@ def _forecast(analysis: Analysis, view: View, live: bool) -> Markup:
     needed = samples_needed(analysis, view)
     lead = render("lead.html", text=finding(analysis, view, needed).text) if needed else Markup()
     caption = (
-        f"Agreement between two studies at k = {view.k}, by their number of "
-        f"{specimen_word(analysis)}s (range)"
+        f"Features that two studies would share at k = {view.k} (range), and that as agreement "
+        f"beyond luck; by their number of {specimen_word(analysis)}s"
     )
     return lead + text_table(tables.forecast_table(analysis, view), caption)
 
@@ -200,13 +215,14 @@ def _forecast_hint(analysis: Analysis, view: View) -> str:
 
 @cautioned
 def _samples_figure(analysis: Analysis, view: View) -> Figure:
-    processed, flags = view.sample_spectra == "processed", study_flags(analysis, view)
+    processed, flags = view.sample_spectra == "processed", spectra_flags(analysis.samples.screening)
     return samples_figure(analysis.samples.screening, flags, view.colour_by, processed, view.sample)
 
 
 @cautioned
 def _scores_figure(analysis: Analysis, view: View) -> Figure:
-    return scores_figure(analysis.samples.screening, study_flags(analysis, view), view.colour_by)
+    screening = analysis.samples.screening
+    return scores_figure(screening, spectra_flags(screening), view.colour_by)
 
 
 def _has_pls(analysis: Analysis) -> bool:
@@ -239,11 +255,40 @@ def _pls_hint(analysis: Analysis, view: View) -> str:
     )
 
 
-def _trade_off_hint(analysis: Analysis, view: View) -> str:
-    text = "Low and to the right is best, at the nearest k where error was measured."
+def _selectors(analysis: Analysis, view: View, live: bool) -> Markup:
+    rated, lead = ratings(analysis, view), Markup()
+    if live and rated.judged and len(rated.compared) > 1:
+        lead = render("lead.html", text=selectors(analysis, view, rated).text)
+    at = f" at k = {view.k}" if has_k(analysis, view) else ""
+    if rated.error_k not in (None, view.k):
+        at += f"; error at k = {rated.error_k}"
+    caption = f"The selectors{at} (intervals)" if live else ""
+    return lead + text_table(readable_selectors(analysis, rated), caption)
+
+
+def _selectors_hint(analysis: Analysis, view: View) -> str:
+    if not analysis.results.has_samples:
+        return "The interval is the precision of resampling. Comparing errors needs the samples."
     if analysis.verdict.withholds:
-        return f"{text} With no signal to find, no selector is marked as best."
-    return f"{text} No selector beats one on the Pareto front in both. The errors are uncorrected."
+        return "With no signal to find, no selector is marked as best."
+    return (
+        "Selectors are compared in pairs, on the same halves and the same held-out samples, so a "
+        "difference can be clear though intervals overlap. The errors are uncorrected."
+    )
+
+
+@cautioned
+def _filters_figure(analysis: Analysis, view: View) -> Figure:
+    chosen = filters_of(analysis, view)
+    assert chosen
+    return filters_figure(chosen)
+
+
+def _filters(analysis: Analysis, view: View, live: bool) -> Markup:
+    chosen, (model, *_) = filters_of(analysis, view), model_findings(analysis, view)
+    assert chosen
+    lead = render("lead.html", text=finding(analysis, view, model).text) if live else Markup()
+    return lead + filter_views.filters_table(chosen)
 
 
 def _error(analysis: Analysis, view: View, live: bool) -> Markup:
@@ -256,8 +301,10 @@ def _error(analysis: Analysis, view: View, live: bool) -> Markup:
 
 def _agreement(analysis: Analysis, view: View, live: bool) -> Markup:
     table = tables.differences_table(analysis, view)
+    if not live:
+        return Markup()
     at = f" at k = {view.k}" if has_k(analysis, view) else ""
-    caption = f"Differences in Kuncheva stability{at} (resampling precision)"
+    caption = f"Differences in Kuncheva stability{at}. The p-values speak of these resamples alone"
     return (
         number_table(table, caption, lambda v: "< 0.001" if 0 < v < 5e-4 else f"{v:z.3f}")
         if len(table)
@@ -315,19 +362,36 @@ SECTIONS = {
         needs="error",
     ),
     "trade_off": Section(
-        "Stability against error",
-        _trade_off_hint,
-        lambda analysis, view, live: Markup(),
-        trade_off_figure,
-        needs="error",
+        "Which selector?", _selectors_hint, _selectors, trade_off_figure, drawn_with="error"
+    ),
+    "filters": Section(
+        "Filters",
+        filter_views.HINT,
+        _filters,
+        _filters_figure,
+        needs="predictions",
+        applies=lambda analysis: bool(analysis.results.settings.filter_width),
+        only_for="a study with the step “filters”",
     ),
     "agreement": Section(
         "Agreement",
         "The diagonal is each selector's own stability; an outline marks equivalent pairs. A "
-        "selector that scored fewer than k features has – and no test. The p-values speak of "
-        "these resamples only: they shrink with more repeats, and say nothing of fresh samples.",
+        "selector that scored fewer than k features has a dash.",
         _agreement,
         agreement_figure,
     ),
     "tables": Section("Tables", _tables_hint, _stability),
 }
+
+
+def tab_groups(analysis: Analysis) -> dict[str, list[str]]:
+    groups = {
+        _regions(analysis): ("bands", "pairs"),
+        "Selectors": ("trade_off", "forecast", "error", "agreement", "tables"),
+        "Model": ("model", "filters", "pls"),
+        "Samples": ("samples",),
+    }
+    return {
+        title: [name for name in names if SECTIONS[name].applies(analysis)]
+        for title, names in groups.items()
+    }

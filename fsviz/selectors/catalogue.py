@@ -8,6 +8,7 @@ from fsviz.selectors.anova import ANOVA_F
 from fsviz.selectors.competitive import CARS
 from fsviz.selectors.declaration import Selector
 from fsviz.selectors.elimination import SVM_RFE
+from fsviz.selectors.exchange import EXCHANGE
 from fsviz.selectors.filters import CHI2, GAIN_RATIO, INFO_GAIN
 from fsviz.selectors.forest import RANDOM_FOREST
 from fsviz.selectors.interval_pls import IPLS
@@ -28,7 +29,7 @@ _MORE = ANOVA_F, PLS_VIP, SELECTIVITY_RATIO, ELASTIC_NET, RANDOM_FOREST
 _FIELD = CARS, MCUVE, SPA, IPLS, FORWARD, MRMR, STABILITY_SELECTION
 
 SELECTORS: dict[str, Selector] = {
-    selector.name: selector for selector in (*_PAPER, *_MORE, *_FIELD, SHRINKAGE_LDA)
+    selector.name: selector for selector in (*_PAPER, *_MORE, *_FIELD, SHRINKAGE_LDA, EXCHANGE)
 }
 
 

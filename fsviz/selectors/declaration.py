@@ -12,6 +12,8 @@ from fsviz.target import Task
 
 BOTH_TASKS: tuple[Task, ...] = ("classification", "regression")
 
+EVERY_SAMPLE = 1_000_000  # for an option `most_samples`
+
 
 @dataclass(frozen=True)
 class Option:

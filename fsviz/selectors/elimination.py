@@ -4,12 +4,13 @@ import numpy as np
 
 from fsviz.data import Floats, Ints, column_blocks
 from fsviz.numerics.compiled import kernel
-from fsviz.selectors.declaration import Option, Selector, indicators
+from fsviz.selectors.declaration import EVERY_SAMPLE, Option, Selector, indicators
 from fsviz.selectors.svm import REFACTOR_EVERY, Dual, add_rows, prepare, remove_feature, train
 from fsviz.selectors.training import TrainingSet
 
 COST = Option("C", "Cost of a margin error, C", 1.0, 0.001, 1000.0)
 ONE_BY_ONE = Option("one_by_one", "Drop one at a time from this many features", 5000, 1, 1_000_000)
+MOST_SAMPLES = Option("most_samples", "Most samples in one fit", 1500, 10, EVERY_SAMPLE)
 SHARE = 0.1  # of the features, dropped in a step while there are more than that
 EQUAL_WEIGHT = 1e-10
 
@@ -40,8 +41,17 @@ class _Centred:
 
 
 def _score(
-    training: TrainingSet, C: float = COST.default, one_by_one: int = int(ONE_BY_ONE.default)
+    training: TrainingSet,
+    C: float = COST.default,
+    one_by_one: int = int(ONE_BY_ONE.default),
+    most_samples: int = EVERY_SAMPLE,
 ) -> Floats:
+    """Many samples are dealt into parts, whose ranks are averaged."""
+    parts = training.parts(int(most_samples))
+    return np.asarray(np.mean([_ranks(part, C, one_by_one) for part in parts], axis=0))
+
+
+def _ranks(training: TrainingSet, C: float, one_by_one: int) -> Floats:
     """The last feature left scores p, the one before p − 1, and so on. Constant ones score 0."""
     scores = np.zeros(training.X.shape[1])
     # Working in tie order keeps column order out of everything, even the rounding errors.
@@ -130,11 +140,15 @@ def _note(features: int, one_by_one: int = int(ONE_BY_ONE.default), **_: float) 
     )
 
 
-def _cost(n: int, p: int, classes: int, rank: float, one_by_one: int, **_: float) -> float:
+def _cost(
+    n: int, p: int, classes: int, rank: float, one_by_one: int, most_samples: int, **_: float
+) -> float:
     """The more independent the features are, the more support vectors each step must move."""
-    steps = min(p, one_by_one)
+    parts = -(-n // most_samples)
+    steps, n = min(p, one_by_one), n // parts
     step = 0.012 + steps * (4.5e-6 + 1.4e-8 * rank) + n * (8e-7 * n + 4.5e-6 * rank)
-    return indicators(classes) * (steps * step + n * (1.3e-4 * p + rank * (2.4e-6 * p + 7e-7 * n)))
+    fits = parts * indicators(classes)
+    return fits * (steps * step + n * (1.3e-4 * p + rank * (2.4e-6 * p + 7e-7 * n)))
 
 
 SVM_RFE = Selector(
@@ -144,7 +158,7 @@ SVM_RFE = Selector(
     citation="Guyon I, Weston J, Barnhill S, Vapnik V (2002). Gene selection for cancer "
     "classification using support vector machines. Machine Learning 46, 389–422.",
     method=_score,
-    options=(COST, ONE_BY_ONE),
+    options=(COST, ONE_BY_ONE, MOST_SAMPLES),
     zero_is_unscored=True,
     note=_note,
     cost=_cost,

@@ -4,14 +4,25 @@ import numpy as np
 
 from fsviz.data import Floats, Ints
 from fsviz.numerics.compiled import kernel, kernel_input
-from fsviz.selectors.declaration import BOTH_TASKS, Option, Selector
+from fsviz.selectors.declaration import BOTH_TASKS, EVERY_SAMPLE, Option, Selector
 from fsviz.selectors.training import TrainingSet
 
 NEIGHBOURS = Option("neighbours", "Neighbours in each class", 10, 1, 1000)
+MOST_SAMPLES = Option("most_samples", "Most samples compared", 500, 10, EVERY_SAMPLE)
 ROUNDING = 1e-14
 
 
-def _score(training: TrainingSet, neighbours: int = int(NEIGHBOURS.default)) -> Floats:
+def _score(
+    training: TrainingSet,
+    neighbours: int = int(NEIGHBOURS.default),
+    most_samples: int = EVERY_SAMPLE,
+) -> Floats:
+    """Many samples are dealt into parts, within which neighbours are sought."""
+    parts = training.parts(int(most_samples))
+    return np.asarray(np.mean([_weights(part, neighbours) for part in parts], axis=0))
+
+
+def _weights(training: TrainingSet, neighbours: int) -> Floats:
     n, p = training.X.shape
     weights = np.zeros(p)
     if (training.y == training.y[0]).all():
@@ -99,8 +110,8 @@ def _add_differences(X: Floats, nearest: Ints, shares: Floats, weights: Floats) 
                     weights[j] += share * abs(x[j] - neighbour[j])
 
 
-def _cost(n: int, p: int, classes: int, **_: float) -> float:
-    return n * (3.4e-5 * p + n * (1e-4 + 2.4e-7 * p))
+def _cost(n: int, p: int, classes: int, most_samples: int, **_: float) -> float:
+    return n * (3.4e-5 * p + min(n, most_samples) * (1e-4 + 2.4e-7 * p))
 
 
 RELIEFF = Selector(
@@ -112,7 +123,7 @@ RELIEFF = Selector(
     "Kononenko I (1997). An adaptation of Relief for attribute estimation in regression. "
     "Proc. 14th International Conference on Machine Learning, 296–304.",
     method=_score,
-    options=(NEIGHBOURS,),
+    options=(NEIGHBOURS, MOST_SAMPLES),
     tasks=BOTH_TASKS,
     zero_is_unscored=True,
     cost=_cost,

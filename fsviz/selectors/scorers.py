@@ -14,6 +14,7 @@ from fsviz.selectors.anova import ANOVA_F
 from fsviz.selectors.arguments import scorer, scores
 from fsviz.selectors.competitive import CARS, REPEATS, STEPS
 from fsviz.selectors.elimination import COST, ONE_BY_ONE, SVM_RFE
+from fsviz.selectors.exchange import BEGINNINGS, EXCHANGE, MOST
 from fsviz.selectors.filters import CHI2, GAIN_RATIO, INFO_GAIN
 from fsviz.selectors.forest import MIN_LEAF, RANDOM_FOREST, TREES
 from fsviz.selectors.interval_pls import INTERVALS, IPLS
@@ -258,6 +259,23 @@ def forward(
     It adds `most`, or half as many as there are samples if that is fewer. The others score 0.
     """
     return scores(FORWARD, X, y, task=task, most=most)
+
+
+@scorer(EXCHANGE)
+def exchange(
+    X: ArrayLike,
+    y: ArrayLike,
+    most: int = int(MOST.default),
+    *,
+    starts: int = int(BEGINNINGS.default),
+    seed: int = 0,
+    task: Task | None = None,
+) -> Floats:
+    """The best set of each size up to `most`: p + 1 − the size of the smallest with a feature.
+
+    The sets need not be nested. A feature that is in none scores 0.
+    """
+    return scores(EXCHANGE, X, y, seed, task, most=most, starts=starts)
 
 
 @scorer(MRMR)

@@ -1,5 +1,6 @@
 """One run's training rows, and the work on them that selectors share."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -61,6 +62,17 @@ class TrainingSet:
         if key not in self._selections:
             self._selections[key] = selector.select(self, **options)
         return self._selections[key]
+
+    def parts(self, most: int) -> Iterator["TrainingSet"]:
+        """Itself; or sets of whole specimens, of about so many rows at most and a like target."""
+        count = min(-(-len(self.y) // most), self.design.count)
+        if count == 1:
+            yield self
+            return
+        part = inner_folds(self.design, count, np.random.default_rng(self.seed))
+        for rows in (np.flatnonzero(part == each) for each in range(count)):
+            design = self.design.take(rows)
+            yield TrainingSet(self.X[rows], self.y[rows], self.seed, self.tie_order, design)
 
     @cached_attribute
     def labels(self) -> Ints:

@@ -2,6 +2,7 @@
 
 import io
 import json
+from collections.abc import Sequence
 from typing import IO, Any
 
 import numpy as np
@@ -20,6 +21,7 @@ PARTS = (
     "model", "checks", "own_checks", "calibration", "threshold", "move", "specimens", "class_means",
     "spreads", "strangers_accepted",
 )  # fmt: skip
+SEVERAL = "properties"
 HEADING = "format", "version", "target", "about"
 
 
@@ -34,10 +36,14 @@ def _codec(version: int) -> Codec:
     return Codec(MODEL_SCHEMAS[version], np.ndarray.tolist, _array)
 
 
-def write_model(predictor: Predictor, stream: IO[bytes]) -> None:
-    document = dict(zip(HEADING, (FORMAT, VERSION, predictor.target, predictor.about), strict=True))
+def write_model(predictors: Sequence[Predictor], stream: IO[bytes]) -> None:
+    """Of one target, or of several properties."""
     encode = _codec(VERSION).encode
-    document |= {part: encode(getattr(predictor, part)) for part in PARTS}
+    each = [
+        {"target": one.target, "about": one.about} | {p: encode(getattr(one, p)) for p in PARTS}
+        for one in predictors
+    ]
+    document = {"format": FORMAT, "version": VERSION} | ({SEVERAL: each} if each[1:] else each[0])
     stream.write(json.dumps(document, ensure_ascii=False, allow_nan=False).encode())
 
 
@@ -45,7 +51,7 @@ def is_model_file(files: list[File]) -> bool:
     return len(files) == 1 and FORMAT.encode() in files[0].read(200)
 
 
-def read_model(file: File) -> Predictor:
+def read_model(file: File) -> tuple[Predictor, ...]:
     with file.open() as stream:
         size = stream.seek(0, io.SEEK_END) / 1e6
     limits().check("upload_mb", size, f"{file.name} is too large: its size in MB")
@@ -55,17 +61,12 @@ def read_model(file: File) -> Predictor:
             raise ValueError(document["format"])
         if document["version"] > VERSION:
             raise Unknown(f"format {document['version']}")
-        decode = _codec(document["version"]).decode
-        stored = {name: decode(part) for name, part in document.items() if name not in HEADING}
-        parts = model_parts(document["version"], stored)
-        if unknown := parts.keys() - set(PARTS):
-            raise Unknown(min(unknown))
-        predictor = Predictor(
-            target=str(document["target"]),
-            about=model_about(document["version"], dict(document["about"])),
-            **parts,
+        version, codec = document["version"], _codec(document["version"])
+        found = tuple(
+            _predictor(each, version, codec) for each in document.get(SEVERAL, [document])
         )
-        _try_out(predictor)
+        if len({each.target for each in found}) != len(found) or not found:
+            raise ValueError("its properties repeat")
     except PastLimit:
         raise
     except Unknown as newer:
@@ -76,6 +77,17 @@ def read_model(file: File) -> Predictor:
         raise InputError(
             f"{file.name} is damaged, or is not an fsviz model. A study's model is its model.json."
         ) from None
+    return found
+
+
+def _predictor(document: dict[str, Any], version: int, codec: Codec) -> Predictor:
+    stored = {name: codec.decode(part) for name, part in document.items() if name not in HEADING}
+    parts = model_parts(version, stored)
+    if unknown := parts.keys() - set(PARTS):
+        raise Unknown(min(unknown))
+    about = model_about(version, dict(document["about"]))
+    predictor = Predictor(target=str(document["target"]), about=about, **parts)
+    _try_out(predictor)
     return predictor
 
 

@@ -9,7 +9,7 @@ from fsviz.data import Dataset, Features, Rankings, Source
 from fsviz.design.design import Design, Split
 from fsviz.inference.records import Comparison, Inference, Replication, Verdict
 from fsviz.inference.scatter import ScatterFit
-from fsviz.metrics.calibration import Calibration
+from fsviz.metrics.calibration import Calibration, Growth
 from fsviz.metrics.correction import Corrected
 from fsviz.metrics.errors import Errors
 from fsviz.metrics.intervals import Interval
@@ -20,6 +20,7 @@ from fsviz.models.declaration import Linear
 from fsviz.models.kernels import Gaussian
 from fsviz.models.mlp import Perceptron
 from fsviz.models.neighbours import Neighbours
+from fsviz.models.power import Power
 from fsviz.models.scaling import Scaler
 from fsviz.models.svm import OneAgainstOne
 from fsviz.models.tuned import Discriminated
@@ -47,7 +48,8 @@ def kind(build: Any, names: str, **renamed: str) -> Kind:
 
 
 FITTED = {
-    "Model": kind(FinalModel, "members classes mixture training"),
+    "Model": kind(FinalModel, "members classes mixture training power"),
+    "Power": kind(Power, "exponent offset ceiling"),
     "Pipeline": kind(Pipeline, "preprocessor columns scaler fitted"),
     "Mixture": kind(Mixture, "shares head bounds"),
     "Preprocessor": kind(Preprocessor, "features ordinate fill transforms bridges diluted"),
@@ -67,7 +69,8 @@ MODEL_SCHEMA = FITTED | {
     "Limits": kind(Domain, "pca limits"),
     "ClassLimit": kind(ClassDomain, "pca weights"),
     "Pca": kind(Pca, "means factors axes variances total"),
-    "Calibration": kind(Calibration, "half_width slope offsets"),
+    "Calibration": kind(Calibration, "half_width slope offsets growth"),
+    "Growth": kind(Growth, "lowest centre slope"),
     "Threshold": kind(Threshold, "positive margin sensitivity specificity"),
     "Move": kind(Move, "taps offset slope shifts"),
 }
@@ -97,7 +100,9 @@ SCHEMA = FITTED | {
     "Comparison": kind(Comparison, "p band peaks pair replications"),
     "Replication": kind(Replication, "outcome p"),
     "ScatterFit": kind(ScatterFit, "baseline reference weights divides"),
-    "Validation": kind(Validation, "resampled by_batch uncorrected uncorrected_lists kernel_at"),
+    "Validation": kind(
+        Validation, "resampled by_batch uncorrected uncorrected_lists kernel_at tried_powers"
+    ),
     "Predictions": kind(
         HeldOut, "ks run row truth guess predicted margins classes samples corrections"
     ),

@@ -70,6 +70,17 @@ class Record(BaseModel):
     choices: dict[str, Any]
     settings: Settings
     view: dict[str, Any] = {}  # that an imported study was saved with
+    together: tuple[str, ...] = ()  # with several properties: the ids of all their studies
+    target: str = ""  # likewise: this one's property
+
+    @property
+    def title(self) -> str:
+        return f"{self.name}, {self.target}" if self.together else self.name
+
+    @property
+    def members(self) -> tuple[str, ...]:
+        """The studies that are listed, renamed and deleted as one."""
+        return self.together or (self.id,)
 
 
 class Status(BaseModel):

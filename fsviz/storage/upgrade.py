@@ -9,6 +9,8 @@ import numpy as np
 from fsviz.data import Dataset, InputError, Rankings
 from fsviz.notes import note
 from fsviz.planning.settings import Settings
+from fsviz.selectors.catalogue import SELECTORS
+from fsviz.selectors.declaration import EVERY_SAMPLE
 from fsviz.storage import schema
 from fsviz.storage.earlier import answers, format_1, format_2, format_3, model_format_1
 from fsviz.storage.earlier.format_3 import BandTest
@@ -27,10 +29,21 @@ PART_NAMES = format_1.PART_NAMES | {"predictions": "validation"}
 
 def settings_of(version: int, stored: Mapping[str, Any], data: Dataset | Rankings) -> Settings:
     """What they leave unsaid takes the default of their own release."""
-    if version >= 3:
+    if version >= 4:
         return Settings.checked(stored)
+    if version == 3:
+        return _with_every_sample(Settings.checked(stored))
     read = format_1.settings_of if version == 1 else format_2.settings_of
-    return read(stored, data)
+    return _with_every_sample(read(stored, data))
+
+
+def _with_every_sample(settings: Settings) -> Settings:
+    """Up to format 3, no selector took many samples in parts."""
+    options = dict(settings.options)
+    for name in {*(settings.selectors or ()), *settings.bagged, *settings.consensus}:
+        if any(option.name == "most_samples" for option in SELECTORS[name].options):
+            options[name] = {"most_samples": EVERY_SAMPLE} | options.get(name, {})
+    return settings.model_copy(update={"options": options})
 
 
 def settings_version(document: Mapping[str, Any]) -> int:

@@ -20,7 +20,12 @@ def with_later_test(results: Results, test: Any, y: Any = None) -> Results:
         raise InputError("A test set needs a finished study of samples, with its model.")
     before, data = results.partition, with_test_set(results.data, test, y)
     omit = {*results.settings.omit, *before.data.row_numbers[before.test_rows].tolist()}
-    changes = {"omit": tuple(sorted(omit)), "test_where": NONE, "test_share": None}
+    changes = {
+        "omit": tuple(sorted(omit)),
+        "test_where": NONE,
+        "test_share": None,
+        "test_numbers": (),
+    }
     settings, notes = without_test_copies(data, results.settings.model_copy(update=changes))
     kept = [each for each in data.source.notes if each.code != "test_rows_marked"]
     data = replace(data, source=replace(data.source, notes=(*kept, *notes)))

@@ -112,17 +112,19 @@ def _validation(plan: Plan, results: Results, workers: Workers, watcher: Watcher
         (by_batch if batches_lead else found).get("uncorrected"),
         select(final, workers) if plain else None,
         plan.kernel_at,
+        tried_powers=True,
     )
 
 
 def _learning(plan: Plan, refits: Selections, workers: Workers, progress: Progress) -> Learning:
-    count = splits.HALVINGS
+    count = plan.effort.halvings
     halves = replace(refits, runs={n: r.take(slice(1, count + 1)) for n, r in refits.runs.items()})
     on_halves = plan.on(refits.splits[1 : count + 1])
     half = evaluate(on_halves, workers, {"own": count}, halves, progress)["own"].errors
     if plan.design.per_class.min() < 4 * FEWEST_IN_A_QUARTER:
         return Learning(None, half)
-    quarters = plan.on(splits.quarters(plan.design, generator(plan.settings.seed, Stream.QUARTERS)))
+    rng = generator(plan.settings.seed, Stream.QUARTERS)
+    quarters = plan.on(splits.quarters(plan.design, plan.effort.quarterings, rng))
     found = evaluate(quarters, workers, {"own": len(quarters.splits)}, None, progress)
     return Learning(found["own"].errors, half)
 
@@ -134,7 +136,16 @@ def run_to_end(
     watcher: Watcher = unwatched,
     custom: Sequence[Selector] = (),
 ) -> Results:
-    data, settings = prepared(data, settings)
+    return run_prepared(*prepared(data, settings), workers, watcher, custom)
+
+
+def run_prepared(
+    data: Dataset | Rankings,
+    settings: Settings,
+    workers: Workers,
+    watcher: Watcher = unwatched,
+    custom: Sequence[Selector] = (),
+) -> Results:
     parts: dict[str, Any] = {}
     for made in stages(data, settings, workers, watcher, None, custom):
         parts |= made

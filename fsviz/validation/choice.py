@@ -35,7 +35,11 @@ class Candidates:
         self.evidence, self._validation = evidence, evidence.validation
         corrections = corrections or Corrections.of(evidence.partition.studied, evidence.settings)
         self.fitter = Fitter(
-            corrections, evidence.design, evidence.settings, evidence.validation.kernel_at
+            corrections,
+            evidence.design,
+            evidence.settings,
+            evidence.validation.kernel_at,
+            evidence.validation.tried_powers,
         )
         ks = self._validation.resampled.ks
         self.whole = Candidate(None, len(ks) - 1, int(ks[-1]))
@@ -85,11 +89,10 @@ class Candidates:
 
     @cached_method(None)
     def needed(self, candidate: Candidate) -> int:
-        """How many raw features must be measured."""
-        correction = self.correction(candidate)
-        return int(
-            self.fitter.preprocessed(correction)[0].sources(self.columns(candidate))[0].sum()
-        )
+        """How many raw features, or filters, must be measured."""
+        preprocessor = self.fitter.preprocessed(self.correction(candidate))[0]
+        measured = preprocessor.from_readings or preprocessor
+        return int(measured.sources(self.columns(candidate))[0].sum())
 
     def correction(self, candidate: Candidate) -> Correction:
         plain = self._validation.uncorrected_lists if candidate.uncorrected else None

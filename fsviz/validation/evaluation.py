@@ -11,8 +11,9 @@ from fsviz.execution.workers import Progress, Workers, unwatched
 from fsviz.metrics.cases import margins_of
 from fsviz.models.blend import Blend
 from fsviz.models.declaration import Learner
+from fsviz.models.power import Power, powers_for
 from fsviz.planning.plan import Plan
-from fsviz.prediction.fitting import blend_of, fold_of
+from fsviz.prediction.fitting import blend_of, fold_of, with_power
 from fsviz.preprocessing.corrections import Correction
 from fsviz.validation.evidence import HeldOut, Selections
 from fsviz.validation.selecting import Lists, lists_of, runs_after
@@ -144,11 +145,20 @@ class _Run:
         return recipe.applied(self._split.train, self._split.test, self._design.y)
 
     @cached_attribute
+    def _powers(self) -> tuple[Power, ...]:
+        return powers_for(self._design.y, self._plan.settings.automatic_model)
+
+    @cached_attribute
+    def _power(self) -> Power | None:
+        return self._blend[0].power if self._powers[1:] else next(iter(self._powers), None)
+
+    @cached_attribute
     def _blend(self) -> tuple[Blend, Floats]:
         """With its decisions on the test rows."""
         values = {each: self._values(each) for each in self._plan.corrections.model_recipes}
         training = {each: train for each, (train, _) in values.items()}
-        blend = blend_of(training, self._design, self._plan.data)
+        plan = self._plan
+        blend = blend_of(training, self._design, plan.data, plan.settings, self._powers)
         return blend, blend.decisions({each: test for each, (_, test) in values.items()})
 
     def _lists_after(self, correction: Correction) -> list[Lists]:
@@ -168,15 +178,18 @@ class _Run:
         fold, scaler = fold_of(train, self._design, self._plan.settings, learner, self._run)
         if blended:
             fold = replace(fold, width=self._blend[0].width, kernel_at=self._plan.kernel_at)
-        test = scaler(test)
+        fold, test = with_power(fold, self._power), scaler(test)
         del train
+
+        def amounts(fitted: Floats) -> Floats:
+            return self._power.amounts(fitted) if self._power else fitted
 
         def decided(features: Ints | slice, sizes: Ints) -> Floats:
             if not sizes[0]:
                 return guessing
             unseen = test[features]
             fitted = zip(learner.fit(fold.take(features), sizes), sizes, strict=True)
-            return np.array([each.decisions(unseen[:k]) for each, k in fitted])
+            return amounts(np.array([each.decisions(unseen[:k]) for each, k in fitted]))
 
         def curve(lists: Lists) -> Floats:
             if isinstance(lists, np.ndarray):
@@ -186,5 +199,5 @@ class _Run:
             made = {key: decided(each, np.array([len(each)])) for key, each in distinct.items()}
             return np.concatenate([made[features.tobytes()] for features in sets])
 
-        whole = self._blend[1][None] if blended else decided(slice(None), ks[-1:])
+        whole = amounts(self._blend[1][None]) if blended else decided(slice(None), ks[-1:])
         return np.array([np.concatenate([curve(e), whole]) for e in self._lists_after(correction)])

@@ -107,6 +107,7 @@ class Validation:
     uncorrected: HeldOut | None = None
     uncorrected_lists: Selections | None = None
     kernel_at: tuple[int, ...] | None = None  # the lengths that tried a Gaussian one; None is all
+    tried_powers: bool = False  # of an amount that was never negative
 
 
 @dataclass(frozen=True, eq=False)

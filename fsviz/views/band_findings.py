@@ -82,7 +82,7 @@ def _places(analysis: Analysis, bands: list[Band], most: int = MOST_NAMED) -> st
     return placed(analysis, listing([band.name for band in bands]))
 
 
-def _described(analysis: Analysis, band: Band) -> str:
+def described(analysis: Analysis, band: Band) -> str:
     target, direction, about = analysis.target, higher(analysis, band), []
     if band.effect and band.effect.clear and target.classes:
         name = direction if any(map(str.isalpha, direction)) else f"class {direction}"
@@ -110,7 +110,7 @@ def bands_withheld(analysis: Analysis, view: View, bands: list[Band]) -> Finding
     if not bands:
         text = f"No {_noun(analysis)} is confirmed: do not rely on what the selectors chose."
         return Finding(text, brief=(_heading(analysis), "None"))
-    named = listing([_described(analysis, band) for band in bands], MOST_NAMED)
+    named = listing([described(analysis, band) for band in bands], MOST_NAMED)
     return Finding(
         f"The samples do differ at {named}, but see the verdict.",
         brief=(_heading(analysis), f"In doubt: {_places(analysis, bands, 2)}"),
@@ -125,7 +125,7 @@ def bands(analysis: Analysis, view: View, bands: list[Band]) -> Finding:
             "give somewhere. Several together may still predict.",
             brief=(_heading(analysis), "None"),
         )
-    named = [_described(analysis, band) for band in bands[:MOST_NAMED]]
+    named = [described(analysis, band) for band in bands[:MOST_NAMED]]
     if len(bands) > MOST_NAMED:
         named.append(f"{len(bands) - MOST_NAMED} more")
     verb = "is" if len(bands) == 1 else "are"

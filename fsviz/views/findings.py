@@ -10,6 +10,7 @@ from fsviz.notes import Note
 from fsviz.views import band_findings, model_findings, stability_findings
 from fsviz.views.finding import Action, Finding
 from fsviz.views.notes import worded
+from fsviz.views.selectors import selectors
 from fsviz.views.verdict import HEADINGS, verdict_finding
 
 WORDS: dict[str, Callable[..., Finding]] = {
@@ -17,6 +18,7 @@ WORDS: dict[str, Callable[..., Finding]] = {
     **band_findings.WORDS,
     **stability_findings.WORDS,
     **model_findings.WORDS,
+    "selectors": selectors,
 }
 # The other reading, one click away.
 ACTIONS = {

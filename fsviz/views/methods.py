@@ -6,9 +6,9 @@ from fsviz.analysis.agreement import has_k
 from fsviz.analysis.study import Analysis
 from fsviz.analysis.view import View
 from fsviz.data import counted, listing
-from fsviz.design.splits import HALVINGS
 from fsviz.metrics.intervals import DRAWS
 from fsviz.models.pls import FURTHEST, PLS
+from fsviz.models.power import powers_for
 from fsviz.models.ridge import RIDGE
 from fsviz.notes import with_code
 from fsviz.planning.correcting import has_choice
@@ -22,38 +22,65 @@ from fsviz.views.finding import on_a_page
 from fsviz.views.inference_methods import inference_methods
 from fsviz.views.notes import worded
 from fsviz.views.reading_notes import FOR_METHODS
-from fsviz.views.verdict import verdict_finding
-from fsviz.views.words import candidate_name, caution
+from fsviz.views.words import candidate_name, counts_of
 
 SCALINGS = {"none": "mean-centred", "unit": "standardised", "pareto": "Pareto-scaled"}
 Cite = Callable[[str], str]
 
 
-def methods(analysis: Analysis, view: View) -> tuple[str, list[str]]:
-    works: dict[str, int] = {}
+class Works(dict[str, int]):
+    """Those that are cited, with their numbers."""
 
-    def cite(work: str) -> str:
-        return f" [{works.setdefault(work, len(works) + 1)}]" if work else ""
+    def cite(self, work: str) -> str:
+        return f" [{self.setdefault(work, len(self) + 1)}]" if work else ""
 
-    parts = [
-        _data,
-        _preprocessing,
-        _selection,
-        _stability,
-        inference_methods,
-        _error,
-        _choice,
-        _caution,
-    ]
+
+def methods(analysis: Analysis, view: View, works: Works) -> str:
+    parts = [_data, _preprocessing, inference_methods, _selection, _stability, _error, _choice]
     parts = parts if analysis.results.has_samples else [_data, _stability]
-    texts = [text for part in (*parts, _software) for text in part(analysis, view, cite)]
-    return on_a_page(" ".join(texts)), list(works)
+    texts = [text for part in (*parts, _software) for text in part(analysis, view, works.cite)]
+    return on_a_page(" ".join(texts))
+
+
+def further_methods(analysis: Analysis, view: View, works: Works) -> list[str]:
+    """What it takes to repeat the study, beyond what a paper would print."""
+    results, selections = analysis.results, analysis.selections
+    declared = (SELECTORS[n] for n in selections.runs if n in SELECTORS and n not in selections.own)
+    texts = [
+        f"{each.label} differs from its source in that {each.departure}."
+        for each in declared
+        if each.departure and results.has_samples
+    ]
+    if results.settings.ties == "random":
+        texts.append(
+            "Tied scores were broken at random at the top-k cut, and otherwise kept as mid-ranks."
+        )
+    if analysis.halves:
+        texts.append(
+            "For the forecast, the Kuncheva index between halves was converted to a correlation "
+            "between normally distributed scores, which was extended to the study's size, and up "
+            "to four times it, by the Spearman-Brown formula."
+        )
+    texts.append(
+        "Intervals on the Kuncheva index between runs give the precision of resampling "
+        f"alone{works.cite(references.PRECISION)}."
+    )
+    if voters := [selections.labels[n] for n in analysis.stability.voters(view.selectors)]:
+        by = "median rank" if has_k(analysis, view) else "how often they were chosen"
+        texts.append(
+            f"The pooled ranking orders features by {by}, over the runs of {listing(voters, 99)}."
+        )
+    software = listing([f"{name} {version}" for name, version in selections.versions], 99)
+    return [*texts, f"The analysis used {software}."]
 
 
 def _data(analysis: Analysis, view: View, cite: Cite) -> Iterator[str]:
     results = analysis.results
-    described = (analysis.studied if results.has_samples else results.data).describe()
-    yield f"The data studied were {described[0].lower()}{described[1:]}"
+    if results.has_samples:
+        features = analysis.studied.features.describe()
+        yield f"The data were {counts_of(analysis)}, each with {features}."
+    else:
+        yield f"The data were r{results.data.describe()[1:]}"
     yield from (worded(note) for note in results.data.source.notes if note.code in FOR_METHODS)
     if results.has_samples and (copied := with_code(analysis.samples.notes, "copies")):
         yield worded(copied)
@@ -82,18 +109,16 @@ def _preprocessing(analysis: Analysis, view: View, cite: Cite) -> Iterator[str]:
             )
         yield f"Missing values ({data.missing}) were replaced {how}."
     if steps := settings.steps_for(data) + data.treatment:
-        yield (
-            f"The data were preprocessed by {cited(steps)}, leaving "
-            f"{analysis.selections.features.describe()}."
-        )
+        features = analysis.selections.features
+        left = f", leaving {features.describe()}" * (len(features) != len(data.features))
+        yield (f"Preprocessing was {cited(steps)}{left}.")
     on_top = tuple(step for step in analysis.selections.correction if step not in data.treatment)
     if has_choice(data, settings):
         yield (
-            f"A {'further ' * bool(steps)}correction was chosen on each run's training samples, "
-            "from none, the standard normal variate, Savitzky-Golay derivatives and their "
-            "combinations: the simplest whose ridge model on all features was not clearly beaten, "
-            "with one specimen left out at a time. The stability analysis and the final list use "
-            f"the choice of all training samples, which was {cited(on_top) or 'none'}."
+            f"For selection and prediction, a {'further ' * bool(steps)}correction (none, standard "
+            "normal variate, Savitzky-Golay derivatives, or both) was chosen within each training "
+            "set by leave-one-specimen-out ridge regression; "
+            f"on all samples it was {cited(on_top) or 'none'}."
         )
     elif on_top:
         yield f"Selectors and short lists were given the values after {cited(on_top)}."
@@ -114,19 +139,12 @@ def _selection(analysis: Analysis, view: View, cite: Cite) -> Iterator[str]:
         f"Features were selected by {listing(used, 99)} on each of {runs} training sets from "
         f"{scheme(settings, runs)}"
     )
-    if data.groups is not None and len(set(data.groups)) < len(data.groups):
-        text += f", keeping the rows of each of {len(set(data.groups))} groups together"
+    if results.design.replicated:
+        text += ", keeping each specimen's replicates together"
     yield f"{text}."
-    declared = [
-        SELECTORS[name]
-        for name in selections.runs
-        if name in SELECTORS and name not in selections.own
-    ]
-    yield from (
-        f"{each.label} differs from its source in that {each.departure}."
-        for each in declared
-        if each.departure
-    )
+    for name, options in settings.options.items():
+        if len(data.samples) > (most := options.get("most_samples", len(data.samples))):
+            yield f"{SELECTORS[name].label} averaged over random parts of at most {most:g} samples."
     if "ipls" in settings.options and settings.options["ipls"].get("backward"):
         yield f"Interval PLS removed intervals, backwards{cite(references.BACKWARD_IPLS)}."
     yield from design_lines(
@@ -138,42 +156,28 @@ def _selection(analysis: Analysis, view: View, cite: Cite) -> Iterator[str]:
 
 
 def _stability(analysis: Analysis, view: View, cite: Cite) -> Iterator[str]:
-    yield (
-        "Tied scores were broken in column order."
-        if analysis.results.settings.ties == "order"
-        else "Tied scores were broken at random at the top-k cut, and otherwise kept as mid-ranks."
-    )
+    if analysis.results.settings.ties == "order":
+        yield "Tied scores were broken in column order."
     measures = [analysis.stability.measure(name, view.tolerance) for name in view.measures]
     if measures:
-        yield (
-            "Stability was measured by "
-            f"{listing([m.label + cite(m.citation) for m in measures], 99)}."
+        named, count = (
+            [m.label + cite(m.citation) for m in measures],
+            len(analysis.results.shuffles),
         )
-    yield (
-        "Intervals and tests on the Kuncheva index give resampling precision "
-        f"only{cite(references.PRECISION)}."
-    )
-    if count := len(analysis.results.shuffles):
-        permutations = counted(count, "permutation")
-        yield f"The stability expected by chance is the mean of {permutations} of the labels."
+        chance = f", and compared with its mean over {counted(count, 'permutation')} of the labels"
+        yield f"Stability was measured by {listing(named, 99)}{chance * bool(count)}."
     if analysis.halves:
+        pairs = len(next(iter(analysis.halves.runs.values()))) // 2
         yield (
-            "Because training sets overlap, the agreement between independent studies was "
-            "forecast from the Kuncheva index between disjoint stratified halves of the "
-            f"specimens ({HALVINGS} random splits). That index was converted to a correlation "
-            "between normally distributed scores, which was extended to the study's size, and up "
-            "to four times it, by the Spearman-Brown formula."
+            "Because training sets overlap, agreement with an independent study was forecast from "
+            f"that between disjoint halves of the specimens ({pairs} random splits), by the "
+            "Spearman-Brown formula."
         )
     mapped = analysis.stability.measure(view.map_measure, view.tolerance)
     yield (
-        f"{view.map_points.capitalize()} were mapped in {view.map_dimensions} dimensions by metric "
-        f"multidimensional scaling of their {mapped.label}{cite(mapped.citation)} "
-        f"dissimilarities{cite(references.MAPS)}."
+        f"{view.map_points.capitalize()} were mapped by metric multidimensional scaling of their "
+        f"{mapped.label} dissimilarities{cite(references.MAPS)}."
     )
-    if pooled := listing([analysis.selections.labels[name] for name in view.selectors], 99):
-        by = f"median rank, and is reported at k = {view.k}"
-        by = by if has_k(analysis, view) else "how often they were chosen"
-        yield f"The consensus of the runs of {pooled} orders features by {by}."
 
 
 def _error(analysis: Analysis, view: View, cite: Cite) -> Iterator[str]:
@@ -189,10 +193,8 @@ def _error(analysis: Analysis, view: View, cite: Cite) -> Iterator[str]:
     if learner.latent:
         how = f"chosen by {INNER_FOLDS}-fold cross-validation within each training set"
         how = how if settings.component_choice == "tuned" else "and one for every four samples"
-        further = (
-            f" ({FURTHEST} where the error was still falling)" if settings.automatic_model else ""
-        )
-        described += f" with at most {counted(settings.components, 'component')}{further}, {how},"
+        most = FURTHEST if settings.automatic_model else settings.components
+        described += f" (at most {counted(most, 'component')}, {how})"
         scaled = SCALINGS[settings.scaling or "unit"]
     elif settings.automatic_model:
         described = (
@@ -200,14 +202,21 @@ def _error(analysis: Analysis, view: View, cite: Cite) -> Iterator[str]:
             f"penalty{cite(RIDGE.citation)}"
         )
     yield (
-        f"Error was that of {described} on held-out samples, using {lists}, {scaled} on the "
-        "training samples."
+        f"Models were fitted to {lists}, {scaled}, by {described}, and scored on held-out samples."
     )
-    if settings.automatic_model:
+    if not settings.automatic_model:
+        return
+    kernels = "linear" if settings.linear else "linear and Gaussian"
+    text = (
+        f"All features together were modelled by an ensemble of {kernels} kernel ridge regressions"
+    )
+    curved = "; a Gaussian kernel was also used for subsets where it did better in the training set"
+    yield f"{text}{curved * (not settings.linear)}."
+    validation = analysis.results.validation
+    if validation and validation.tried_powers and powers_for(analysis.studied.y)[1:]:
         yield (
-            "On all features, the model was a weighted mean of the four best linear and Gaussian "
-            "kernel ridge fits, on raw or corrected values, tuned by leaving out one training "
-            "specimen at a time. A short list took a Gaussian kernel where that was clearly better."
+            f"Whether to fit {analysis.target.name}, its square root or its logarithm was decided "
+            "within each training set; errors are in the original unit."
         )
 
 
@@ -216,32 +225,21 @@ def _choice(analysis: Analysis, view: View, cite: Cite) -> Iterator[str]:
         return
     models, settings = analysis.models, analysis.results.settings
     chosen, shown = models.chosen(view), models.shown(view)
-    rule = "the shortest list within one standard error of the lowest error"
+    rule = "the smallest within one standard error of the lowest error"
     if view.model_rule == "lowest":
         rule = "the one with the lowest error"
     elif settings.automatic_model:
-        rule = "the shortest list that a paired comparison could not tell from the best"
-    if settings.automatic_model and not view.model_most:
-        rule += ", after an allowance for the luck of the best of many lists,"
-    among = "each selector at each k, and all features"
+        rule = "the smallest that a paired comparison could not tell from the best"
+    among = f"{len(models.candidates.contenders(None, view.model_most))} candidate models"
     if view.model_most:
-        among = f"those that need at most {counted(view.model_most, 'feature')} measured"
-    left_out = (
-        f", with each {batch_noun(settings)} left out in turn,"
-        if models.candidates.by_batch
-        else ""
-    )
-    yield (
-        f"Of {len(models.candidates.contenders(None, view.model_most))} candidates "
-        f"({among}){left_out or ','} {rule} was chosen "
-        f"({candidate_name(analysis, chosen.candidate)}), and the selection and the model were "
-        f"then refitted on the {len(analysis.studied.samples)} training samples."
-    )
+        among += f" that need at most {counted(view.model_most, 'measurement')}"
+    if models.candidates.by_batch:
+        among += f", validated with each {batch_noun(settings)} left out in turn"
+    yield f"Of {among}, {rule} was chosen, and refitted on all training samples."
     if chosen.corrected:
         yield (
-            "Its error was corrected for that choice by bootstrapping the held-out predictions"
-            f"{cite(references.CORRECTION)}: in each of {DRAWS:,} draws of the specimens, the "
-            "choice was repeated on those drawn and scored on the rest."
+            "Its error was corrected for that choice by bootstrapping the held-out predictions "
+            f"({DRAWS:,} draws){cite(references.CORRECTION)}."
         )
     if models.is_picked(view):
         figures = "" if shown.corrected else ", and its figures are not corrected"
@@ -254,25 +252,15 @@ def _choice(analysis: Analysis, view: View, cite: Cite) -> Iterator[str]:
             f", and {counted(len(analysis.tried), 'other model')} tried" if analysis.tried else ""
         )
         yield (
-            "The test set was used only afterwards, for this model and that on all "
-            f"features{tried}."
+            "The test set was used only afterwards, "
+            f"for this model and that on all features{tried}."
         )
-    wilson = (
-        f", and are no narrower than Wilson's{cite(references.WILSON)}"
-        if analysis.target.classes
-        else ""
-    )
-    yield f"The 95% intervals are bootstrap percentiles over specimens{wilson}."
-
-
-def _caution(analysis: Analysis, view: View, cite: Cite) -> Iterator[str]:
-    if caution(analysis):
-        yield verdict_finding(analysis, view).text
+    wilson = ""
+    if analysis.target.classes:
+        wilson = f", and are no narrower than Wilson's{cite(references.WILSON)}"
+    yield f"The 95% intervals come from a bootstrap of the specimens{wilson}."
 
 
 def _software(analysis: Analysis, view: View, cite: Cite) -> Iterator[str]:
-    software = listing([f"{name} {version}" for name, version in analysis.selections.versions], 99)
-    checksums = analysis.results.data.source.checksums
-    files = listing([f"{name} (SHA-256 {sha})" for name, sha in checksums], 4)
-    seed = analysis.results.settings.seed
-    yield f"The analysis used {software}, with seed {seed}" + (f", on {files}." if files else ".")
+    version = dict(analysis.selections.versions)["fsviz"]
+    yield f"The analysis used fsviz {version}, with seed {analysis.results.settings.seed}."

@@ -34,9 +34,15 @@ def model_tables(analysis: Analysis, view: View, live: bool) -> Markup:
         parts += [_by_class(classes, merits, caption) for caption, merits in each.items() if merits]
     if model.columns.size:
         final = model.final
-        needs = f"The model is {model_kind(analysis, final)}. {to_measure(final)}"
+        kind = model_kind(analysis, final)
+        if final.power and final.power.name:
+            kind += f", fitted to the {final.power.name} of {analysis.target.name}"
+        needs = f"The model is {kind}. {to_measure(final)}"
         private = HOLDS_SPECTRA if final.holds_training_rows else ""
-        parts.append(render("use_model.html", needs=needs, private=private, live=live))
+        formula = "Its formula" if final.is_linear else "The formula of the best linear model"
+        parts.append(
+            render("use_model.html", needs=needs, private=private, formula=formula, live=live)
+        )
     if model.candidate.selector:
         parts.append(_features(analysis, view))
     return Markup().join(parts)

@@ -19,6 +19,7 @@ from fsviz.views.words import (
     capitalised,
     error_name,
     error_text,
+    percent,
     quoted,
     sentence,
     with_interval,
@@ -31,7 +32,7 @@ def _interval(analysis: Analysis, error: Interval) -> str:
     return with_interval(error, analysis.target.error_unit)
 
 
-def _whole_error(shown: ShownModel, whole: ShownModel) -> float:
+def whole_error(shown: ShownModel, whole: ShownModel) -> float:
     """On the same draws as a corrected error, so that the two can stand side by side."""
     if shown.corrected:
         return max(0, shown.corrected.error.value - shown.corrected.beyond_whole.value)
@@ -47,13 +48,12 @@ def model(
         used += ", with your threshold"
     subject = "Your pick" if picked else "The chosen model"
     if view.model_most and not picked:
-        subject = (
-            f"The best model within {counted(view.model_most, analysis.selections.features.noun)}"
-        )
+        noun = "filter" if settings.filter_width else analysis.selections.features.noun
+        subject = f"The best model within {counted(view.model_most, noun)}"
     guessing = error_text(analysis, analysis.errors.trivial_level("balanced"))
     against = f"against {guessing} for guessing"
     if candidate.selector:
-        of_whole = error_text(analysis, _whole_error(shown, whole))
+        of_whole = error_text(analysis, whole_error(shown, whole))
         against = (
             f"against {of_whole} for {candidate_name(analysis, models.whole)} and {guessing} for "
             "guessing"
@@ -131,7 +131,12 @@ def selection(analysis: Analysis, view: View, outcome: str, corrected: Corrected
     both = f"{error_text(analysis, own)} against {error_text(analysis, max(0, own - gap.value))}"
     if outcome == "costs":
         return Finding(f"The short list has a cost: it predicts worse than {whole}, {both}.")
-    span = f"{error_text(analysis, abs(gap.low))} lower to {error_text(analysis, gap.high)} higher"
+    lower, higher = (error_text(analysis, abs(end)) for end in (gap.low, gap.high))
+    if lower == higher == error_text(analysis, 0):
+        return Finding(f"The short list predicts these samples as well as {whole} does.")
+    span = f"{lower} lower to {higher} higher"
+    if analysis.target.classes:
+        span = f"{lower[:-1]} percentage points lower to {higher[:-1]} higher"
     return Finding(
         f"The short list is not shown to predict better or worse than {whole}: its error may be "
         f"from {span}."
@@ -224,7 +229,7 @@ def threshold(analysis: Analysis, view: View, shown: ShownModel, positive: int) 
     )
     if view.prevalence:
         right = [
-            "–" if np.isnan(v) else f"{v:.0%}"
+            "–" if np.isnan(v) else percent(v)
             for v in predictive_values(found.value, cleared.value, view.prevalence)
         ]
         text += (

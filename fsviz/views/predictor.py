@@ -9,7 +9,7 @@ from fsviz.analysis.anonymous import anonymous_checksums, anonymous_settings, an
 from fsviz.analysis.findings import model_findings
 from fsviz.analysis.study import Analysis
 from fsviz.analysis.view import View
-from fsviz.data import counted, listing
+from fsviz.data import counted, listing, written
 from fsviz.inference.stretches import span_name, unbroken
 from fsviz.metrics.intervals import FigureOfMerit
 from fsviz.models.declaration import Linear
@@ -24,6 +24,9 @@ from fsviz.views.words import amount, candidate_name, capitalised, caution, with
 PREDICTION_COLUMNS = (
     "sample", "predicted", "warning", "truth", "low", "high", "probability", "accepted",
 )  # fmt: skip
+NO_NOISE = (
+    "The readings are simulated from your spectra: the new instrument's own noise is not counted."
+)
 HOLDS_SPECTRA = (
     "This model's file holds values of the training samples: whoever gets the file gets those."
 )
@@ -42,10 +45,7 @@ def shown_predictor(
     used = counted(len(model.features), model.features.noun) if other else used
     about = {
         "study": anonymous_title(name, results),
-        "description": (
-            f"{capitalised(model_kind(analysis, model))} of {predictor.target} from {used}, "
-            f"fitted on {counted(len(analysis.studied.samples), 'sample')}."
-        ),
+        "description": (description(analysis, model_kind(analysis, model), model, used)),
         "error": "Its error was not measured."
         if other
         else " ".join(each.text for each in said if each.code != "short_list"),
@@ -59,6 +59,13 @@ def shown_predictor(
         "versions": dict(analysis.selections.versions),
     }
     return replace(predictor, about=about)
+
+
+def description(analysis: Analysis, kind: str, model: FinalModel, used: str) -> str:
+    target, count = analysis.target.name, len(analysis.studied.samples)
+    if model.power and model.power.name:
+        target = f"the {model.power.name} of {target}"
+    return f"{capitalised(kind)} of {target} from {used}, fitted on {counted(count, 'sample')}."
 
 
 def strangers_line(predictor: Predictor) -> str:
@@ -82,6 +89,8 @@ def model_kind(analysis: Analysis, model: FinalModel) -> str:
 def to_measure(model: FinalModel) -> str:
     """People choose wavelengths to build cheaper instruments, which preprocessing can undo."""
     raw, used = model.lead.preprocessor.features, counted(len(model.features), model.features.noun)
+    if (direct := model.from_readings) and not direct.needs[1]:
+        return _filters_to_measure(model)
     needed, causes = model.needs
     if not causes:
         return (
@@ -102,14 +111,24 @@ def to_measure(model: FinalModel) -> str:
     return f"{because} their neighbours too, at {where} ({count})."
 
 
+def _filters_to_measure(model: FinalModel) -> str:
+    features, width = model.features, model.lead.preprocessor.filter_width
+    assert features.axis is not None and width
+    centres = listing([features.position(each) for each in np.sort(features.axis)], 12)
+    return (
+        f"It needs {counted(len(features), 'filter')}, {written(width)} {features.symbol} wide at "
+        f"half height, centred at {centres} {features.symbol}. {NO_NOISE}"
+    )
+
+
 def predictions_table(found: Predictions) -> pd.DataFrame:
     rows, predicted = found.rows, found.predicted
     warnings = list(map(remarks, found.remarks))
     table = pd.DataFrame({"sample": rows.samples, "predicted": predicted, "warning": warnings})
     if rows.truth is not None:
         table["truth"] = rows.truth if found.classes else coded(rows.truth, ())
-    if found.half_width is not None:
-        table["low"], table["high"] = predicted - found.half_width, predicted + found.half_width
+    if found.intervals is not None:
+        table["low"], table["high"] = found.intervals.T
     if found.probabilities is not None:
         table["probability"] = found.probabilities[
             np.arange(len(table)), found.decisions.argmax(axis=1)
@@ -133,7 +152,9 @@ def readable_predictions(found: Predictions) -> pd.DataFrame:
         if "truth" in table:
             shown["Truth"] = table.truth
     else:
-        size = found.half_width or float(table.predicted.abs().median()) / 10
+        size = float(table.predicted.abs().median()) / 10
+        if "low" in table:
+            size = float((table.high - table.low).median()) / 2 or size
         texts = table.select_dtypes("number").map(lambda value: amount(value, 10 * size))
         shown["Predicted"] = texts.predicted
         if "low" in table:

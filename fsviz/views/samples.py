@@ -61,16 +61,22 @@ def spectra_flags(screening: Screening) -> list[str]:
     return [remarks(screening.flags(row)) if odd else "" for row, odd in enumerate(screening.odd)]
 
 
-def study_flags(analysis: Analysis, view: View) -> list[str]:
-    """And about how the chosen model did on it."""
-    flags, rows = spectra_flags(analysis.samples.screening), analysis.results.partition.studied_rows
+def model_flags(analysis: Analysis, view: View) -> list[str]:
+    """For each sample: how the chosen model fails on it, if it does."""
+    partition = analysis.results.partition
+    flags = [""] * len(partition.data.samples)
     if analysis.results.choice and not analysis.verdict.withholds:
         candidate = analysis.models.published.by_rule[view.model_rule].candidate
         for row, note in mispredicted(analysis.models.candidates.cases(candidate)).items():
-            flags[rows[row]] = "; ".join(filter(None, [flags[rows[row]], remarks([note])]))
+            flags[partition.studied_rows[row]] = remarks([note])
     return flags
 
 
 def samples_tables(analysis: Analysis, view: View, live: bool) -> Markup:
-    flags = study_flags(analysis, view)
-    return odd_samples(analysis.samples.screening, flags, view.sample, "study" if live else None)
+    screening = analysis.samples.screening
+    odd = odd_samples(screening, spectra_flags(screening), view.sample, "study" if live else None)
+    data = screening.data
+    each = zip(data.row_numbers.tolist(), data.samples, model_flags(analysis, view), strict=True)
+    wrong = [(number, name, flag) for number, name, flag in each if flag]
+    listed = render("mispredicted.html", rows=wrong[:MOST_LISTED], count=len(wrong), live=live)
+    return Markup("<div>{}{}</div>").format(odd, listed)

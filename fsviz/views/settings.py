@@ -19,6 +19,7 @@ VALUES: dict[str, Mapping[Any, str]] = {
     "scaling": {"none": "None (centred only)", "unit": "Unit variance", "pareto": "Pareto"},
     "missing": {"auto": "As suits the data", "mean": "Always the training mean"},
     "count_level": {False: "No", True: "Yes"},
+    "linear": {False: "No", True: "Yes"},
     "pairing": {"unpaired": "Not paired", "paired": "Paired"},
     "test_split": {"random": "At random", "kennard_stone": "By Kennard-Stone"},
     "classifier": {name: model.label for name, model in LEARNERS.items()},
@@ -63,8 +64,8 @@ def in_words(settings: Settings, choices: Mapping[str, Any]) -> dict[str, str]:
     values = dict(settings) | {"preprocessing": steps or ["none"]}
     if settings.qc_limit == Settings.model_fields["qc_limit"].default:
         del values["qc_limit"]  # most studies have no pools
-    if not settings.count_level:
-        del values["count_level"]
+    unsaid = {name for name in ("count_level", "linear") if not values[name]} | {"test_numbers"}
+    values = {name: value for name, value in values.items() if name not in unsaid}
     if settings.selectors is None:
         values = {name: values[name] for name in OF_RANKINGS}
     found = {

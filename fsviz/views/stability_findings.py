@@ -8,50 +8,60 @@ from fsviz.analysis.view import View
 from fsviz.data import counted, listing, written
 from fsviz.measures.declaration import Measure
 from fsviz.views.finding import Action, Finding
-from fsviz.views.words import placed, sentence, specimen_word
+from fsviz.views.words import percent, placed, sentence, specimen_word
+
+
+def in_common(analysis: Analysis, view: View, selector: str, times: int = 1) -> str:
+    """As the strip, the sentence and the table all give it."""
+    halves = analysis.halves
+    assert halves
+    k = halves.size(selector, view.k)
+    same, low, high = np.rint(halves.forecast(selector, view.k).in_common(k, times)).astype(int)
+    return f"{same} of {k}" + (f" ({low} to {high})" if low < high else "")
 
 
 def forecast(analysis: Analysis, view: View, leaders: list[str], compared: int) -> Finding:
     halves, labels, best = analysis.halves, analysis.selections.labels, leaders[0]
     assert halves
     k, noun = halves.size(best, view.k), analysis.selections.features.noun
-    same, low, high = np.rint(halves.forecast(best, view.k).in_common(k)).astype(int)
+    own, heading = halves.forecast(best, view.k), "Would another lab agree?"
     another = f"Another study of {counted(analysis.results.design.count, specimen_word(analysis))}"
-    between = f", between {low} and {high}" if low < high else ""
-    text = f"{another} would pick about {same} of the same {counted(k, noun)}{between}."
+    whose = f"That is for {labels[best]}" + ", the steadiest selector" * (
+        len(leaders) == 1 < compared
+    )
+    same, luck = round(own.in_common(k)[0]), round(k * own.share)
+    if k == 1:
+        chance = f"{own.in_common(1)[0]:.0%}"
+        text = f"{another} would pick the same {noun} with a chance of about {chance}. {whose}."
+        return Finding(text, brief=(heading, f"With a chance of {chance}, by {labels[best]}"))
+    shared = in_common(analysis, view, best)
+    text = f"{another} would pick about {shared} of the same {noun}s, where luck gives {luck}."
+    if not own.at()[1] > 0 or same <= luck:
+        text += " So it is not shown to agree beyond luck."
+        brief = f"Not shown to, beyond luck: on about {same} of {k}, where luck gives {luck}"
+        return Finding(f"{text} {whose}.", brief=(heading, brief))
     within = halves.forecast_within(best, view.k, view.tolerance)
     if within and (near := round(within.in_common(k)[0])) > same:
         text += f" About {near} would lie within ± {placed(analysis, written(view.tolerance))}."
-    whose = f"That is for {labels[best]}."
-    if len(leaders) == 1 < compared:
-        whose = f"That is for {labels[best]}, the steadiest selector."
-    elif leaders[1:]:
-        others = listing([labels[name] for name in leaders[1:]], 4)
-        whose = f"That is for {labels[best]}; {others} may be as steady."
-    span = f" ({low} to {high})" if low < high else ""
-    brief = (
-        "Would another lab agree?",
-        f"On about {same} of {counted(k, noun)}{span}, with {labels[best]}",
-    )
-    return Finding(f"{text} {whose}", brief=brief)
+    brief = f"On about {shared} {noun}s with {labels[best]}; luck gives {luck}"
+    return Finding(f"{text} {whose}.", brief=(heading, brief))
 
 
-def samples_needed(
-    analysis: Analysis, view: View, selector: str, times: float, beyond: bool
-) -> Finding:
-    count, word = analysis.results.design.count, specimen_word(analysis)
+def samples_needed(analysis: Analysis, view: View, selector: str, count: float) -> Finding:
+    studied, word = analysis.results.design.count, specimen_word(analysis)
     whose = f"{analysis.selections.labels[selector]}'s list"
-    wanted = f"For two studies to agree on {view.agreement:.0%} of {whose}, beyond luck,"
-    if beyond:
-        text = (
-            f"{wanted} each would take more than four times as many {word}s (over "
-            f"{FARTHEST * count})."
-        )
-    elif times <= 1:
-        text = f"{wanted} {counted(count, word)} each should be enough."
-    else:
-        text = f"{wanted} each would take roughly {written(times * count, 2)} {word}s."
+    wanted = f"For two studies to agree on {percent(view.agreement)} of {whose}, beyond luck,"
+    too_many = f"more than four times as many {word}s (over {FARTHEST * studied})"
+    text = f"{wanted} each would take {too_many}."
+    if not np.isnan(count):
+        text = f"{wanted} each would take {about(analysis, count).lower()} {word}s."
     return Finding(text, Action.show("How many samples?", tab="forecast"))
+
+
+def about(analysis: Analysis, specimens: float) -> str:
+    """Nothing was measured on fewer than half of them."""
+    at_the_end = specimens <= np.ceil(analysis.results.design.count / 2)
+    return f"{'At most' if at_the_end else 'About'} {written(specimens)}"
 
 
 def samples_no_help(analysis: Analysis, view: View) -> Finding:

@@ -126,6 +126,9 @@ WORDS: dict[str, Callable[..., str]] = {
         f"classes. With each class left out in turn, {accepted:.0%} of its samples passed for "
         f"another{', and the move has widened the limits since' if moved else ''}."
     ),
+    "filter_readings": lambda count: (
+        f"The {counted(count, 'value')} of each sample were taken as the filters' readings."
+    ),
     # Of one sample.
     "needs_value": lambda features: (
         f"it has no value at {listing(list(features), 4)}, and the prediction depends on that"

@@ -5,7 +5,7 @@ import pandas as pd
 
 from fsviz.analysis.agreement import comparable, differences, has_k
 from fsviz.analysis.bands import Band
-from fsviz.analysis.findings import FARTHEST
+from fsviz.analysis.findings import FARTHEST, specimens_needed
 from fsviz.analysis.stability import DECLARED
 from fsviz.analysis.study import Analysis
 from fsviz.analysis.view import View
@@ -14,6 +14,8 @@ from fsviz.measures.catalogue import MEASURES
 from fsviz.measures.sizes import STABILITY_TABLE, up_to
 from fsviz.techniques import technique_of
 from fsviz.views.band_findings import OUTCOMES, higher, higher_title, pair_names, size_of
+from fsviz.views.stability_findings import about, in_common
+from fsviz.views.words import percent
 
 
 def whole_ranking_table(analysis: Analysis, view: View) -> pd.DataFrame:
@@ -144,15 +146,12 @@ def forecast_table(analysis: Analysis, view: View) -> pd.DataFrame:
     for name in comparable(analysis, view):
         forecast, cells = halves.forecast(name, view.k), {}
         for times in range(1, FARTHEST + 1):
-            cells[f"With {times * count}"] = "{:.0%} ({:.0%} to {:.0%})".format(*forecast.at(times))
-        needed = forecast.times_needed(view.agreement)
-        words = (
-            "More than four times as many"
-            if needed > FARTHEST
-            else f"About {written(max(needed, 0.5) * count, 2)}"
-        )
+            shared, beyond = in_common(analysis, view, name, times), forecast.at(times)[0]
+            cells[f"With {times * count}"] = f"{shared}: {beyond:.0%}"
         if not analysis.verdict.withholds:
-            cells[f"For {view.agreement:.0%}"] = "Half as many, or fewer" if needed < 0.5 else words
+            needed = specimens_needed(analysis, view, name)
+            words = f"Over {FARTHEST * count}" if np.isnan(needed) else about(analysis, needed)
+            cells[f"For {percent(view.agreement)}"] = words
         rows[analysis.selections.labels[name]] = cells
     return pd.DataFrame.from_dict(rows, "index").rename_axis("Selector")
 

@@ -7,6 +7,7 @@ import numpy as np
 from fsviz.analysis.agreement import has_k
 from fsviz.analysis.study import Analysis
 from fsviz.analysis.view import View
+from fsviz.data import counted, listing, written
 from fsviz.metrics.intervals import Interval
 from fsviz.study.results import Results
 from fsviz.validation.records import Candidate
@@ -40,6 +41,14 @@ def p_text(p: float) -> str:
     if p <= 0.001:
         return "p ≤ 0.001"
     return f"p = {p:.3f}" if p < 0.1 else f"p = {p:.2f}"
+
+
+def percent(share: float) -> str:
+    """With as many digits as keep it from reading as none or all."""
+    for digits in range(4):
+        if 0 < round(100 * share, digits) < 100:
+            return f"{100 * share:.{digits}f}%"
+    return f"{share:.0%}"
 
 
 def quoted(names: Iterable[str]) -> list[str]:
@@ -113,3 +122,26 @@ def caution(analysis: Analysis) -> str:
         "did_not_hold": "The model did not hold on the test set: its error there is far higher.",
         "provisional": "Provisional, with no verdict: this may be chance.",
     }[verdict.status]
+
+
+def duration(seconds: float) -> str:
+    if seconds < 90:
+        return f"about {max(1, round(seconds))} s"
+    return f"about {seconds / 60:.0f} min" if seconds < 5400 else f"about {seconds / 3600:.1f} h"
+
+
+def counts_of(analysis: Analysis) -> str:
+    """The specimens come first, since they are the evidence: “28 specimens (56 spectra; …)”."""
+    data, design = analysis.studied, analysis.results.design
+    rows = "measurements" if data.features.axis is None else "spectra"
+    details = [f"{len(data.samples)} {rows}"] * design.replicated
+    if data.classes:
+        sizes = {
+            name: len(np.unique(design.specimen[members]))
+            for name, members in data.labels.groups().items()
+        }
+        details.append(listing([f"{size} “{name}”" for name, size in sizes.items()], 12))
+    else:
+        low, high = written(data.y.min(), 4), written(data.y.max(), 4)
+        details.append(f"{data.labels.name} from {low} to {high}")
+    return f"{counted(design.count, specimen_word(analysis))} ({'; '.join(details)})"

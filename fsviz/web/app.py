@@ -11,7 +11,7 @@ from flask import Response, request
 from fsviz.bundled import bundled
 from fsviz.data import InputError
 from fsviz.storage.model_file import is_model_file
-from fsviz.web import access, guide, routes, start
+from fsviz.web import access, filters, guide, properties, routes, start
 from fsviz.web.config import Config
 from fsviz.web.predict import move
 from fsviz.web.predict import page as predict
@@ -78,7 +78,7 @@ def dashboard(site: Site) -> Dash:
             parts = [message(str(error), "error"), *data_zone("Drop another file here"), back]
             return html.Div(parts, className="start failed"), None
 
-    for page in (start, setup, study, guide, predict, move):
+    for page in (start, setup, study, properties, filters, guide, predict, move):
         page.register(app, site)
     site.jobs.register(app)
     access.guard(app.server, site.config, site.token)
@@ -97,14 +97,16 @@ def _page(site: Site, path: str, query: dict[str, str], typed: Any) -> Any:
             return guide.layout()
         case ["predict"]:
             return predict.without_model()
-        case ["predict", "study" | "model" as kind, id, *upload] if len(upload) < 2:
+        case ["predict", "study" | "properties" | "model" as kind, id, *upload] if len(upload) < 2:
             return predict.layout(ModelSource(site, kind, id, query), next(iter(upload), None))
-        case ["move", "study" | "model" as kind, id, *uploads] if len(uploads) < 3:
+        case ["move", "study" | "properties" | "model" as kind, id, *uploads] if len(uploads) < 3:
             return move.layout(ModelSource(site, kind, id, query), uploads)
         case ["setup", upload] if is_model_file(site.files(upload)):
             return predict.layout(ModelSource(site, "model", upload, {}), None)
         case ["setup", upload]:
             return setup.layout(site, upload, query, typed)
+        case ["properties", id]:
+            return properties.layout(site, id, query)
         case ["study", id]:
             return study.layout(site, id, query)
     raise InputError("There is no such page.")

@@ -18,5 +18,5 @@ def for_ranking_classes() -> None:
 def for_the_rest() -> None:
     embedding(1 - np.eye(3), 2)
     compile_measures()
-    compile_kernels(["cars", "forward"])
+    compile_kernels(["cars", "forward", "exchange"])
     compile_default_models()

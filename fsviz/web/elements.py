@@ -1,7 +1,7 @@
 """fsviz's own Dash components: plain form elements, drawn by assets/elements.js.
 
-An option has a `value` and a `label`, and may have `note`, `group`, `disabled`, `glyph` and
-`colour`.
+An option has a `value` and a `label`, and may have `note`, `group`, `disabled`, `glyph`, `colour`,
+`figure` and `title`.
 """
 
 from collections.abc import Mapping, Sequence
@@ -53,6 +53,13 @@ class Several(_Control):
             id=id, label=label, options=options, value=list(value), placeholder=placeholder,
             summary=summary, searchable=searchable,
         )  # fmt: skip
+
+
+class Tabs(_Control):
+    """A tab for each `group` of the options, and within it a switch for its own."""
+
+    def __init__(self, id: str, label: str, options: Options, value: Any) -> None:
+        super().__init__(id=id, label=label, options=options, value=value)
 
 
 class Count(_Control):

@@ -9,6 +9,7 @@ import signal
 import sys
 import threading
 import time
+import warnings
 from collections.abc import Callable
 from contextlib import closing, suppress
 
@@ -29,6 +30,7 @@ CLUSTER_TURN = 120  # there, giving way throws away a shuffle on every worker
 
 def work(config: Config, study: str) -> None:
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl+C on the server prints no traceback here
+    warnings.simplefilter("ignore", RuntimeWarning)  # NumPy's, as on the command line
     store = Store(config.data_dir)
     if store.status(study).state != "waiting":
         return

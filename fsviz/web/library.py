@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 
+from fsviz.analysis.properties import Properties
 from fsviz.analysis.study import Analysis
 from fsviz.data import InputError
 from fsviz.storage.store import Store
@@ -41,10 +42,17 @@ class _Entry:
         return max(DERIVED * scores + spectra + sum(each.nbytes for each in arrays), LEAST)
 
 
+def _same_models(known: Properties, analyses: list[Analysis]) -> bool:
+    """Later parts change nothing in the overview, which takes seconds where filters are shared."""
+    pairs = zip(known.analyses.values(), analyses, strict=True)
+    return all((a.results.choice, a.verdict) == (b.results.choice, b.verdict) for a, b in pairs)
+
+
 class Library:
     def __init__(self, store: Store) -> None:
         self._store = store
         self._entries: dict[str, _Entry] = {}
+        self._together: dict[tuple[str, ...], Properties] = {}  # the latest alone
 
     def analysis(self, study: str) -> Analysis:
         if study not in self._entries:
@@ -65,6 +73,14 @@ class Library:
                     self._store.update(study, verdict=entry.analysis.verdict.status)
             return entry.analysis
 
+    def properties(self, study: str) -> Properties | None:
+        """Of the studies that were run with this one, as far as they have results."""
+        ids = tuple(id for id in self._store.record(study).members if self._store.status(id).parts)
+        analyses, known = list(map(self.analysis, ids)), self._together.get(ids)
+        if analyses and not (known and _same_models(known, analyses)):
+            self._together = {ids: (known := Properties(analyses))}
+        return known
+
     @contextmanager
     def using(self, study: str) -> Iterator[Analysis]:
         """Afterwards, any model that was tried on the test set is on record."""
@@ -77,6 +93,7 @@ class Library:
 
     def forget(self, study: str) -> None:
         self._entries.pop(study, None)
+        self._together = {ids: each for ids, each in self._together.items() if study not in ids}
 
     def _make_room(self) -> None:
         total, entries = 0, self._entries.copy()

@@ -9,14 +9,16 @@ from flask.typing import ResponseReturnValue
 from fsviz.bundled import bundled
 from fsviz.data import InputError
 from fsviz.export.files import COMPARISON, LABELS, Export
+from fsviz.export.properties import FILES, PropertiesExport
 from fsviz.export.spreadsheets import for_excel, write_csv
 from fsviz.limits import limits
 from fsviz.storage.model_file import write_model
 from fsviz.views.markup import render
-from fsviz.views.predictor import predictions_table
+from fsviz.views.properties import all_predictions
 from fsviz.views.transfer import recorded
 from fsviz.web.access import current_user
 from fsviz.web.predict.source import ModelSource
+from fsviz.web.properties import most_in
 from fsviz.web.site import Site
 from fsviz.web.study.address import view_in
 
@@ -69,7 +71,7 @@ def register(server: Flask, site: Site) -> None:
             )
         with site.library.using(study) as analysis:
             view = view_in(analysis, request.args.to_dict())
-            export = Export(record.name, analysis, view)
+            export = Export(record.title, analysis, view)
             if view.compare and file in (COMPARISON, "report.html", "tables.xlsx"):
                 with suppress(InputError):  # the page says that the other study is gone
                     export.compared = site.comparison(study, view, shared=file == "report.html")
@@ -77,16 +79,29 @@ def register(server: Flask, site: Site) -> None:
             export.write(file, stream)
         return _attachment(stream, export.download_name(file))
 
-    @server.get(site.url("predict/<any(study, model):kind>/<id>/<upload>/predictions.csv"))
+    @server.get(site.url("properties/<study>/<file>"))
+    def download_together(study: str, file: str) -> ResponseReturnValue:
+        if file not in FILES:
+            raise InputError("There is nothing of that name to export.")
+        name, stream = site.store.record(study).name, io.BytesIO()
+        export = PropertiesExport(name, site.properties(study), most_in(request.args.to_dict()))
+        export.write(file, stream)
+        return _attachment(stream, export.download_name(file))
+
+    @server.get(
+        site.url("predict/<any(study, properties, model):kind>/<id>/<upload>/predictions.csv")
+    )
     def predictions(kind: str, id: str, upload: str) -> ResponseReturnValue:
         source, stream = ModelSource(site, kind, id, request.args.to_dict()), io.BytesIO()
-        write_csv(predictions_table(source.predictor.predict(source.rows(upload))), stream)
+        write_csv(all_predictions(source.predictions(upload)), stream)
         return _attachment(stream, "predictions.csv")
 
-    @server.get(site.url("move/<any(study, model):kind>/<id>/<path:uploads>/model.json"))
+    @server.get(
+        site.url("move/<any(study, properties, model):kind>/<id>/<path:uploads>/model.json")
+    )
     def moved_model(kind: str, id: str, uploads: str) -> ResponseReturnValue:
         source, stream = ModelSource(site, kind, id, request.args.to_dict()), io.BytesIO()
-        write_model(recorded(source.moved(uploads.split("/"))), stream)
+        write_model(list(map(recorded, source.moved(uploads.split("/")))), stream)
         return _attachment(stream, "moved model.json")
 
     @server.errorhandler(InputError)

@@ -1,5 +1,6 @@
 """What every page of one running dashboard shares."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
@@ -9,9 +10,10 @@ from typing import Any
 from dash import set_props
 from filelock import Timeout
 
+from fsviz.analysis.properties import Properties
 from fsviz.analysis.view import View
-from fsviz.data import Dataset, InputError, Rankings, listing
-from fsviz.planning.roles import prepared
+from fsviz.data import Dataset, InputError, Rankings, listing, written
+from fsviz.planning.roles import prepared, prepared_together, with_test_rows_fixed
 from fsviz.planning.settings import Settings
 from fsviz.reading import progress
 from fsviz.reading.as_read import AsRead
@@ -19,6 +21,7 @@ from fsviz.reading.choices import Choices
 from fsviz.reading.conform import with_test_set
 from fsviz.reading.files import TEST, File
 from fsviz.reading.interpret import Reading, interpret
+from fsviz.reading.roles.properties import each_property, properties_of
 from fsviz.reading.table import Table
 from fsviz.storage.store import Record, State, Store, Upload
 from fsviz.storage.study_file import is_study_file, read_study
@@ -40,7 +43,7 @@ DOUBLE_CLICK = 5  # seconds, on a busy server
 
 
 def _essence(record: Record) -> dict[str, Any]:
-    return record.model_dump(mode="json", exclude={"id", "created", "view"})
+    return record.model_dump(mode="json", exclude={"id", "created", "view", "together"})
 
 
 def _traits(record: Record) -> dict[str, Any]:
@@ -60,7 +63,20 @@ def _record(
 
 def _label(record: Record, beside: Record) -> str:
     apart = told_apart([record, beside])[record.id]
-    return f"“{record.name}” ({apart or made_at(record)})"
+    return f"“{record.title}” ({apart or made_at(record)})"
+
+
+def _alone(record: Record) -> dict[str, Any]:
+    """The choices for one property, without the others."""
+    if not record.together:
+        return record.choices
+    return {n: c for n, c in record.choices.items() if n != "properties"} | {
+        "target": record.target
+    }
+
+
+def path_of(record: Record) -> str:
+    return f"properties/{record.together[0]}" if record.together else f"study/{record.id}"
 
 
 def made_at(record: Record) -> str:
@@ -179,6 +195,13 @@ class Site:
             and self.jobs.status(other.id).parts
         }
 
+    def properties(self, study: str) -> Properties:
+        """Once every one has its model."""
+        found, together = self.library.properties(study), self.store.record(study).together
+        if not (found and found.has_models and len(found.analyses) == len(together)):
+            raise InputError("Some properties have no model yet. Try again when all have finished.")
+        return found
+
     def comparison(self, study: str, view: View, shared: bool = False) -> Comparison:
         assert view.compare
         try:
@@ -221,12 +244,14 @@ class Site:
     def add_test_set(self, study: str, upload: str, names: list[str]) -> None:
         """From a callback: saves the study again with these files as its test set, and opens it."""
         record, own = self.store.record(study), self.upload(upload)
+        if upload == record.upload:  # the page of the study that this made tells of it again
+            return
         if own.kept:
             raise InputError("This upload is closed. Add the test file again.")
         tests = self._apart(upload, tuple(names))[1]
         results = with_later_test(self.library.analysis(study).results, tests)
-        name = f"{record.name}, tested on {tests[0].path.stem}"
-        choices = record.choices | {"test_files": [*record.choices.get("test_files", ()), *names]}
+        name = f"{record.title}, tested on {tests[0].path.stem}"
+        choices = _alone(record) | {"test_files": [*record.choices.get("test_files", ()), *names]}
         new = _record(name, results.data, summary(results), results.settings, upload, choices)
         self.store.add_study(new, results.data, results.parts, "finished")
         self.go_to(f"study/{new.id}")
@@ -241,25 +266,70 @@ class Site:
         parts: dict[str, Any] | None = None,
     ) -> None:
         """From a callback: saves a study with any parts it has, starts its job, and opens it."""
-        data, settings = prepared(data, settings)
-        record = _record(name, data, check(data, settings), settings, upload, choices)
-        record = self._started(record, data, parts or {})
+        each = self.each_property(data, upload, choices)
+        ready = prepared_together(each, settings) if each else [prepared(data, settings)]
+        self._submit(name, ready, upload, choices, parts or {})
+
+    def each_property(
+        self, data: Dataset | Rankings, upload: str, choices: dict[str, Any]
+    ) -> list[Dataset]:
+        """None, unless there are several."""
+        made = choices | dict(data.source.choices)
+        return each_property(
+            properties_of(data), made, lambda own: self.reading(upload, own).required()
+        )
+
+    def with_filters(self, study: str, width: float, most: int, every_property: bool) -> None:
+        """From a callback: the same study again, for filters of this width."""
+        record, ready = self.store.record(study), []
+        for id in record.members if every_property else (study,):
+            if not self.store.status(id).parts:
+                raise InputError("Filters can be chosen once every study shows its views.")
+            results = self.library.analysis(id).results
+            settings = with_test_rows_fixed(results.settings, results.partition)
+            ready.append(prepared(results.data, settings.with_filters(width)))
+        unit = ready[0][0].features.symbol
+        name = (record.name if every_property else record.title).split(", with filters of")[0]
+        name += f", with filters of {written(width)} {unit}".rstrip()
+        choices = record.choices if every_property else _alone(record)
+        query = f"?most={most}" if ready[1:] else f"?tab=filters&model_most={most}"
+        self._submit(name, ready, record.upload, choices, {}, query)
+
+    def _submit(
+        self,
+        name: str,
+        ready: Sequence[tuple[Dataset | Rankings, Settings]],
+        upload: str,
+        choices: dict[str, Any],
+        parts: dict[str, Any],
+        query: str = "",
+    ) -> None:
+        records = [_record(name, d, check(d, s), s, upload, choices) for d, s in ready]
+        for record, (data, _) in zip(records, ready, strict=True):
+            if records[1:] and isinstance(data, Dataset):
+                record.together, record.target = tuple(r.id for r in records), data.labels.name
+        first = self._started(records, [data for data, _ in ready], parts)
         for forget in self.on_submit:
             forget()
-        self.go_to(f"study/{record.id}")
+        self.go_to(path_of(first) + query)
 
-    def _started(self, record: Record, data: Dataset | Rankings, parts: dict[str, Any]) -> Record:
-        """This study, or the same one from the first half of a double click."""
-        with self.store.lock(record.upload):
+    def _started(
+        self, records: list[Record], each: list[Dataset | Rankings], parts: dict[str, Any]
+    ) -> Record:
+        """The first of these studies, or the same one from the first half of a double click."""
+        first = records[0]
+        with self.store.lock(first.upload):
             for other in self.own_studies():
-                if other.upload == record.upload and _essence(other) == _essence(record):
+                if other.upload == first.upload and _essence(other) == _essence(first):
                     status = self.jobs.status(other.id)
-                    just_now = record.created - other.created < DOUBLE_CLICK
+                    just_now = first.created - other.created < DOUBLE_CLICK
                     if status.active or (just_now and status.state == "finished"):
                         return other
-            self.store.add_study(record, data, parts)
-        self.jobs.launch(record.id)
-        return record
+            for record, data in zip(records, each, strict=True):
+                self.store.add_study(record, data, parts)
+        for record in records:
+            self.jobs.launch(record.id)
+        return first
 
     def run_again(self, study: str) -> None:
         """Carries on where it stopped. One that came with a verdict of its own starts again."""
@@ -276,20 +346,24 @@ class Site:
             self.library.forget(study)
         self.jobs.again(study)
 
-    def rename(self, study: str, name: str) -> str:
-        record = self.to_change(study)
-        record.name = name.strip()[:LONGEST_NAME] or record.name
-        self.store.save_record(record)
-        return record.name
+    def rename(self, study: str, name: str) -> Record:
+        for record in self._members(study):
+            record.name = name.strip()[:LONGEST_NAME] or record.name
+            self.store.save_record(record)
+        return self.store.record(study)
+
+    def _members(self, study: str) -> list[Record]:
+        members = self.to_change(study).members
+        return [record for record in self.store.records() if record.id in members]
 
     def delete(self, study: str) -> None:
-        self.to_change(study)
-        with suppress(InputError):  # deleting must work on a full disk
-            self.jobs.cancel(study)
-        with suppress(Timeout), self.store.lock(study).acquire(timeout=5):
-            pass  # the job has ended, and can write no more
-        self.store.delete(study)
-        self.library.forget(study)
+        for id in (record.id for record in self._members(study)):
+            with suppress(InputError):  # deleting must work on a full disk
+                self.jobs.cancel(id)
+            with suppress(Timeout), self.store.lock(id).acquire(timeout=5):
+                pass  # the job has ended, and can write no more
+            self.store.delete(id)
+            self.library.forget(id)
 
     def go_to(self, path: str) -> None:
         # Not an Output: Dash fires a new page's callbacks at once if they write outside it.

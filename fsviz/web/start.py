@@ -4,12 +4,13 @@ from dash import ALL, Dash, Input, ctx, dcc, html
 from dash.exceptions import PreventUpdate
 
 from fsviz.bundled import bundled
+from fsviz.data import listing
 from fsviz.planning.settings import Settings
 from fsviz.storage.store import Record
 from fsviz.views.verdict import HEADINGS
 from fsviz.web.access import current_user
 from fsviz.web.samples import LAYOUTS, SAMPLES
-from fsviz.web.site import Site, made_at, told_apart
+from fsviz.web.site import Site, made_at, path_of, told_apart
 from fsviz.web.widgets import data_zone, message
 
 
@@ -24,7 +25,8 @@ def layout(site: Site) -> html.Div:
     ]
     examples = [html.A(label, href=site.url(f"layouts/{name}")) for name, label in LAYOUTS.items()]
     readable = site.store.records()
-    apart = told_apart(records := list(filter(site.is_own, readable)))
+    records = [r for r in readable if site.is_own(r) and r.id == r.members[0]]
+    apart = told_apart(records)
     saved = [_saved(site, record, apart[record.id]) for record in records]
     damaged = site.store.count_studies() - len(readable)
     trouble = (
@@ -60,14 +62,22 @@ def layout(site: Site) -> html.Div:
 
 
 def _saved(site: Site, record: Record, apart: str) -> html.Li:
-    status, when = site.jobs.status(record.id), made_at(record)
-    link = dcc.Link(record.name, href=site.url(f"study/{record.id}"))
-    verdict = status.verdict
+    statuses, summary = [site.jobs.status(record.id)], record.summary
+    if record.together:
+        members = [each for each in site.store.records() if each.id in record.together]
+        members.sort(key=lambda each: record.together.index(each.id))
+        statuses = [site.jobs.status(each.id) for each in members]
+        summary = f"{len(members)} properties: {listing([each.target for each in members], 8)}."
+    verdict, *others = dict.fromkeys(status.verdict for status in statuses)
+    states = [status.state for status in statuses if status.state != "finished"]
+    link = dcc.Link(record.name, href=site.url(path_of(record)))
     return html.Li(
         [
-            html.Div([link, html.Small(f"{record.summary} {apart}".rstrip())]),
-            html.Small(HEADINGS.get(verdict), className=f"verdict {verdict}"),
-            html.Small(when if status.state == "finished" else f"{when} · {status.state}"),
+            html.Div([link, html.Small(f"{summary} {apart}".rstrip())]),
+            html.Small("Verdicts differ" if others and not states else None)
+            if others
+            else html.Small(HEADINGS.get(verdict), className=f"verdict {verdict}"),
+            html.Small(" · ".join([made_at(record), *states[:1]])),
         ]
     )
 

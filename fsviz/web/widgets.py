@@ -65,12 +65,6 @@ def fold(title: str, *children: Any, open: bool = False, **more: Any) -> html.De
     return html.Details([html.Summary(title), *children], open=open, **more)
 
 
-def duration(seconds: float) -> str:
-    if seconds < 90:
-        return f"about {max(1, round(seconds))} s"
-    return f"about {seconds / 60:.0f} min" if seconds < 5400 else f"about {seconds / 3600:.1f} h"
-
-
 def switch(id: str, label: str, options: dict[Any, str], value: Any) -> Checklist:
     return Checklist(id, label, options, value, "switch")
 
@@ -97,9 +91,13 @@ def data_zone(title: str) -> list[Any]:
     return drop_zone(title, hint, "setup/")
 
 
-def sample_controls(columns: list[str], colour_by: str | None, spectra: str) -> html.Div:
-    menu = Select("colour-by", "Colour by", {c: c for c in columns}, colour_by, "The target", True)
-    drawn = switch("sample-spectra", "Values", {"raw": "Raw", "processed": "Preprocessed"}, spectra)
+def sample_controls(
+    columns: list[str], colour_by: str | None, spectra: str, page: str = ""
+) -> html.Div:
+    """`page` begins the ids. Dash calls back whatever watches an id, on any page."""
+    options, values = {c: c for c in columns}, {"raw": "Raw", "processed": "Preprocessed"}
+    menu = Select(f"{page}colour-by", "Colour by", options, colour_by, "The target", True)
+    drawn = switch(f"{page}sample-spectra", "Values", values, spectra)
     return html.Div(
         [drawn, html.Label([html.Span("Colour by"), menu])], className="sample-controls"
     )

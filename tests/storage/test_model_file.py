@@ -164,4 +164,4 @@ def test_what_must_be_measured_is_what_changes_the_features(steps):
 )
 def test_the_model_says_what_must_be_measured(steps, said):
     model = fsviz.run_study(noise(shift=5), preprocessing=steps, **QUICK).model(k=1)
-    assert said in to_measure(model._predictor.model)
+    assert said in to_measure(model._predictors[0].model)

@@ -52,7 +52,7 @@ def test_most_counts_what_a_correction_needs_measured_and_that_is_enough():
     study = fsviz.run_study(data, **QUICK)
     assert study._analysis.samples.steps  # a derivative, which needs its neighbours
     model = study.model(most=8)
-    needed = model._predictor.expected.needed
+    needed = model._predictors[0].expected.needed
     assert needed.sum() <= 8 and "corrected" in set(study.table("metrics", model_most=8)["set"])
     few = np.where(needed, data.values, np.nan)
     assert model.table("predictions", few).predicted.tolist() == pytest.approx(

@@ -47,7 +47,7 @@ def test_a_move_is_never_worse_on_its_own_standards(study, seed):
     rows = HERE.sample(5, random_state=seed)
     model = study.model()
     moved = model.transfer(rows[AXIS], y=rows.Protein)
-    record = moved._predictor.about["transfer"]
+    record = moved._predictors[0].about["transfer"]
     assert record["after"] <= record["before"] == pytest.approx(rmse(model, rows))
     assert rmse(moved, HERE) < 2 * rmse(model, HERE)
 

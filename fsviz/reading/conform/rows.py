@@ -77,6 +77,7 @@ def are_files(given: Given) -> bool:
     return isinstance(given, list) and bool(given) and isinstance(given[0], File)
 
 
+@np.errstate(all="ignore")  # any cell may be infinite, and every result is checked
 def conform(given: Given, expected: Expected, choices: Mapping[str, Any] | None = None) -> NewRows:
     log = ReadingLog(Choices.checked({"keep_excluded": True} | dict(choices or {})))
     sheets: list[SampleSheet] = []

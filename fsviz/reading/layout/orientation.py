@@ -77,6 +77,7 @@ class Way:
         """By the user."""
         named = {
             self.choices.target,
+            *(self.choices.target or "").split(","),
             *roles_in(self.choices.roles),
             *(self.choices.features or "").split(":"),
         }

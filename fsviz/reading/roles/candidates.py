@@ -24,6 +24,7 @@ def candidates(table: Table, choices: Choices) -> dict[str, Array]:
             found |= _folders(found[FOLDER])
     names = table.features.names
     offered = [choices.target, choices.groups, *(choices.groups or "").split(TOGETHER)]
+    offered += choices.properties or ()
     if table.features.axis is None:
         offered = [*names[:MOST_OFFERED], *names[-MOST_OFFERED:], *offered]
     for name in offered:

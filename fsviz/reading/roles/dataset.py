@@ -25,6 +25,7 @@ from fsviz.reading.roles.left_out import (
     without_columns,
     without_excluded,
 )
+from fsviz.reading.roles.properties import choose_properties, with_targets_apart
 from fsviz.reading.roles.replicates import ask_about_maps, choose_groups, in_doubt
 from fsviz.reading.roles.target import choose_target, typed_target
 from fsviz.reading.table import FILE, FOLDER, Table
@@ -34,6 +35,7 @@ BESIDE = ("batch", "covariate", "nothing")  # the roles that planning sees to
 
 
 def dataset_from(table: Table, log: ReadingLog) -> Dataset:
+    log.choices = with_targets_apart(log.choices, [*table.annotations, *table.features.names])
     table = without_excluded(_with_given_roles(_labels_written_once(table), log), log)
     log.shown, barred = (
         AsRead.of_table(table).in_order_of(log.shown),
@@ -53,7 +55,9 @@ def dataset_from(table: Table, log: ReadingLog) -> Dataset:
         table, labels = table.take(rows), labels[rows]
         found = {title: column[rows] for title, column in found.items()}
         echoes = echoes_of(table, name, labels, log)
-    table = _set_aside(table, [name, *echoes])
+    numbers = {n: c for n, c in offered.items() if n in (*table.annotations, *table.features.names)}
+    properties = choose_properties(name, labels, _not_ids(numbers, table), log)
+    table = _set_aside(table, [name, *echoes, *properties])
     samples = Samples(table, name, labels)
     grouping = choose_groups(samples, found, log, barred)
     groups_name = grouping.name if grouping else None
@@ -85,6 +89,11 @@ def dataset_from(table: Table, log: ReadingLog) -> Dataset:
     )
     gone = {each: cells for each, cells in table.annotations.items() if each in excluded}
     return without_columns(data, gone, np.ones(len(data.samples), bool))
+
+
+def _not_ids(columns: dict[str, Array], table: Table) -> dict[str, Array]:
+    names = set(table.samples or ())
+    return {name: cells for name, cells in columns.items() if not (names and names <= set(cells))}
 
 
 def _labels_written_once(table: Table) -> Table:

@@ -5,11 +5,12 @@ from typing import Any
 
 from dash import Dash, Input, State, dcc, html
 
-from fsviz.data import InputError
+from fsviz.data import InputError, listing
 from fsviz.storage.model_file import write_model
 from fsviz.views.markup import text_table
 from fsviz.views.notes import said
 from fsviz.views.transfer import errors_table, recorded
+from fsviz.views.words import quoted
 from fsviz.web.access import current_user
 from fsviz.web.predict.source import ModelSource
 from fsviz.web.site import Site
@@ -18,18 +19,18 @@ from fsviz.web.widgets import drop_zone, markup, message
 
 def layout(source: ModelSource, uploads: list[str]) -> html.Div:
     """`uploads` are the standards on the other instrument, and then on the model's own."""
-    target, here = source.predictor.target, f"move/{source.kind}/{source.id}/"
+    target, here = listing(quoted(source.targets)), f"move/{source.kind}/{source.id}/"
     parts: list[Any] = [
         html.H1("Move the model to another instrument"),
         html.P(
             "It takes a few standards: about ten samples like the usual ones, measured on the "
-            f"other instrument. They need their “{target}”, or their spectra from the model's own "
+            f"other instrument. They need their {target}, or their spectra from the model's own "
             "instrument too, which usually does better.",
             className="lead",
         ),
     ]
     try:
-        rows = source.rows(uploads[0]) if uploads else None
+        rows = source.rows(uploads[0], source.predictors[0]) if uploads else None
     except InputError as error:
         parts.append(message(str(error), "error"))
         rows = None
@@ -57,17 +58,18 @@ def _result(source: ModelSource, uploads: list[str]) -> html.Div:
         made = source.moved(uploads)
     except InputError as error:
         return message(str(error), "error")
-    about, path = recorded(made).about, "/".join(["move", source.kind, source.id, *uploads])
-    table = text_table(errors_table(made), "On the standards, each being left out in turn")
+    path, parts = "/".join(["move", source.kind, source.id, *uploads]), list[Any]()
+    for place, each in enumerate(made):
+        about, caption = recorded(each).about, "On the standards, each being left out in turn"
+        caption = f"{each.predictor.target}. {caption}" if made[1:] else caption
+        parts.append(markup(f"moved-{place}", text_table(errors_table(each), caption), "moved"))
+        parts.append(html.P(f"{about['description']} {about['error']} {about['to_measure']}"))
     save = source.site.url(f"{path}/model.json{source.search()}")
     buttons = [
         html.A("Save the moved model", href=save, className="button"),
         html.Button("Predict with it", id="use-moved"),
     ]
-    words = html.P(f"{about['description']} {about['error']} {about['to_measure']}")
-    return html.Div(
-        [markup("moved", table), words, html.P(buttons, className="examples")], className="card"
-    )
+    return html.Div([*parts, html.P(buttons, className="examples")], className="card")
 
 
 def register(app: Dash, site: Site) -> None:
@@ -79,7 +81,7 @@ def register(app: Dash, site: Site) -> None:
         if not clicks:
             return
         stream = io.BytesIO()
-        write_model(recorded(ModelSource(site, kind, id, query).moved(uploads)), stream)
+        write_model(list(map(recorded, ModelSource(site, kind, id, query).moved(uploads))), stream)
         stream.seek(0)
         upload = site.store.new_upload(current_user())
         site.store.add_file(upload, "model.json", stream, owner=current_user())

@@ -1,15 +1,16 @@
 """The Predict page: a study's model or a model file, and the samples that are dropped on it."""
 
 import json
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
 import pandas as pd
 from dash import ALL, Dash, Input, Output, State, ctx, dcc, html, no_update, set_props
 
-from fsviz.data import InputError
+from fsviz.data import InputError, listing
 from fsviz.figures.predictions import predictions_figure
-from fsviz.notes import with_code
+from fsviz.notes import Level, with_code
 from fsviz.prediction.predictor import Predictions
 from fsviz.reading.choices import Guess
 from fsviz.reading.conform import Unusable
@@ -17,7 +18,9 @@ from fsviz.reading.interpret import Reading
 from fsviz.views.finding import on_a_page
 from fsviz.views.markup import render, text_table
 from fsviz.views.notes import said, worded
-from fsviz.views.predictor import merit_lines, readable_predictions, tally, unexplained_r2
+from fsviz.views.predictor import merit_lines, tally, unexplained_r2
+from fsviz.views.properties import all_readable, of_each
+from fsviz.views.words import quoted, sentence
 from fsviz.web.predict.source import READING, ModelSource
 from fsviz.web.setup import guesses
 from fsviz.web.setup.answers import changed
@@ -35,22 +38,26 @@ def without_model() -> html.Div:
 
 
 def layout(source: ModelSource, upload: str | None) -> html.Div:
-    predictor, site = source.predictor, source.site
-    about = {name: str(value) for name, value in predictor.about.items()}
+    site, several = source.site, bool(source.predictors[1:])
     links = [dcc.Link("Move this model to another instrument", href=_move(source, upload))]
-    if source.kind == "study":
-        links.append(
-            dcc.Link("Back to the study", href=site.url(f"study/{source.id}{source.search()}"))
-        )
+    if source.kind != "model":
+        back = site.url(f"{source.kind}/{source.id}{source.search()}")
+        links.append(dcc.Link("Back to the study", href=back))
+    facts = source.about(*["description"] * several, "error", "to_measure")
+    readings = ""
+    if all(each.from_readings for each in source.predictors):
+        readings = " Whole spectra will do, or just the filters' readings, headed by their centres."
+    hints = [html.P(text, className="hint") for text in (facts if several else [sentence(*facts)])]
     parts = [
-        html.H1(f"Predict {predictor.target}"),
-        html.P(about.get("description"), className="lead"),
-        message(about["warning"], "warning") if about.get("warning") else None,
-        html.P(f"{about.get('error', '')} {about.get('to_measure', '')}", className="hint"),
+        html.H1(f"Predict {listing(source.targets, 8)}"),
+        None if several else html.P(sentence(*source.about("description")), className="lead"),
+        *(message(text, "warning") for text in source.about("warning")),
+        *([fold("The models and their errors", *hints)] if several else hints),
         *drop_zone(
             "Drop new samples here, or click to choose files",
             "Any files that fsviz reads, measured as the training samples were and not "
-            f"preprocessed. If they have “{predictor.target}”, you also get the figures of merit.",
+            f"preprocessed.{readings} If they have {listing(quoted(source.targets))}, you also get "
+            "the figures of merit.",
             f"predict/{source.kind}/{source.id}/",
             source.search(),
         ),
@@ -68,47 +75,66 @@ def _move(source: ModelSource, upload: str | None) -> str:
 
 def _outcome(source: ModelSource, upload: str) -> list[Any]:
     try:
-        rows = source.rows(upload)
+        found = source.predictions(upload)
     except InputError as error:
-        return [message(str(error), "error"), _controls(getattr(error, "guesses", ()), True)]
-    found = source.predictor.predict(rows)
+        return [
+            message(str(error), "error"),
+            _controls(source, getattr(error, "guesses", ()), True),
+        ]
+
+    def of_all(texts: Callable[[Predictions], list[str]]) -> list[str]:
+        return of_each({name: texts(each) for name, each in found.items()})
+
+    def noted(level: Level) -> list[str]:
+        return of_all(lambda each: [worded(note) for note in each.notes if note.level == level])
+
+    rows = next(iter(found.values())).rows
     kept = {READING: source.query[READING]} if READING in source.query else {}
     search = source.search(**kept, **{"for": "excel"})
     link = source.site.url(f"predict/{source.kind}/{source.id}/{upload}/predictions.csv{search}")
     offer = dcc.Link("Move the model to it…", href=_move(source, upload), className="button")
-    doubts = said(rows.source, "warning", "question")
+    doubts = of_all(lambda each: said(each.rows.source, "warning", "question"))
+    notes = of_all(lambda each: said(each.rows.source, "note"))
+    elsewhere = any(with_code(each.notes, "another_instrument") for each in found.values())
+    complete = all(each.made.all() for each in found.values())
     return [
-        html.H2(f"{rows.source.name}: {tally(found)}"),
-        *(message(text, "warning") for text in doubts),
-        *(message(worded(each), each.level) for each in found.notes),
-        html.P(offer) if with_code(found.notes, "another_instrument") else None,
-        html.Ul(
-            [html.Li(on_a_page(text)) for text in said(rows.source, "note")], className="notes"
-        ),
-        _controls(rows.guesses, bool(doubts) or not found.made.all()),
+        html.H2(f"{rows.source.name}: {sentence(*of_all(lambda each: [tally(each)]))}"),
+        *(message(text, "warning") for text in (*doubts, *noted("warning"))),
+        *map(message, noted("note")),
+        html.P(offer) if elsewhere else None,
+        html.Ul([html.Li(on_a_page(text)) for text in notes], className="notes"),
+        _controls(source, rows.guesses, bool(doubts) or not complete),
         html.P(html.A("Download as CSV", href=link, className="button")),
-        html.Div(_results(source, found), className="card"),
+        html.Div(_results(found), className="card"),
     ]
 
 
-def _controls(made: tuple[Guess, ...], open: bool) -> html.Details | None:
+def _controls(source: ModelSource, made: tuple[Guess, ...], open: bool) -> html.Details | None:
+    if source.predictors[1:]:  # each property finds its own column
+        made = tuple(guess for guess in made if guess.choice != "target")
     fields = html.Div([guesses.control(guess, CHOICE) for guess in made], className="fields")
     return fold("How the files are read", fields, open=open) if made else None
 
 
-def _results(source: ModelSource, found: Predictions) -> list[Any]:
-    table = readable_predictions(found)
-    caption = (
-        f"The first {MOST_SHOWN}; the download has them all" if table[MOST_SHOWN:].size else ""
-    )
+def _results(found: dict[str, Predictions]) -> list[Any]:
+    table = all_readable(found)
+    caption = f"The first {MOST_SHOWN}; the download has them all" * (len(table) > MOST_SHOWN)
     shown = render("bands.html", table=table[:MOST_SHOWN], places=None, caption=caption)
-    if merits := merit_lines(found):
-        figures = pd.DataFrame({"Value (95% interval)": merits}).rename_axis("Figure")
-        why = render("lead.html", text=text) if (text := unexplained_r2(found.score.merits)) else ""
-        shown = text_table(figures, "Figures of merit on these samples") + why + shown
-    figure = predictions_figure(found, source.predictor.target)
-    plot = [graph("predicted", figure), downloads("predicted")] if found.made.any() else []
-    return [*plot, markup("predictions", shown)]
+    merits = {name: lines for name, each in found.items() if (lines := merit_lines(each))}
+    if merits:
+        titles = list(merits) if len(found) > 1 else ["Value"]
+        figures = pd.DataFrame(merits).set_axis(titles, axis=1).fillna("–").rename_axis("Figure")
+        reasons = of_each({n: [unexplained_r2(found[n].score.merits)] for n in merits})
+        why = render("lead.html", text=sentence(*reasons)) if reasons else ""
+        shown = (
+            text_table(figures, "Figures of merit on these samples (95% interval)") + why + shown
+        )
+    plots = []
+    for place, (name, each) in enumerate(found.items()):
+        id = f"predicted-{place}" if place else "predicted"
+        plots += [graph(id, predictions_figure(each, name)), downloads(id)] * int(each.made.any())
+    tables = markup("predictions", shown)
+    return [tables, *plots] if len(found) > 1 else [*plots, tables]
 
 
 def register(app: Dash, site: Site) -> None:
@@ -123,7 +149,7 @@ def register(app: Dash, site: Site) -> None:
         kind, id, upload, query = page
         source = ModelSource(site, kind, id, query)
         try:
-            made = source.rows(upload).guesses
+            made = next(iter(source.predictions(upload).values())).rows.guesses
         except Unusable as error:
             made = error.guesses
         controls = [each | {"id": {"choice": each["id"][CHOICE]}} for each in ctx.inputs_list[0]]

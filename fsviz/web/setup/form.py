@@ -167,6 +167,7 @@ def _error(values: Values, models: dict[str, str]) -> html.Details:
     )
     controls = [
         control(values, "classifier", options=models),
+        control(values, "linear", "So that it has a formula."),
         control(values, "protocol"),
         control(values, "shuffles", "For the curves' reference. 0 turns it off."),
         control(values, "components", "At most."),

@@ -25,18 +25,19 @@ from fsviz.planning.roles import prepared, roles_of, undecided
 from fsviz.planning.settings import NONE, Settings
 from fsviz.reading.files import File
 from fsviz.reading.interpret import Reading
+from fsviz.reading.roles.properties import properties_of
 from fsviz.storage.study_file import is_study_file
 from fsviz.techniques import technique_of
 from fsviz.views.design import allowed_for, design_lines, design_warnings
 from fsviz.views.finding import on_a_page
 from fsviz.views.notes import worded
 from fsviz.views.treatment import treatment_line, unsteady_line
-from fsviz.views.words import sentence
+from fsviz.views.words import duration, sentence
 from fsviz.web.setup import answers, comparing, design, form, questions, samples, steps, table
-from fsviz.web.setup.draft import CORRECTION, Draft, controls, settings_from, step_rows
+from fsviz.web.setup.draft import CORRECTION, Draft, controls, settings_from, step_rows, usual
 from fsviz.web.site import Site
 from fsviz.web.typed import Empty
-from fsviz.web.widgets import duration, fault, field, message
+from fsviz.web.widgets import fault, field, message
 
 KEPT = (
     Input("draft", "data"),
@@ -172,7 +173,7 @@ def _form_kind(reading: Reading) -> Any:
     data = reading.data
     if not isinstance(data, Dataset):
         return type(data)
-    return data.task, technique_of(data), bool(data.pools)
+    return data.task, technique_of(data), bool(data.pools), usual(data).repeats
 
 
 def _with_test_files(
@@ -290,8 +291,11 @@ def register(app: Dash, site: Site) -> None:
             return no_update, None
         except InputError as error:
             return None, fault(error, "warning")
-        first, last = map(duration, seconds(plan))
-        words = f"{counted(len(plan.splits), 'run')}: first views in {first}, everything in {last}."
+        properties, (to_views, to_end) = len(properties_of(data)), seconds(plan)
+        first, last = duration(to_views), duration(to_end * max(1, properties))
+        each = f" for each of {properties} properties" if properties else ""
+        runs = counted(len(plan.splits), "run")
+        words = f"{runs}{each}: first views in {first}, everything in {last}."
         slow = [
             message(
                 f"{label} alone takes {duration(time)} on these data. Binning, a narrower range "

@@ -21,7 +21,7 @@ from fsviz.web.widgets import data_zone, graph, markup, message
 # Each question, with the choices that answer it.
 THREE = {
     "What was measured?": ("technique", "unit", "ordinate"),
-    "What do you want to tell apart, or predict?": ("target", "task"),
+    "What do you want to tell apart, or predict?": ("target", "task", "properties"),
     "Which rows are one specimen?": ("groups",),
 }
 NO_TARGET = "Choose it here, or start again and add a table of classes."

@@ -52,11 +52,11 @@ SHAPING = (
 def layout(omit: list[int]) -> html.Div:
     return html.Div(
         [
-            sample_controls([], None, "raw"),
+            sample_controls([], None, "raw", "setup-"),
             graph("preview"),
             html.P(f"{HINT} Click a point to see its values.", className="hint"),
             markup("odd"),
-            dcc.Store("sample"),
+            dcc.Store("setup-sample"),
             dcc.Store("omit", data=omit),
             dcc.Store("omit-toggled"),
             dcc.Store("screened"),
@@ -92,9 +92,9 @@ def register(app: Dash, site: Site) -> None:
         inputs={
             "controls": draft.controls(Input),
             "choices": Input("choices", "data"),
-            "colour_by": Input("colour-by", "value"),
-            "spectra": Input("sample-spectra", "value"),
-            "picked": Input("sample", "data"),
+            "colour_by": Input("setup-colour-by", "value"),
+            "spectra": Input("setup-sample-spectra", "value"),
+            "picked": Input("setup-sample", "data"),
             "upload": State("upload", "data"),
             "drawn": State("screened", "data"),
         },
@@ -116,9 +116,8 @@ def register(app: Dash, site: Site) -> None:
         except InputError:  # it is said beside its cause, or above Run
             waiting = theme.notice("The samples show here once the set-up has no fault.")
             return False, waiting, "", None, None
-        # Not an Output: the study page has a menu of this id, and would call this.
         set_props(
-            "colour-by", {"options": [{"value": n, "label": n} for n in screening.colourings]}
+            "setup-colour-by", {"options": [{"value": n, "label": n} for n in screening.colourings]}
         )
         flags, table = spectra_flags(screening), columns_table(screening.data)
         roles = markup("roles", text_table(table, "The other columns"))
@@ -133,7 +132,7 @@ def register(app: Dash, site: Site) -> None:
 
     app.clientside_callback(
         "click => click?.points[0].customdata ?? dash_clientside.no_update",
-        Output("sample", "data", allow_duplicate=True),
+        Output("setup-sample", "data", allow_duplicate=True),
         Input("preview", "clickData"),
         prevent_initial_call=True,
     )

@@ -10,7 +10,7 @@ from pydantic import TypeAdapter
 from fsviz.analysis.study import Analysis
 from fsviz.analysis.view import View
 from fsviz.data import InputError
-from fsviz.web.typed import typed_number
+from fsviz.web.typed import Empty, typed_number
 
 
 def _control(name: str) -> tuple[str, str]:
@@ -18,7 +18,8 @@ def _control(name: str) -> tuple[str, str]:
     return id, prop
 
 
-PERCENT = ("agreement", "specificity", "prevalence")  # typed, and in the address, as percent
+# Typed, and in the address, as percent; with their limits. “0.8” is likelier to mean 80.
+PERCENT = {"agreement": (2, 99.9), "specificity": (2, 100), "prevalence": (0.0001, 99.9999)}
 CONTROLS = {name: _control(name) for name in View.model_fields}
 
 
@@ -42,7 +43,7 @@ def view_of(analysis: Analysis, chosen: dict[str, Any]) -> View:
         chosen["selectors"] = [names.get(str(i), "?") for i in chosen["selectors"]]
     if "focus" in chosen:
         chosen["focus"] = [(names.get(str(i), "?"), run) for i, run in chosen["focus"]]
-    chosen["model_selector"] = names.get(str(chosen.get("model_selector")))
+    chosen |= {name: names.get(str(chosen.get(name))) for name in ("model_selector", "lifted")}
     try:
         chosen["tolerance"] = abs(typed_number(chosen.get("tolerance"), "δ"))
     except InputError:  # the usual δ then, which the panel's title gives
@@ -50,14 +51,22 @@ def view_of(analysis: Analysis, chosen: dict[str, Any]) -> View:
     return analysis.view(**chosen | {name: _share(name, chosen.get(name)) for name in PERCENT})
 
 
+def typed_share(name: str, typed: Any) -> float | None:
+    """None for an empty box."""
+    low, high = PERCENT[name]
+    with suppress(Empty):
+        text = str(typed or "").strip().removesuffix("%")
+        if not low <= (number := typed_number(text, name.capitalize())) <= high:
+            raise InputError(f"Give a percentage from {low:g} to {high:g}.")
+        return number / 100
+    return None
+
+
 def _share(name: str, typed: Any) -> float | None:
-    """None for what is half typed. Every sentence says which value it is about."""
-    try:
-        share = typed_number(str(typed).removesuffix("%"), name) / 100
-        View.checked({name: share})
-    except InputError:
-        return None
-    return share
+    """The usual one where it cannot be used, as the box then says."""
+    with suppress(InputError):
+        return typed_share(name, typed)
+    return None
 
 
 def percent(share: float | None) -> str:
@@ -90,6 +99,7 @@ def address_of(analysis: Analysis, view: View) -> str:
     """The query that gives this view, with only what differs from the default."""
     number, usual = list(analysis.selections.runs).index, analysis.view()
     values = {name: value for name, value in view if value != getattr(usual, name)}
+    values.pop("lifted", None)
     if "selectors" in values:
         values["selectors"] = tuple(map(number, view.selectors))
     if view.focus:

@@ -1,36 +1,55 @@
 """The controls that make up a view."""
 
 import json
+from functools import partial
 from typing import Any
 
+import numpy as np
 from dash import ClientsideFunction, Dash, Input, Output, State, dcc, html
 
 from fsviz.analysis.agreement import has_k
+from fsviz.analysis.findings import ranked_by
 from fsviz.analysis.stability import DECLARED
 from fsviz.analysis.study import Analysis
 from fsviz.analysis.view import OVERLAYS, View
+from fsviz.data import InputError
 from fsviz.figures import theme
 from fsviz.measures.catalogue import ADJUSTED
 from fsviz.measures.sizes import error_sizes, ladder
 from fsviz.sections.details import lacking
 from fsviz.views.band_findings import pair_names
+from fsviz.web import filters
 from fsviz.web.elements import Checklist, Count, Select, Several
-from fsviz.web.study.address import CONTROLS, percent
+from fsviz.web.study.address import CONTROLS, PERCENT, percent, typed_share
 from fsviz.web.widgets import number, switch
+
+STRIPS = {"pooled": "Pooled", "each": "By selector"}
+
+
+def chips(analysis: Analysis, view: View) -> list[dict[str, Any]]:
+    """The one legend. Each has the stability at k, by the measure that the findings rank by."""
+    stability, labels = analysis.stability, analysis.selections.labels
+    every = view.model_copy(update={"selectors": tuple(labels)})
+    measure, options = ranked_by(analysis, every), []
+    for name, style in theme.styles(analysis.selections).items():
+        option = {"value": style.number, "label": labels[name], "glyph": style.glyph}
+        if measure and stability.supporting(measure.name, (name,)):
+            value = stability.value(name, measure.name, view.k, view.tolerance)
+            option["figure"] = "–" if np.isnan(value) else f"{value:z.2f}"
+            at = f" at k = {view.k}" * (measure.needs != "full" and has_k(analysis, every))
+            option["title"] = f"{measure.label}{at}. Click to hide or show it."
+        options.append(option | {"colour": style.colour})
+    return options
 
 
 def toolbar(analysis: Analysis, view: View, guide: str) -> html.Div:
-    names, styles = list(analysis.selections.runs), theme.styles(analysis.selections)
-    chips = [
-        {"value": i, "label": analysis.selections.labels[n], "glyph": s.glyph, "colour": s.colour}
-        for i, (n, s) in enumerate(styles.items())
-    ]
+    names = list(analysis.selections.runs)
     shown = [names.index(name) for name in view.selectors]
     stops = ladder(analysis.stability.largest_k).tolist()
     k = html.A("k", href=f"{guide}#k", target="guide", title="How many features are kept")
     return html.Div(
         [
-            Checklist("selectors", "Selectors shown", chips, shown, "chips"),
+            Checklist("selectors", "Selectors shown", chips(analysis, view), shown, "chips"),
             html.Button("Show all", id="show-all"),
             Several("measures", "Measures", _measure_options(analysis), view.measures, "Measures"),
             _tolerance(analysis, view),
@@ -40,6 +59,7 @@ def toolbar(analysis: Analysis, view: View, guide: str) -> html.Div:
                 hidden=not has_k(analysis, analysis.view()),
             ),
             dcc.Store("settled-k", data=view.k),
+            dcc.Store("lifted"),
             dcc.Store("focus", data=[[names.index(name), run] for name, run in view.focus]),
         ],
         className="toolbar",
@@ -111,6 +131,7 @@ def spectrum_controls(analysis: Analysis, view: View) -> list[Any]:
         html.Div(pair, hidden=not pairs),
         html.Div(drawn_on, hidden=not (spectral and analysis.samples.steps)),
         html.Div(switch("profile", "Along the axis", profiles, view.profile), hidden=not profiles),
+        html.Div(switch("strips", "Strips", STRIPS, view.strips), hidden=not spectral),
         dcc.Store("zoom", data=view.zoom),
         dcc.Store("values-at", data=view.values_at),
     ]
@@ -143,6 +164,7 @@ def model_controls(analysis: Analysis, view: View) -> html.Div:
     controls = [
         switch("model-rule", "How the model is chosen", rules, view.model_rule),
         menu("model_most", "Measure at most", limits, view.model_most, "Any number"),
+        filters.layout(analysis.selections.features, results.settings),
         menu("model_selector", "Selector", selectors, selector, "As chosen"),
         menu("model_k", "Features", sizes, view.model_k, "As chosen"),
         html.Div(threshold, className="threshold", hidden=not two),
@@ -151,7 +173,17 @@ def model_controls(analysis: Analysis, view: View) -> html.Div:
 
 
 def percent_box(id: str, label: str, share: float | None) -> html.Label:
-    return html.Label([label, number(id, percent(share), 0.4), "%"], className="tolerance")
+    fault = html.Small(id=f"{id}-fault", className="fault", role="alert")
+    return html.Label([label, number(id, percent(share), 0.4), "%", fault], className="tolerance")
+
+
+def _fault_in(name: str, typed: Any) -> str:
+    try:
+        typed_share(name, typed)
+    except InputError as error:
+        usual = View.model_fields[name].default
+        return f"{error} Until then, {f'{percent(usual)}% is' if usual else 'none is'} used."
+    return ""
 
 
 def _measure_options(analysis: Analysis) -> list[dict[str, Any]]:
@@ -200,12 +232,11 @@ def register(app: Dash) -> None:
     )
     in_browser("pickInDetail", Input("detail", "clickData"), State("tab", "value"))
     in_browser("zoomSpectrum", Output("zoom", "data"), Input("spectrum", "relayoutData"))
-    app.clientside_callback(
-        "({points: [point]}) => point.customdata ?? point.x",
-        Output("values-at", "data"),
-        Input("spectrum", "clickData"),
-        prevent_initial_call=True,
-    )
+    in_browser("pickFeature", Input("spectrum", "clickData"))
+    for name in PERCENT:
+        app.callback(Output(f"{name}-fault", "children"), Input(name, "value"))(
+            partial(_fault_in, name)
+        )
     in_browser(
         "followMeasures",
         Output("map-measure", "value"),
@@ -219,9 +250,10 @@ def register(app: Dash) -> None:
         State("tolerance-control", "data-for"),
         initially=True,
     )
-    names = f"{json.dumps(list(CONTROLS))}, ['focus', 'zoom']"
+    kept = {name: control for name, control in CONTROLS.items() if name != "lifted"}
+    names = f"{json.dumps(list(kept))}, ['focus', 'zoom']"
     app.clientside_callback(
         f"(...values) => dash_clientside.view.writeAddress({names}, values)",
-        *(Input(id, prop) for id, prop in CONTROLS.values()),
+        *(Input(id, prop) for id, prop in kept.values()),
         prevent_initial_call=True,
     )

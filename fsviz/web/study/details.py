@@ -10,13 +10,13 @@ from fsviz.data import InputError
 from fsviz.export.files import COMPARISON
 from fsviz.figures import theme
 from fsviz.prediction.screening import colourings
-from fsviz.sections.details import SECTIONS
+from fsviz.sections.details import SECTIONS, tab_groups
 from fsviz.techniques import SPECTRA, technique_of
 from fsviz.views.findings import findings
 from fsviz.views.markup import findings_list, findings_strip, render
 from fsviz.views.terms import linked
 from fsviz.views.words import caution
-from fsviz.web.elements import Select
+from fsviz.web.elements import Select, Tabs
 from fsviz.web.study.address import address_of
 from fsviz.web.study.controls import model_controls, percent_box
 from fsviz.web.study.following import Follower
@@ -42,10 +42,12 @@ def layout(analysis: Analysis, view: View, siblings: dict[str, str]) -> html.Sec
     others = ({view.compare: "Another study"} if view.compare else {}) | siblings
     compare = Select("compare", "Compare with", others, view.compare, "No other study", True)
     comparing = html.Label(["Compare with", compare], className="compare", hidden=not others)
-    titles = {
-        name: each.heading(analysis) for name, each in SECTIONS.items() if each.applies(analysis)
-    }
-    tabs = switch("tab", "Details", titles, view.tab)
+    options = [
+        {"value": name, "label": SECTIONS[name].heading(analysis), "group": group}
+        for group, names in tab_groups(analysis).items()
+        for name in names
+    ]
+    tabs = Tabs("tab", "Details", options, view.tab)
     columns = list(colourings(analysis.results.partition)) if analysis.results.has_samples else []
     kinds = switch(
         "error", "Kind of error", {"plain": "Error", "balanced": "Balanced error"}, view.error
@@ -62,9 +64,9 @@ def layout(analysis: Analysis, view: View, siblings: dict[str, str]) -> html.Sec
     return html.Section(
         [
             html.H2("Details", className="unseen"),
+            tabs,
             html.Div(
                 [
-                    tabs,
                     comparing,
                     html.Div(values, className="bands-on", hidden=not (test and test.raw)),
                     html.Div(wanted, className="wanted", hidden=not analysis.results.has_samples),
@@ -72,7 +74,7 @@ def layout(analysis: Analysis, view: View, siblings: dict[str, str]) -> html.Sec
                     sample_controls(columns, view.colour_by, view.sample_spectra),
                     html.Div(kinds, className="kinds", hidden=not classes),
                 ],
-                className="panel-head",
+                className="tab-controls",
             ),
             markup("comparison"),
             html.Div(
@@ -134,10 +136,11 @@ def register(follows: Follower) -> None:
         section, empty = SECTIONS[view.tab], theme.notice("")
         if missing := section.missing(analysis, view):
             return empty, {}, True, render("missing.html", text=missing), ""
-        figure = section.figure(analysis, view) if section.figure else empty
+        drawn = section.drawn(analysis, view)
+        figure = drawn or empty
         room, hint = {"minHeight": figure["layout"].get("meta", 440)}, section.words(analysis, view)
         tables = section.tables(analysis, view, True)
-        return figure, room, not section.figure, tables, linked(hint, guide)
+        return figure, room, not drawn, tables, linked(hint, guide)
 
     @follows(
         [Output({"markup": "comparison"}, "data"), Output("compare", "options")],

@@ -19,7 +19,7 @@ from fsviz.views.finding import on_a_page
 from fsviz.views.notes import said
 from fsviz.views.terms import linked
 from fsviz.web.study import details
-from fsviz.web.study.controls import curve_controls, map_controls, spectrum_controls
+from fsviz.web.study.controls import chips, curve_controls, map_controls, spectrum_controls
 from fsviz.web.study.following import Follower, Registrar
 from fsviz.web.widgets import downloads, graph, markup
 
@@ -31,8 +31,13 @@ def _drawn(id: str, analysis: Analysis, view: View, guide: str, revision: str) -
     figure: Figure = FIGURES[id](analysis, view)
     # Dash copies a patched figure. Without a revision, plotly takes the copy for new data.
     figure["layout"]["datarevision"] = revision
+    if id != "spectrum":  # the chips are the legend. figures.js puts this one back for print
+        figure["layout"]["showlegend"] = False
+    if id == "stability":
+        figure["layout"]["margin"]["r"] = 8
     title, hint = CAPTIONS[id](analysis, view, True)
-    room = {"minHeight": figure["layout"].get("meta", 250)}
+    rows = -(-len(view.measures) // 2) if id == "stability" and view.curves == "runs" else 1
+    room = {"minHeight": figure["layout"].get("meta", 250) if id == "spectrum" else 250 * rows}
     return (
         figure,
         room,
@@ -54,7 +59,7 @@ def _panel(id: str, controls: list[Any], first: tuple[Any, ...], *beside: Any) -
             html.Div([markup(f"{id}-hint", hint, "hint"), downloads(id)], className="panel-foot"),
             dcc.Store(f"{id}-drawn", data=revision),
         ],
-        className="card panel",
+        className="card panel view",
     )
 
 
@@ -112,7 +117,18 @@ def register(follows: Follower) -> None:
             return patch, *[no_update] * 4
         return _drawn("stability", analysis, view, guide, wanted)
 
-    along = ("selectors", "focus", "spectrum", "profile", "zoom", "values_at", "pair", "bands_on")
+    along = (
+        "selectors",
+        "focus",
+        "spectrum",
+        "profile",
+        "zoom",
+        "values_at",
+        "pair",
+        "bands_on",
+        "strips",
+        "lifted",
+    )
 
     @patchable("spectrum", *along, warning=Input("caution", "data"))
     def spectrum(analysis: Analysis, view: View, drawn: str | None, warning: str) -> Any:
@@ -148,6 +164,10 @@ def register(follows: Follower) -> None:
     def values(analysis: Analysis, view: View, warning: str) -> Any:
         none = picked_feature(analysis, view) is None
         return no_update if none else values_figure(analysis, view), none, none and not view.zoom
+
+    @follows([Output("selectors", "options")], "measures", "tolerance", settled=True)
+    def legend(analysis: Analysis, view: View) -> Any:
+        return [chips(analysis, view)]
 
     @follows([Output("picked", "hidden"), Output("picked-words", "children")], "focus", "selectors")
     def picked(analysis: Analysis, view: View) -> Any:

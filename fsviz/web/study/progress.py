@@ -6,7 +6,7 @@ from typing import Any
 
 from fsviz.storage.store import Status
 from fsviz.views.design import STAGES
-from fsviz.web.widgets import duration
+from fsviz.views.words import duration
 
 STOPPED = {
     "cancelled": "The study was cancelled.",
