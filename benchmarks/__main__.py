@@ -7,6 +7,8 @@ from benchmarks import (
     estimate,
     export,
     field,
+    filters,
+    large,
     load,
     measures,
     models,
@@ -26,11 +28,12 @@ BENCHMARKS = {
     "measures": measures.main,
     "models": models.main,
     "calibration": calibration.main,
+    "filters": filters.main,
     "field": field.main,
     "predicting": predicting.main,
     "reliance": reliance.main,
     "release": release.main,
-    "large": release.large,
+    "large": large.main,
     "promises": promises.main,
     "another_lab": another_lab.main,
     "truthfulness": truthfulness.main,
@@ -47,10 +50,11 @@ BENCHMARKS = {
     "load": load.main,
 }
 
-parser = ArgumentParser(prog="python -m benchmarks", description="Time fsviz on this machine.")
-parser.add_argument("names", nargs="*", help=f"any of {', '.join(BENCHMARKS)}; all by default")
-names = parser.parse_args().names or list(BENCHMARKS)
-if unknown := set(names) - set(BENCHMARKS):
-    parser.error(f"there is no benchmark called {min(unknown)}")
-for name in names:
-    BENCHMARKS[name]()
+if __name__ == "__main__":
+    parser = ArgumentParser(prog="python -m benchmarks", description="Time fsviz on this machine.")
+    parser.add_argument("names", nargs="*", help=f"any of {', '.join(BENCHMARKS)}; all by default")
+    names = parser.parse_args().names or list(BENCHMARKS)
+    if unknown := set(names) - set(BENCHMARKS):
+        parser.error(f"there is no benchmark called {min(unknown)}")
+    for name in names:
+        BENCHMARKS[name]()

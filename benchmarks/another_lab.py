@@ -1,6 +1,5 @@
 """What fsviz says of another study, against other studies: the forecast, pairs and replication."""
 
-import os
 import warnings
 from itertools import combinations
 
@@ -9,10 +8,11 @@ import pandas as pd
 from joblib import Parallel, delayed
 
 import fsviz
+from benchmarks import some, studies
 from benchmarks.populations import POINTS, Rng, measured_tablets, simulated, tablets
 from fsviz.measures import kuncheva
 
-STUDIES = int(os.environ.get("STUDIES", 40))
+STUDIES = studies(40)
 SELECTORS = "anova_f", "shrinkage_lda", "relieff", "chi2", "svm_rfe"
 SIZE, KS = 60, (10, 20, 50)
 QUICK = {"shuffles": 0, "repeats": 1, "folds": 3, "workers": 1, "groups": "none"}
@@ -95,7 +95,7 @@ def main() -> None:
     warnings.simplefilter("ignore")
     with Parallel(-1) as pool:
         table = pd.concat(
-            pool(delayed(forecasts)(n, i) for n in POPULATIONS for i in range(STUDIES))
+            pool(delayed(forecasts)(n, i) for n in some(POPULATIONS) for i in range(STUDIES))
         )
         cells = ["population", "selector", "k", "specimens"]
         table["truth"] = table.groupby(cells).actual.transform("mean").clip(lower=0)

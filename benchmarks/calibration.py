@@ -14,6 +14,7 @@ from sklearn.model_selection import KFold
 from threadpoolctl import threadpool_limits
 
 import fsviz
+from benchmarks import sized
 from benchmarks.model_peers import ask
 from benchmarks.release import last_release, started
 from benchmarks.tasks import tasks
@@ -21,6 +22,7 @@ from benchmarks.workload import cpu_seconds
 from fsviz.data import Dataset
 
 COMPONENTS = 25
+SETTINGS = {"shuffles": 0} | sized({}, {"repeats": 1, "selectors": "anova_f"})
 CORRECTIONS = (
     lambda X: X,
     lambda X: zscore(X, axis=1),
@@ -33,7 +35,7 @@ IN_THE_RELEASE = """
 import pickle, sys, warnings, fsviz
 warnings.simplefilter("ignore")
 X, y, choices, new = pickle.load(open(sys.argv[1], "rb"))
-study = fsviz.run_study(X, y, shuffles=0, workers=1, **choices)
+study = fsviz.run_study(X, y, workers=1, **choices)
 pickle.dump(study.model().predict(new), sys.stdout.buffer)
 """
 
@@ -65,11 +67,11 @@ def error(predicted, test: Dataset) -> float:
 
 def errors(train: Dataset, test: Dataset, release: Path) -> dict[str, float]:
     groups = "none" if train.groups is None else train.groups
-    choices = {"groups": groups, "axis": train.features.axis, "task": train.task}
+    choices = {"groups": groups, "axis": train.features.axis, "task": train.task} | SETTINGS
     given = release / "task.pickle"
     given.write_bytes(pickle.dumps((train.values, train.labels.values, choices, test.values)))
     earlier = started(release, IN_THE_RELEASE, given)
-    study = fsviz.run_study(train, shuffles=0)
+    study = fsviz.run_study(train, **SETTINGS)
     models = {"default": {}, "lowest": {"rule": "lowest"}, "most 50": {"most": 50}}
     found = {name: study.model(**how).predict(test.values) for name, how in models.items()}
     found["release"] = pickle.loads(earlier.communicate()[0])

@@ -13,6 +13,7 @@ import psutil
 from playwright.sync_api import sync_playwright
 
 import fsviz
+from benchmarks import BRIEF, sized, some
 from fsviz.bundled import bundled
 from fsviz.execution.workers import Threads
 from fsviz.planning.plan import Plan
@@ -22,7 +23,7 @@ from fsviz.validation.selecting import select
 from tests.driver import Dashboard, chromium
 from tests.served import Server
 
-SPECTRA = bundled("sample_data") / "simulated_fat.csv"
+SPECTRA = bundled("sample_data") / sized("simulated_fat.csv", "coffee.csv")
 
 # From a step of the slider to the frame after both the curves and the spectrum are drawn.
 REDRAW = """async () => {
@@ -58,30 +59,35 @@ FIRST_VIEWS = """async () => {
   const lines = " .scatterlayer path";
   return Promise.all(["#stability" + lines, "#map .point", "#spectrum" + lines].map(drawn));
 }"""
-WARM_STUDIES = 21
+WARM_STUDIES = sized(21, 1)
+
+
+def forget_kernels(folder: str) -> None:
+    if not BRIEF:
+        os.environ["NUMBA_CACHE_DIR"] = folder
 
 
 def first_click() -> None:
     """On a sample, as soon as a first start shows its page."""
     print()
-    for sample in ("Instant coffee", "Simulated fat", "Corn"):
+    for sample in some(("Instant coffee", "Simulated fat", "Corn")):
         with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
             browser = playwright.chromium.launch(executable_path=chromium())
-            os.environ["NUMBA_CACHE_DIR"] = folder
+            forget_kernels(folder)
             with Server(Path(folder) / "data") as server:
                 page = Dashboard(browser, server.address).page
                 page.get_by_text(sample, exact=True).click()
                 began = time.perf_counter()
                 page.wait_for_selector("#map .point", timeout=300_000)
                 report(f"First click, {sample}", time.perf_counter() - began)
-    del os.environ["NUMBA_CACHE_DIR"]
+    os.environ.pop("NUMBA_CACHE_DIR", None)
 
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=chromium())
-        os.environ["NUMBA_CACHE_DIR"] = folder
-        for start in ("first start, compiling", "later start"):
+        forget_kernels(folder)
+        for start in sized(("first start, compiling", "later start"), ["later start"]):
             print(f"\nDashboard, {start}")
             began = time.perf_counter()
             with Server(Path(folder) / "data") as server:
@@ -94,7 +100,7 @@ def main() -> None:
                 if start == "later start":
                     beside_the_ranking(tab)
                     explore(tab)
-        del os.environ["NUMBA_CACHE_DIR"]
+        os.environ.pop("NUMBA_CACHE_DIR", None)
 
 
 def first_views(tab: Dashboard) -> list[float]:
@@ -108,8 +114,8 @@ def first_views(tab: Dashboard) -> list[float]:
 
 
 def cancel(tab: Dashboard) -> None:
-    tab.page.click("#cancel")
-    tab.page.wait_for_selector(".progress.cancelled")
+    tab.page.dispatch_event("#cancel", "click")  # a small study may have finished
+    tab.page.wait_for_selector(".progress:is(.cancelled, .finished)", state="attached")
 
 
 def beside_the_ranking(tab: Dashboard) -> None:
@@ -144,7 +150,9 @@ def redraws(tab: Dashboard, count: int) -> list[float]:
 
 
 def explore(tab: Dashboard) -> None:
-    for name, median in zip(("Slider to redraw", "  and the map"), redraws(tab, 12), strict=True):
+    for name, median in zip(
+        ("Slider to redraw", "  and the map"), redraws(tab, sized(12, 1)), strict=True
+    ):
         print(f"{name:36}{median:6.0f} ms")
     tab.page.click(".brand")
     tab.page.wait_for_selector(".saved a")

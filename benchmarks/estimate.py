@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 import fsviz
+from benchmarks import some
 from benchmarks.workload import dataset, workload
 from fsviz.bundled import bundled
 from fsviz.execution.workers import Threads, unwatched
@@ -59,7 +60,7 @@ def taken(data, settings: Settings) -> tuple[float, float]:
 
 def main() -> None:
     print(f"\n{'Estimate / CPU seconds':38}{'first views':>22}{'everything':>22}")
-    for label, data, given in cases():
+    for label, data, given in some(cases()):
         data, settings = prepared(data, Settings.checked(given))
         tiny = independent(30, 60, len(data.classes)) if data.classes else data
         quick = settings.model_copy(update={"folds": 2, "repeats": 1, "shuffles": 0})

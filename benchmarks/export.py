@@ -15,6 +15,8 @@ def main() -> None:
     analysis = Analysis(run_to_end(data, settings, Threads()))
     print("\nExports")
     for name in LABELS:
+        if name in ("formula.xlsx", "comparison.csv"):  # these need another study
+            continue
         stream = io.BytesIO()
         seconds, _ = cpu_seconds(Export("", analysis, analysis.view()).write, name, stream)
         print(f"{name:16}{seconds:5.1f} s {len(stream.getvalue()) / 1e6:5.1f} MB")

@@ -14,6 +14,7 @@ import numpy as np
 import pandas as pd
 from threadpoolctl import threadpool_limits
 
+from benchmarks import sized
 from benchmarks.workload import cpu_seconds
 from fsviz.bundled import bundled
 from fsviz.selectors.catalogue import SELECTORS
@@ -34,8 +35,8 @@ TARGETS = {
     "auswahl": {"CARS": 3, "MC-UVE": 10, "SPA": 50, "iPLS": 100},
     "nirs4all": {"CARS": 1, "iPLS, backward": 1},
 }
-LARGER = (720, 700), (72, 7000), (200, 50_000)
-PATIENCE = 0.5  # seconds of runs, whose median is taken
+LARGER = sized([(720, 700), (72, 7000), (200, 50_000)], [(40, 100)])
+PATIENCE = sized(0.5, 1e-6)  # seconds of runs, whose median is taken
 
 
 def corn() -> tuple[np.ndarray, np.ndarray]:

@@ -12,18 +12,21 @@ from pathlib import Path
 import numpy as np
 import psutil
 
+from benchmarks import BRIEF, sized
 from benchmarks.dashboard import memory
+from benchmarks.release import RELEASE, last_release, started
 from fsviz.bundled import bundled
 from fsviz.storage.store import Store, new_id
 from tests.client import Client
 from tests.served import Server
 
-EXPLORERS, SUBMITTERS, SAVED = 20, 15, 200
+EXPLORERS, SUBMITTERS, SAVED = sized((20, 15, 200), (2, 1, 4))
 COMPUTED, EXPLORED = 2, 4  # the rest of the saved studies are copies
-OPENED = 40  # afterwards, one by one: about twice what the server keeps in memory
+OPENED = sized(40, 1)  # afterwards, one by one: about twice what the server keeps in memory
 PAUSE = 1, 3  # seconds between a user's moves
-SPECTRA = bundled("sample_data") / "simulated_fat.csv"
+SPECTRA = bundled("sample_data") / sized("simulated_fat.csv", "coffee.csv")
 KS = 5, 10, 15, 20, 25, 30, 35, 40, 45, 50, 60, 70, 80, 90, 100, 120, 160, 200, 300, 500
+KS = sized(KS, KS[:2])
 TABS = "bands", "model", "samples"
 VIEW = {
     "parts": 4, "selectors": list(range(8)), "measures": ["kuncheva", "jensen_shannon"],
@@ -163,6 +166,15 @@ def levelling_off(lab: Server, studies: list[str], new: Path) -> None:
 
 
 def main() -> None:
+    busy_lab()
+    if not BRIEF:
+        with last_release() as release:
+            print(f"\nThe same at {RELEASE}, by that release's own benchmark", flush=True)
+            script = "from benchmarks import load; load.OPENED = 1; load.main()"
+            print(started(release, script).communicate()[0].decode())
+
+
+def busy_lab() -> None:
     with tempfile.TemporaryDirectory() as folder:
         new = Path(folder, "new.csv")
         new.write_text("".join(SPECTRA.read_text().splitlines(keepends=True)[:11]))

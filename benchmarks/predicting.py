@@ -8,10 +8,11 @@ import numpy as np
 import pandas as pd
 
 import fsviz
+from benchmarks import sized, some
 from benchmarks.populations import tablets_table
 from benchmarks.workload import cpu_seconds
 
-COUNT = 10_000
+COUNT = sized(10_000, 50)
 
 
 def main() -> None:
@@ -22,9 +23,9 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder, warnings.catch_warnings(action="ignore"):
         file = Path(folder) / "new.csv"
         pd.DataFrame(many).to_csv(file, index=False, float_format="%.6f")
-        for steps in ((), ("snv", "savgol 11 2 1"), ("baseline",)):
+        for steps in some([(), ("snv", "savgol 11 2 1"), ("baseline",)]):
             study = fsviz.run_study(
-                table[:155], "assay", preprocessing=steps, repeats=1, shuffles=0
+                table[: sized(155, 30)], "assay", preprocessing=steps, repeats=1, shuffles=0
             )
             model = study.model()
             reading, both = (

@@ -1,15 +1,14 @@
 """Whether the corrected error is that of new samples."""
 
-import os
-
 import numpy as np
 from joblib import Parallel, delayed
 
 import fsviz
+from benchmarks import some, studies
 from benchmarks.populations import MEASURED, POPULATIONS, Measured, Population
 
 HEIGHT = 1.5
-STUDIES = int(os.environ.get("STUDIES", 40))
+STUDIES = studies(40)
 SETTINGS = {"repeats": 1, "workers": 1}
 
 
@@ -32,7 +31,7 @@ def main() -> None:
     print(f"\n{STUDIES} studies a row, in percent")
     print(f"{'':36}" + "".join(f"{title:>10}" for title in ("CV", "corrected", "new", "covered")))
     with Parallel(-1) as pool:
-        for place, population in enumerate(POPULATIONS + MEASURED):
+        for place, population in enumerate(some(POPULATIONS + MEASURED)):
             found = pool(delayed(errors)(population, 10_000 * place + i) for i in range(STUDIES))
             row = 100 * np.mean(found, axis=0)
             print(f"{population.name:36}" + "".join(f"{value:10.1f}" for value in row), flush=True)

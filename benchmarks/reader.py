@@ -17,7 +17,7 @@ from unittest.mock import patch
 
 import numpy as np
 
-from benchmarks import lab_tables
+from benchmarks import lab_tables, sized
 from fsviz.cli.inspect import facts_of
 from fsviz.reading.choices import Choices
 from fsviz.reading.files import on_disk
@@ -25,7 +25,7 @@ from fsviz.reading.interpret import interpret
 from fsviz.reading.layout import orientation
 from fsviz.reading.roles import alike, groupings
 
-LAB_TABLES = 300
+LAB_TABLES = sized(300, 3)
 RULES = [(groupings, "IDS"), (alike, "TESTS"), *((orientation, n) for n in ("STRONG", "WEAK"))]
 LAYOUT = {"sheet", "samples_in", "header_rows", "include", "encoding"}  # these can mend anything
 MENDS = {

@@ -9,11 +9,13 @@ import numpy as np
 import pandas as pd
 
 import fsviz
+from benchmarks import sized
 
 
 def main() -> None:
     print("\nReading a 100 MB CSV           fsviz   pandas   time ratio   peak memory / matrix")
-    for samples, features, digits in ((3300, 3000, 7), (200, 50_000, 7), (1750, 3000, 16)):
+    shapes = (3300, 3000, 7), (200, 50_000, 7), (1750, 3000, 16)
+    for samples, features, digits in sized(shapes, [(200, 300, 7)]):
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder) / "spectra.csv"
             with path.open("w") as table:

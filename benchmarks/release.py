@@ -9,9 +9,8 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
-import pandas as pd
 
-from benchmarks.workload import workload
+from benchmarks import BRIEF, sized
 
 ROOT = Path(__file__).parents[1]
 RELEASE = "7fa8955"
@@ -28,22 +27,18 @@ studied = time.process_time()
 Export("", study._analysis, study._analysis.view()).write("tables.xlsx", io.BytesIO())
 print(studied - began, time.process_time() - studied)
 """
-LARGE = """
-import sys, time, warnings, fsviz
-warnings.simplefilter("ignore")
-large, small = (fsviz.read(file, target="class") for file in sys.argv[1:])
-fsviz.run_study(small, repeats=1, shuffles=1)
-began = time.process_time()
-fsviz.run_study(large, workers=1).findings()
-print(time.process_time() - began)
-"""
 
 
 @contextmanager
 def last_release() -> Iterator[Path]:
+    """RELEASE_FOLDER may name a copy, whose kernels then stay compiled."""
+    if kept := os.environ.get("RELEASE_FOLDER"):
+        yield Path(kept)
+        return
     with tempfile.TemporaryDirectory() as folder:
-        archive = subprocess.check_output(["git", "archive", RELEASE], cwd=ROOT)
-        subprocess.run(["tar", "-x", "-C", folder], input=archive, check=True)
+        if not BRIEF:  # otherwise the installed fsviz stands in
+            archive = subprocess.check_output(["git", "archive", RELEASE], cwd=ROOT)
+            subprocess.run(["tar", "-x", "-C", folder], input=archive, check=True)
         yield Path(folder)
 
 
@@ -67,20 +62,6 @@ def compare(release: Path, file: Path, target: str) -> None:
 def main() -> None:
     print(f"\nCPU time of a default study with its verdict, beside commit {RELEASE}")
     with last_release() as release:
-        for name, target in (("simulated_fat.csv", "class"), ("corn.csv", "Moisture")):
+        files = ("simulated_fat.csv", "class"), ("corn.csv", "Moisture")
+        for name, target in sized(files, [("layouts/spectra_in_rows.csv", "class")]):
             compare(release, ROOT / "sample_data" / name, target)
-
-
-def large() -> None:
-    print(f"\nThe same at ten times the samples, beside commit {RELEASE}")
-    X, y = workload(1340)
-    with last_release() as release:
-        labels, axis = (
-            pd.Index(np.array([*"AB"])[y], name="class"),
-            np.linspace(4000, 750, X.shape[1]),
-        )
-        pd.DataFrame(X, labels, axis.round(4)).to_csv(release / "large.csv", float_format="%.6f")
-        file, small = release / "large.csv", ROOT / "sample_data/coffee.csv"
-        both = [started(source, LARGE, file, small) for source in (ROOT, release)]
-        ours, theirs = (float(process.communicate()[0]) for process in both)
-    print(f"{ours:.0f} s against {theirs:.0f} s: {ours / theirs:.2f}")

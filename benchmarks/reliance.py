@@ -10,15 +10,17 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 import fsviz
+from benchmarks import sized, some
 from benchmarks.calibration import CORRECTIONS, error, expert
 from benchmarks.model_peers import ask
 from benchmarks.populations import MEASURED, POPULATIONS, Population, simulated
 from benchmarks.tasks import corn, tablets, tasks
 
-STUDIES = 10
+STUDIES = sized(10, 1)
 # Quantities without replicates, which the peer would split between its folds.
 SINGLE = POPULATIONS[1], Population("Simulated, a quantity", simulated, (60,))
-SETTINGS = {"shuffles": 0, "repeats": 2}
+QUICK = sized({}, {"repeats": 1, "selectors": "anova_f"})
+SETTINGS = {"shuffles": 0, "repeats": 2} | QUICK
 
 
 def intervals(train, new, truth) -> list[float]:
@@ -49,7 +51,7 @@ def strangers(train, test, left_out: str) -> list[float]:
     """Own samples accepted, strangers rejected, and ddsimca's rejected at the same acceptance."""
     train = train.take(np.flatnonzero(train.labels.values != left_out))
     own = test.labels.values != left_out
-    model = fsviz.run_study(train, selectors="anova_f", **SETTINGS).model()
+    model = fsviz.run_study(train, **SETTINGS | {"selectors": "anova_f"}).model()
     accepted = model.table("predictions", test.values).accepted.to_numpy(bool)
     theirs = np.nan
     if peer := ask("simca", X=train.values, y=train.y, new=test.values, components=3):
@@ -62,7 +64,7 @@ def strangers(train, test, left_out: str) -> list[float]:
 def moved(target: str, source: str, destination: str) -> list[float]:
     """Over the error of a model trained there: unmoved, by pairs, by references. Then coverage."""
     (here, _), (there, test) = corn(source, target), corn(destination, target)
-    model, native = (fsviz.run_study(each, shuffles=0).model() for each in (here, there))
+    model, native = (fsviz.run_study(each, shuffles=0, **QUICK).model() for each in (here, there))
     found = []
     for seed in range(STUDIES):
         rows = np.random.default_rng(seed).choice(len(here.samples), 10, replace=False)
@@ -84,7 +86,7 @@ def main() -> None:
     warnings.simplefilter("ignore")
     drawn = {
         each.name: [each.draw(1.5, np.random.default_rng([3, seed])) for seed in range(STUDIES)]
-        for each in (*SINGLE, *POPULATIONS[4:6], *MEASURED)
+        for each in some((*POPULATIONS[4:6], *SINGLE, *MEASURED))
     }
     print("\n95% intervals: coverage, and width over MAPIE's CV+")
     train, test = tablets()
@@ -104,6 +106,6 @@ def main() -> None:
     for name, rows in by_task.items():
         report(name, rows)
     print("\nCorn with 10 standards: unmoved, moved by pairs, moved by references, and coverage")
-    for way in (("m5", "mp5"), ("mp5", "m5")):
-        each = [moved(target, *way) for target in ("Oil", "Protein", "Starch")]
+    for way in some([("m5", "mp5"), ("mp5", "m5")]):
+        each = [moved(target, *way) for target in some(("Oil", "Protein", "Starch"))]
         report(" to ".join(way), [list(gmean(each))])

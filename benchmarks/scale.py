@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 from playwright.sync_api import sync_playwright
 
+from benchmarks import sized, some
 from benchmarks.dashboard import memory, redraws
 from benchmarks.workload import workload
 from tests.client import Client
@@ -33,7 +34,7 @@ class PeakMemory(threading.Thread):
 
 def measure(browser, folder: Path, samples: int, features: int, repeats: int) -> None:
     X, y = workload(samples, features)
-    axis = np.linspace(4000, 750, features).round(4)
+    axis = np.linspace(4000, 750, X.shape[1]).round(4)
     labels = pd.Index(np.array([*"AB"])[y], name="class")
     pd.DataFrame(X, labels, axis).to_csv(folder / "spectra.csv", float_format="%.6f")
     with Server(folder / "data") as server:
@@ -42,12 +43,12 @@ def measure(browser, folder: Path, samples: int, features: int, repeats: int) ->
         address = f"{server.address}study/{study}"
         tab, marks = Dashboard(browser, address), []  # a page that follows costs memory too
         for stage in ("Ranking", "Testing", "Shuffling", None):
-            client.wait(study, stage, seconds=1800)
+            client.wait(study, sized(stage, None), seconds=1800)
             marks.append(time.perf_counter())
         tab.visit(address).wait_for_views()
-        tab.page.wait_for_selector(".bands")
+        tab.page.wait_for_selector(".bands", state="attached")
         marks.append(time.perf_counter())
-        slider, mapped = redraws(tab, 5)
+        slider, mapped = redraws(tab, sized(5, 1))
         tab.page.context.close()
     times = "".join(f"{seconds:8.1f} s" for seconds in np.diff(marks))
     size = f"{samples} × {features}, {10 * repeats} runs"
@@ -59,6 +60,6 @@ def main() -> None:
     print(f"\n{'':24}" + "".join(f"{title:>10}" for title in titles))
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=chromium())
-        for size in SIZES:
+        for size in some(SIZES):
             with tempfile.TemporaryDirectory() as folder:
                 measure(browser, Path(folder), *size)

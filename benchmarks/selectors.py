@@ -1,6 +1,7 @@
 """The six selectors beside WEKA, scikit-learn and fast-select, on the same training sets."""
 
 import time
+from importlib.util import find_spec
 
 import numpy as np
 from sklearn.feature_selection import RFE
@@ -8,6 +9,7 @@ from sklearn.svm import SVC
 from threadpoolctl import threadpool_limits
 
 import fsviz
+from benchmarks import some
 from benchmarks.workload import cpu_seconds, dataset, training_sets, workload
 from fsviz.bundled import bundled
 from fsviz.execution.workers import Threads
@@ -84,6 +86,9 @@ def beside_scikit_learn(X, y, sets) -> None:
 
 
 def beside_fast_select(X, y, sets) -> None:
+    if not find_spec("fast_select"):
+        print("fast-select is skipped: it comes with the extra “benchmark”.")
+        return
     from fast_select import ReliefF  # slow to import
 
     peer = ReliefF(n_neighbors=10, backend="cpu", n_jobs=1)
@@ -107,10 +112,7 @@ def two_cores(X, y) -> None:
 def main() -> None:
     compile_kernels()
     plastics = fsviz.read(bundled("sample_data") / "plastics.csv")
-    for name, (X, y) in {
-        "Simulated": workload(),
-        "Plastics": (plastics.values, plastics.y),
-    }.items():
+    for name, X, y in some([("Simulated", *workload()), ("Plastics", plastics.values, plastics.y)]):
         sets = training_sets(y)
         print(f"\n{name}, {len(X)} × {X.shape[1]}, {len(sets)} runs. CPU milliseconds a run.")
         with threadpool_limits(1):

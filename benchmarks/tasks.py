@@ -13,6 +13,7 @@ from pathlib import Path
 import numpy as np
 
 import fsviz
+from benchmarks import BRIEF
 from fsviz.data import Dataset
 from fsviz.design.specimens import design_of
 
@@ -55,6 +56,10 @@ def thirds(data: Dataset) -> Iterator[tuple[Dataset, Dataset]]:
 
 
 def tasks() -> Iterator[Task]:
+    if BRIEF:
+        yield "Corn m5, oil", *corn("m5", "Oil")
+        yield "Raman", *next(thirds(read(ROOT / "sample_data/simulated_raman.csv")))
+        return
     for instrument in CORN:
         for target in ("Oil", "Protein", "Starch"):
             yield f"Corn {instrument}, {target.lower()}", *corn(instrument, target)

@@ -11,6 +11,7 @@ import numpy as np
 from joblib import Parallel, delayed
 from threadpoolctl import threadpool_limits
 
+from benchmarks import BRIEF, some, studies
 from benchmarks.designs import DESIGNS, Draw, separate_peaks
 from benchmarks.release import RELEASE, last_release, started
 from benchmarks.signals import SIGNALS
@@ -21,7 +22,7 @@ from fsviz.planning.roles import prepared
 from fsviz.planning.settings import Settings
 from fsviz.reading.arrays import dataset_of
 
-STUDIES = int(os.environ.get("STUDIES", 400))
+STUDIES = studies(400, 4)
 HEIGHT = 1.5  # standard deviations
 Maker = Callable[[Draw], None]
 # Its verdict needs a whole study. That treats any number of selectors and repeats alike.
@@ -60,16 +61,16 @@ def claims(make: Maker, seed: int) -> tuple[bool, bool, bool]:
     return _scored(draw, found.verdict.status == "reliable", confirmed)
 
 
-def rates(make: Maker, studies: int, pool: Callable = list) -> np.ndarray:
+def rates(make: Maker, count: int, pool: Callable = list) -> np.ndarray:
     """In percent."""
-    each = [(make, seed) for seed in range(studies)]
+    each = [(make, seed) for seed in range(count)]
     found = (claims(*one) for one in each) if pool is list else (delayed(claims)(*e) for e in each)
     return 100 * np.mean(pool(found), axis=0)
 
 
-def released_rates(make: Maker, studies: int, release: Path) -> np.ndarray:
-    draws, running = [drawn(make, seed) for seed in range(studies)], []
-    for number, seeds in enumerate(np.array_split(range(studies), os.cpu_count())):
+def released_rates(make: Maker, count: int, release: Path) -> np.ndarray:
+    draws, running = [drawn(make, seed) for seed in range(count)], []
+    for number, seeds in enumerate(np.array_split(range(count), os.cpu_count())):
         tables = [(int(seed), draws[seed].table(), draws[seed].choices) for seed in seeds]
         (release / f"{number}.pickle").write_bytes(pickle.dumps(tables))
         running.append(started(release, AS_RELEASED, f"{number}.pickle"))
@@ -91,7 +92,7 @@ def _table(designs: dict[str, Callable[..., None]], height: float = HEIGHT) -> N
     print(f"\nIn percent: of {STUDIES} studies with no effect; and {STUDIES // 4} of {height:g} SD")
     _row("", "reliable", "any band", "found", "beside it")
     with Parallel(-1) as pool:
-        for name, design in designs.items():
+        for name, design in some(designs.items()):
             none = rates(partial(design, height=0), STUDIES, pool)
             planted = rates(partial(design, height=height), STUDIES // 4, pool)
             _row(name, none[0], none[1], planted[2], planted[1])
@@ -108,19 +109,20 @@ def techniques() -> None:
 
 
 def power() -> None:
-    studies = STUDIES // 10
+    count = max(1, STUDIES // 10)
     with last_release() as release, Parallel(-1) as pool:
 
         def both(make: Maker) -> np.ndarray:
-            return np.array([rates(make, studies, pool), released_rates(make, studies, release)])
+            now = rates(make, count, pool)
+            return np.array([now, now if BRIEF else released_rates(make, count, release)])
 
-        print(f"\nWeak signals called reliable, in percent of {studies} studies")
+        print(f"\nWeak signals called reliable, in percent of {count} studies")
         _row("", "now", RELEASE)
         found = []
-        for signal in SIGNALS:
+        for signal in some(SIGNALS):
             found.append(both(signal)[:, 0])
             _row(signal.__name__, *found[-1])
         _row("mean", *np.mean(found, axis=0))
         print("A planted band confirmed")
-        for name, design in _designs().items():
+        for name, design in some(_designs().items()):
             _row(name, *both(partial(design, height=HEIGHT))[:, 2])

@@ -5,6 +5,7 @@ import time
 import numpy as np
 from sklearn.model_selection import RepeatedStratifiedKFold
 
+from benchmarks import sized, some
 from fsviz.data import Dataset, Features
 from fsviz.target import Target
 from sample_data.make_samples import simulated_fat
@@ -14,14 +15,14 @@ MARKERS = {3006: 0.13, 2920: -0.05, 2852: -0.06, 1236: 0.06, 1117: -0.08, 966: 0
 
 def workload(samples: int = 134, features: int = 1687) -> tuple[np.ndarray, np.ndarray]:
     """The spectra and their class codes."""
-    table = simulated_fat(MARKERS, samples, features)
+    table = simulated_fat(MARKERS, sized(samples, 24), sized(features, 120))
     X = np.ascontiguousarray(table.to_numpy().round(7))
     return X, (table.index.get_level_values("class") == "B").astype(int)
 
 
 def training_sets(y: np.ndarray) -> list[np.ndarray]:
     folds = RepeatedStratifiedKFold(n_splits=10, n_repeats=5, random_state=0)
-    return [train for train, _ in folds.split(y, y)]
+    return some((train for train, _ in folds.split(y, y)), 2)
 
 
 def dataset(X: np.ndarray, y: np.ndarray) -> Dataset:

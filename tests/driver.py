@@ -7,7 +7,13 @@ from client import TOKEN
 from playwright.sync_api import expect
 
 COMPILING = 180_000  # ms: a first study may have to wait for the kernels
+PATIENCE = 60_000
 NO_CHROMIUM = "No Chromium on PATH; install it, or set CHROMIUM to its path."
+WATCH_BANNERS = """new MutationObserver(() => {
+  for (const banner of document.querySelectorAll(".message.error")) sawBanner(banner.textContent);
+}).observe(document, { childList: true, subtree: true })"""
+GROUPS = "bands pairs", "trade_off forecast error agreement tables", "model filters pls", "samples"
+GROUP_OF = {tab: place for place, tabs in enumerate(GROUPS) for tab in tabs.split()}
 
 
 def chromium():
@@ -22,10 +28,19 @@ class Dashboard:
             viewport={"width": width, "height": 900}, **options
         ).new_page()
         self.faults, self.requests, self.signed_in = [], [], set(signed_in)
+        self.banners, self.asked_for = set(), []
+        self.page.expose_function("sawBanner", lambda text: self.banners.add(text))
+        self.page.add_init_script(WATCH_BANNERS)
         self.page.on("pageerror", lambda error: self.faults.append(error))
+        self.page.on("console", self._logged)
         self.page.on("request", lambda request: self.requests.append(request.url))
         self.page.on("filechooser", lambda _: None)  # early, or a quick key press beats it
         self.visit(address)
+
+    def _logged(self, message):
+        """A refused request is logged too, and many tests ask for one."""
+        if message.type == "error" and not message.text.startswith("Failed to load resource"):
+            self.faults.append(message.text)
 
     def visit(self, address):
         self.faults.clear()
@@ -77,7 +92,7 @@ class Dashboard:
         return self.page.evaluate(_about(graph, expression))
 
     def until(self, graph, expression):
-        self.page.wait_for_function(_about(graph, expression))
+        self.page.wait_for_function(_about(graph, expression), timeout=PATIENCE)
 
     def pixel(self, graph, x, y):
         """Where a point of the first subplot is on the screen."""
@@ -125,8 +140,27 @@ class Dashboard:
             arg=list(*choice.items()),
         )
 
+    def open(self, tab):
+        """One of the details, by its name in the address."""
+        self.page.locator("#tab .groups input").nth(GROUP_OF[tab]).check()
+        own = self.page.locator(f"#tab .switch input[value={tab}]")
+        own.wait_for(state="attached")
+        if own.is_visible():
+            own.check()
+
     def open_findings(self):
         self.page.click("#findings > summary")
+
+    def refuses(self, text):
+        """An error that the test has asked for. Any other fails it."""
+        self.asked_for.append(text)
+        expect(self.page.locator(".message.error", has_text=text).first).to_be_visible()
+
+    def check(self):
+        unasked = [b for b in self.banners if not any(text in b for text in self.asked_for)]
+        self.banners.clear()
+        self.asked_for.clear()
+        assert (self.faults, unasked) == ([], [])
 
     def says(self, text):
         expect(self.page.locator("body")).to_contain_text(text)

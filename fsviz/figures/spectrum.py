@@ -66,11 +66,14 @@ def spectrum_figure(analysis: Analysis, view: View) -> Figure:
         meta=total + MARGINS,
         # With room enough for the labels, plotly need not draw everything twice.
         margin={
-            "l": min(190, max(72, 14 + 6 * max(map(len, names)))), "t": 22, "r": 72, "b": 40,
+            "l": min(190, max(72, 14 + 6 * max(map(len, names)))), "t": 14, "r": 72, "b": 40,
         },
         annotations=top_k_notes(analysis, view),
         hovermode="closest",
-        legend={"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "traceorder": "normal"},
+        legend={
+            "orientation": "h", "x": 0, "y": 0.985, "yanchor": "bottom", "traceorder": "normal",
+            "bgcolor": "rgba(0,0,0,0)",
+        },
         xaxis=xaxis,
         yaxis={
             "domain": [0, height / total], "range": [0, len(names)], "fixedrange": True,

@@ -42,7 +42,7 @@ def open_tab(browser):
     yield opened
     for tab in tabs:
         tab.page.context.close()
-        assert not tab.faults
+        tab.check()
 
 
 @pytest.fixture(scope="session")
@@ -58,7 +58,7 @@ def tab(kept_tab, server):
     for record in store.records():  # or their shuffles would slow the next test
         if store.status(record.id).active:
             store.update(record.id, cancel=True)
-    assert not kept_tab.faults
+    kept_tab.check()
 
 
 @pytest.fixture(scope="session")

@@ -1,3 +1,5 @@
+import re
+
 from axe_playwright_python.sync_playwright import Axe
 from made import SAMPLES
 from playwright.sync_api import expect
@@ -46,6 +48,7 @@ def test_the_study_and_its_report(study, tmp_path):
         study.page.get_by_role("link", name="Report").click()
     download.value.save_as(tmp_path / "report.html")
     study.page.goto((tmp_path / "report.html").as_uri())
+    unfold(study)
     study.until("agreement", "g.data.length")
     assert serious_faults(study) == []
 
@@ -63,7 +66,7 @@ def test_the_keyboard_alone_runs_and_explores_a_study(open_tab, server):
     tab.wait_for_views()
     tab_to(tab, "#selectors input")
     tab.page.keyboard.press("Space")
-    tab.until("spectrum", "g.layout.yaxis.ticktext.length == 2")
+    tab.until("map", "g.data.length == 3")
     tab_to(tab, "#measures summary")
     tab.page.keyboard.press("Enter")
     tab_to(tab, "#measures input")
@@ -76,5 +79,5 @@ def test_the_keyboard_alone_runs_and_explores_a_study(open_tab, server):
     expect(tab.page.locator("#k-box")).to_have_value("19")
     tab_to(tab, "#tab input")
     tab.page.keyboard.press("ArrowRight")
-    tab.says("This needs the labelled samples")
+    expect(tab.page).to_have_url(re.compile("tab=trade_off"))
     assert tab.page.evaluate("document.documentElement.scrollWidth") <= 820

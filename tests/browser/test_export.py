@@ -81,7 +81,7 @@ def test_the_report_opens_offline_with_the_view_that_was_shown(study, open_tab, 
     study.set_k(33)
     exported(study, "Report").save_as(tmp_path / "report.html")
     report = open_tab((tmp_path / "report.html").as_uri(), offline=True)
-    report.until("agreement", "g.data.length")
+    report.until("model", "g.data.length")
     report.says("At k = 33,")
     assert report.read("map", "g.data.length") == 9
     assert [url for url in report.requests if not url.startswith(("file:", "data:", "blob:"))] == []
@@ -101,8 +101,10 @@ def test_a_study_file_opens_elsewhere_and_is_renamed_rerun_and_deleted(study, ow
     assert re.fullmatch(r"[\w .-]+", exported(tab, "Bands").suggested_filename)
 
     tab.page.get_by_role("link", name="Change set-up").click()
+    tab.page.click("#selector-menu summary")
     tab.page.locator(".listed").get_by_text("SVM-RFE", exact=True).click()
-    tab.page.click("#run")
+    tab.page.keyboard.press("Escape")
+    tab.agree_and_run()
     tab.wait_for_views()
     expect(tab.page.locator("#selectors input")).to_have_count(7)
     tab.page.get_by_text("Rename or delete").click()
@@ -129,7 +131,7 @@ def test_two_study_files_both_open_each_with_its_view(study, tmp_path):
     study.says("Now among your saved studies")
     expect(study.page.locator(".saved a")).to_have_count(2)
     study.page.get_by_role("link", name="Instant coffee").click()
-    study.until("spectrum", "g.layout.yaxis.ticktext?.length == 7")
+    expect(study.page.locator("#selectors :checked")).to_have_count(7)
     expect(study.page.locator("#k-box")).to_have_value("33")
 
 
@@ -146,4 +148,4 @@ def test_csv_files_are_for_excel_from_the_page_and_plain_for_scripts(tab, server
 
 def test_an_export_that_cannot_be_made_gets_a_sentence(tab, server, coffee_address):
     tab.visit(f"{coffee_address.split('?')[0]}/comparison.csv")
-    expect(tab.page.locator(".message")).to_have_text("There is no study to compare with.")
+    tab.refuses("There is no study to compare with.")

@@ -10,7 +10,7 @@ def start_long_study(tab):
     tab.page.get_by_text("Resampling").first.click()
     tab.page.get_by_label("Repeats").first.fill("100")
     tab.page.get_by_label("Repeats").first.blur()
-    tab.page.click("#run")
+    tab.agree_and_run()
     expect(tab.page.locator("#progress-words")).to_contain_text("of 1000", timeout=60_000)
     return tab.page.url.rsplit("/", 1)[1]
 
@@ -30,8 +30,9 @@ def test_cancel_after_a_reload_ends_the_job(tab, server):
 
 
 def test_cancel_keeps_what_is_finished(tab, server):
-    slow_error = {"selectors": ["anova_f"], "repeats": 50, "classifier": "mlp"}
-    study = Client(server.address).run(SAMPLES / "coffee.csv", **slow_error)
+    slow_error = {"selectors": ["anova_f"], "repeats": 100, "classifier": "mlp"}
+    client = Client(server.address)
+    client.wait(study := client.run(SAMPLES / "plastics.csv", **slow_error), "Testing", 600)
     tab.visit(f"{server.address}study/{study}").wait_for_views()
     tab.page.click("#cancel")
     tab.says("What was finished is shown below")
@@ -54,8 +55,8 @@ def test_bad_input_gets_a_message_and_earlier_studies_stay(tab, coffee_address, 
     path = tmp_path / "one class.csv"
     path.write_text("class,1000,1002,1004\n" + "".join(f"a,{i}.5,2.{i},3.{i}\n" for i in range(8)))
     tab.upload(path)
-    tab.page.click("#run")
-    tab.says("two classes or more")
+    tab.says("No class or quantity was found")
+    expect(tab.page.locator("#run")).to_be_disabled()
     tab.page.click(".brand")
     expect(tab.page.locator(".saved")).to_contain_text("Instant coffee")
 
@@ -68,7 +69,7 @@ def test_progress_arrives_over_a_slow_link(open_tab, server):
     slow = {"offline": False, "latency": 400, "downloadThroughput": -1, "uploadThroughput": -1}
     network.send("Network.enable")
     network.send("Network.emulateNetworkConditions", slow)
-    tab.page.click("#run")
+    tab.agree_and_run()
     tab.wait_until_finished()
     assert tab.read("stability", "g.data.length")
 

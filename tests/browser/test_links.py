@@ -10,6 +10,16 @@ LABELS = ["χ²", "Info gain", "Gain ratio", "ReliefF", "1R", "SVM-RFE", "ANOVA 
 STEP = (1910.644 - 810.548) / 285
 
 
+STRIPS = "g.layout.yaxis.ticktext.filter(label => label != 'Confirmed')"
+
+
+@pytest.fixture
+def study(study):
+    study.page.get_by_label("By selector").check()
+    study.until("spectrum", f"{STRIPS}.length == 8")
+    return study
+
+
 def marked(label):
     """An expression for how many points of the coffee spectrum a strip marks as its top k."""
     path = f"(g.layout.shapes?.find(s => s.name == '{label}')?.path ?? '')"
@@ -20,7 +30,7 @@ def marked(label):
 def test_an_upload_gives_every_view_of_every_default_selector(tab, server):
     tab.upload(SAMPLES / "plastics.csv")
     tab.says("134 spectra, 1869 wavenumbers from 4002 to 399 cm⁻¹, classes HDPE (67) and LDPE (67)")
-    tab.page.click("#run")
+    tab.agree_and_run()
     tab.wait_for_views()
     assert set(LABELS) < set(tab.read("stability", "g.data.map(t => t.name)"))
     assert tab.read("map", "g.data.map(t => t.x.length)") == [50] * len(LABELS) + [1]
@@ -30,7 +40,7 @@ def test_an_upload_gives_every_view_of_every_default_selector(tab, server):
     for view in ("stability", "map", "spectrum"):  # on one screen, even with the progress bar
         box = tab.page.locator(f"#{view}").bounding_box()
         assert box["y"] > 0 and box["y"] + box["height"] <= 900
-    tab.page.get_by_label("Tables").check()
+    tab.open("tables")
     tab.says("Stability of whole rankings")
     tab.page.click("#cancel")
     assert all(url.startswith((server.address, "data:", "blob:")) for url in tab.requests)
@@ -44,7 +54,7 @@ def test_the_browsers_own_built_ins_are_left_alone(study):
 
 
 def test_every_view_follows_k(study):
-    study.page.get_by_label("Tables").check()
+    study.open("tables")
     study.set_k(7)
     study.says("At k = 7,")
     study.until("spectrum", f"{marked('ReliefF')} == 7")
@@ -72,7 +82,7 @@ def test_a_click_on_a_run_shows_its_top_k(study):
     label = study.read("spectrum", "g.layout.yaxis.ticktext[0]")
     assert study.read("spectrum", marked(label)) == 20
     study.page.click("#unpick")
-    study.until("spectrum", "g.layout.yaxis.ticktext.length == 8")
+    study.until("spectrum", f"{STRIPS}.length == 8")
 
 
 def test_a_lasso_shows_the_median_of_its_runs(study):
@@ -88,7 +98,7 @@ def test_zoom_survives_other_actions_and_a_reload(study):
     study.until("spectrum", "g.layout.xaxis.range[0] < 1510")
     study.set_k(5)
     study.page.locator("#selectors").get_by_text("1R").click(force=True)
-    study.until("spectrum", f"g.layout.yaxis.ticktext.length == 7 && {marked('ReliefF')} == 5")
+    study.until("spectrum", f"{STRIPS}.length == 7 && {marked('ReliefF')} == 5")
     assert study.read("spectrum", "g.layout.xaxis.range") == pytest.approx([1500, 1200], abs=3)
     expect(study.page).to_have_url(re.compile("k=5&selectors=0,1,2,3,5.*zoom="))
     study.page.reload()
@@ -107,7 +117,7 @@ def test_a_change_is_in_the_address_at_once_and_so_is_the_end_of_a_long_drag(tab
 def test_the_address_holds_the_view(study):
     study.set_k(33)
     study.choose("#map-measure", "Spearman")
-    study.page.get_by_label("Selectors", exact=True).last.check()
+    study.page.locator(".panel:has(#map)").get_by_label("Selectors", exact=True).check()
     study.page.get_by_label("3D").check()
     study.until("map", "g.data[0].type == 'scatter3d' && g.data[0].x.length == 1")
     expect(study.page).to_have_url(re.compile("map_dimensions=3"))
@@ -128,7 +138,7 @@ def test_the_curves_and_the_map_follow_the_measures(study):
 def test_rankings_get_the_same_views(tab):
     tab.run(SAMPLES / "coffee_rankings.csv")
     tab.says("Rank profile")
-    tab.page.get_by_label("Error against k").check()
+    tab.open("error")
     tab.says("This needs the labelled samples")
     assert tab.read("map", "g.data.map(t => t.x.length)") == [20, 20, 20, 1]
 
@@ -163,21 +173,21 @@ def test_one_click_applies_the_suggestion(study):
     button = study.page.locator(".findings button[data-k]")
     k = button.get_attribute("data-k")
     button.click()
-    study.until("spectrum", "g.layout.yaxis.ticktext.length == 1")
+    study.until("spectrum", f"{STRIPS}.length == 1")
     study.until("stability", f"g.layout.shapes[0].x0 == {k}")
     study.page.get_by_role("button", name="Show all").click()
-    study.until("spectrum", "g.layout.yaxis.ticktext.length == 8")
+    study.until("spectrum", f"{STRIPS}.length == 8")
 
 
 @pytest.mark.parametrize(
     ("name", "trace"),
     [
-        ("Error against k", "All features"),
-        ("Stability against error", "SVM-RFE"),
+        ("error", "All features"),
+        ("trade_off", "SVM-RFE"),
     ],
 )
 def test_the_error_tabs(study, name, trace):
-    study.page.get_by_label(name, exact=True).check()
+    study.open(name)
     study.until("detail", f"g.data.some(t => t.name == '{trace}')")
 
 
@@ -223,6 +233,14 @@ def test_the_difference_of_the_class_means(study):
     means = pd.read_csv(SAMPLES / "coffee.csv").groupby("class").mean(numeric_only=True)
     wanted = (means.loc["Robusta"] - means.loc["Arabica"]).tolist()[-286:]
     assert study.read("spectrum", f"[...{line}.y]") == pytest.approx(wanted, abs=1e-5)
+    mean = "g.layout.shapes.filter(s => s.yref == 'y2' && s.path).map(s => s.path).join('')"
+    heights = study.read("spectrum", f"[...{mean}.matchAll(/,(-?[0-9.e-]+)/g)].map(m => +m[1])")
+    assert (
+        min(wanted) - 0.01
+        <= min(heights, default=0)
+        <= max(heights, default=0)
+        <= max(wanted) + 0.01
+    )
     study.page.get_by_label("Scores").check()
     study.says("Scores along the axis")
     assert set(LABELS) <= set(
@@ -232,9 +250,9 @@ def test_the_difference_of_the_class_means(study):
 
 def test_captions_and_findings_follow_the_measures_and_references(study):
     hint = study.page.locator(".panel:has(#stability) .hint")
-    expect(hint).to_contain_text("A thin line")
+    expect(hint).to_contain_text("Thin: ")
     study.choose("#overlays", "Shuffled labels")
-    expect(hint).not_to_contain_text("A thin line")
+    expect(hint).not_to_contain_text("Thin: ")
     for label in ("Canberra (distance)", "Kuncheva", "Jensen-Shannon"):
         study.choose("#measures", label)
     expect(hint).to_contain_text("Low is stable")
@@ -317,11 +335,14 @@ def test_every_reset_of_the_spectrum_brings_back_all_of_it(study):
         ranges = "[g._fullLayout.xaxis.range, g._fullLayout.yaxis2.range]"
         study.until("spectrum", f"String({ranges}) == String({whole})")
         expect(study.page).not_to_have_url(re.compile("zoom="))
+    study.page.mouse.dblclick(*study.pixel("spectrum", 1700, 0.5))
+    study.set_k(9)
+    expect(study.page.locator("#values")).to_be_hidden()
 
 
 def test_a_wide_table_of_the_model_is_not_cut(tab):
     tab.page.get_by_role("button", name="Corn").click()
-    tab.page.get_by_label("Model", exact=True).check()
+    tab.open("model")
     tab.page.get_by_text("This model, test set").wait_for(timeout=COMPILING)
     for table in tab.page.locator(".detail .scroll").all():
         assert table.evaluate("e => e.scrollWidth <= e.clientWidth + 1")
@@ -337,3 +358,24 @@ def test_nothing_is_cut_short_or_crushed(open_tab, coffee_address, width):
     assert not any(each.evaluate(overflows) for each in tab.page.locator(parts).all())
     assert tab.read("stability", "g._fullLayout.xaxis._length") > 180
     assert tab.page.evaluate("document.documentElement.scrollWidth") <= width
+
+
+def test_the_three_views_get_the_screen(tab, coffee_address):
+    tab.visit(coffee_address).wait_for_views()
+    tab.says("Corrected balanced error")
+    areas = [each.bounding_box() for each in tab.page.locator(".view .nsewdrag").all()]
+    assert all(box["y"] + box["height"] < 900 for box in areas)
+    assert sum(box["width"] * box["height"] for box in areas) >= 0.4 * 1440 * 900
+    assert tab.read("spectrum", "g._fullLayout.yaxis2._length") >= 220
+
+
+def test_pointing_at_a_selector_lifts_it_in_all_three_views(tab, coffee_address):
+    tab.visit(coffee_address).wait_for_views()
+    tab.page.locator("#selectors label", has_text="SVM-RFE").hover()
+    for graph in ("stability", "map"):
+        traces = tab.page.locator(f"#{graph} .scatterlayer .trace")
+        expect(traces.and_(tab.page.locator("[class*=_s5_]")).last).to_have_css("opacity", "1")
+        expect(traces.and_(tab.page.locator("[class*=_s0_]")).last).to_have_css("opacity", "0.1")
+    tab.until("spectrum", "JSON.stringify(g.layout).includes('SVM-RFE')")
+    tab.page.hover(".brand")
+    tab.until("spectrum", "!JSON.stringify(g.layout).includes('SVM-RFE')")

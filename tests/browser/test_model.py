@@ -12,7 +12,7 @@ FORMAT_1 = ROOT / "tests/storage/format_1"
 
 
 def test_the_model_tab_follows_the_choice_and_survives_a_reload(study):
-    study.page.get_by_label("Model", exact=True).check()
+    study.open("model")
     study.until("detail", "g.data[0]?.name == 'Confusion matrix'")
     study.says("Sensitivity")
     study.choose("#model-selector", "ReliefF")
@@ -30,7 +30,7 @@ def test_an_unfinished_study_file_opens_as_unfinished_and_runs_to_its_end(tab):
     tab.wait_for_views()
     tab.page.click("#again")
     tab.says("a reliable signal")
-    tab.page.get_by_label("Model", exact=True).check()
+    tab.open("model")
     tab.says("Sensitivity")
 
 
@@ -41,9 +41,9 @@ def test_a_study_of_the_first_release_is_run_again_beside_itself(open_tab, tmp_p
         expect(tab.page.locator(".strip")).to_contain_text("An earlier release")
         tab.open_findings()
         tab.page.get_by_role("button", name="Run it with today's methods").click()
-        tab.page.click("#run")
+        tab.agree_and_run()
         tab.wait_until_finished()
-        tab.page.get_by_label("Model", exact=True).check()
+        tab.open("model")
         tab.says("Figures of merit")
         tab.page.click(".brand")
         expect(tab.page.get_by_role("link", name="quantity")).to_have_count(2)
@@ -51,7 +51,7 @@ def test_a_study_of_the_first_release_is_run_again_beside_itself(open_tab, tmp_p
 
 def test_a_threshold_is_picked_on_the_roc_curve_and_a_limit_on_what_is_measured(study):
     page = study.page
-    page.get_by_label("Model", exact=True).check()
+    study.open("model")
     study.choose("#model-most", "1")
     study.says("The best model within 1 wavenumber")
     page.fill("#prevalence", "5")
@@ -84,13 +84,18 @@ def test_pairs_the_forecast_and_a_later_test_set(tab, server, tmp_path):
     page = tab.visit(f"{server.address}study/{study}").page
     tab.wait_until_finished()
     expect(page).to_have_title("Meats · fsviz")
-    page.get_by_label("Pairs of classes", exact=True).check()
+    tab.open("pairs")
     tab.until("detail", "g.data[0]?.mode == 'text'")
     tab.click_at("detail", 0, 1)
     tab.says("coloured by median rank: hen and turkey")
+    assert page.locator("#pair").evaluate("e => e.scrollWidth <= e.clientWidth")
     page.get_by_label("With another study").check()
     tab.until("stability", "g.layout.yaxis.title.text == 'Agreement beyond luck'")
-    page.get_by_label("How many samples?", exact=True).check()
+    tab.open("forecast")
+    for typed in ("100", "0,8"):
+        page.fill("#agreement", typed)
+        expect(page.locator("#agreement-fault")).not_to_be_empty()
+        expect(page.locator("#agreement")).to_have_value(typed)
     page.fill("#agreement", "99")
     tab.says("to agree on 99% of ")
     tab.add_test(tmp_path / "later.csv")
@@ -101,7 +106,7 @@ def test_pairs_the_forecast_and_a_later_test_set(tab, server, tmp_path):
     expect(page.locator(".saved li:visible")).to_have_text([re.compile("A reliable signal")])
 
 
-def test_the_warning_reaches_views_that_were_drawn_before_the_verdict(tab, tmp_path):
+def test_the_warning_is_on_every_view_of_noise(tab, tmp_path):
     data = noise(40, 300)
     frame = pd.DataFrame(
         data.values, pd.Index(data.target.values, name="class"), data.features.names

@@ -80,6 +80,7 @@ def noise_for_a_quantity():
 def test_no_text_overlaps_or_is_cut(make, view, open_tab, tmp_path):
     make().save(tmp_path, **view)
     report, sheet = open_tab((tmp_path / "report.html").as_uri()), open_tab("about:blank")
+    report.page.evaluate("document.querySelectorAll('details').forEach(d => d.open = true)")
     report.until("agreement", "g.layout")
     faults = {}
     for button in report.page.locator(".figure:has(.trace, canvas) + p [data-format=svg]").all():

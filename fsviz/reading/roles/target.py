@@ -78,7 +78,8 @@ def choose_target(
             guess = next((name for name in twins if name.startswith(LEVEL)), guess)
         doubted = _rival_evidence(best, found[guess], distances)
         others = [name for name in ranked if name not in twins and not named_after(name, guess)]
-        if rivals := [name for name in others if evidence[name] in doubted]:
+        rivals = [name for name in others if evidence[name] in doubted]
+        if rivals and not log.choices.properties:
             doubt = question("which_target", column=guess, rivals=rivals)
         elif best == Evidence.COULD_BE_SPECIMENS:
             doubt = question("classes_or_specimens", column=guess)
