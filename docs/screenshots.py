@@ -32,7 +32,7 @@ def walk(tab, folder):
     tab.upload(COFFEE)
     page.fill("#name", "Instant coffee")
     tab.choose("label:has-text('The values are') select", "absorbance")
-    save("setup", page, full_page=True)
+    save("setup", page)
 
     page.click("#run")
     tab.wait_until_finished()
@@ -52,13 +52,28 @@ def walk(tab, folder):
     page.get_by_label("Difference").check()
     tab.until("values", "g.data.length")
     save("spectrum", page.locator(".panel:has(#spectrum)"))
-    page.click("#tab input[value=model]")
+    tab.open("model")
     tab.until("detail", "g.data.length")
     save("model", page.locator(".details"))
 
     page.set_viewport_size({"width": 1100, "height": 900})
     page.goto((folder / "report.html").as_uri())
     save("report", page)
+
+
+def calibrate(tab):
+    page = tab.page
+    page.set_viewport_size({"width": 1280, "height": 900})
+    tab.upload(COFFEE.with_name("corn.csv"))
+    for count, name in enumerate(("Oil", "Protein", "Starch"), 2):
+        tab.choose('[id=\'{"choice":"properties"}\']', name)
+        page.get_by_text(f"for each of {count} properties").wait_for()
+    page.click("#run")
+    page.select_option("#shared-most", label="6")
+    page.fill("#filter-width", "10")
+    page.click("#choose-filters")
+    page.get_by_text("It needs 6 filters").wait_for(timeout=600_000)
+    save("filters", page, clip={"x": 0, "y": 0, "width": 1280, "height": 760})
 
 
 def main():
@@ -71,6 +86,7 @@ def main():
     ):
         browser = playwright.chromium.launch(executable_path=path)
         walk(Dashboard(browser, server.address), Path(folder))
+        calibrate(Dashboard(browser, server.address))
 
 
 if __name__ == "__main__":

@@ -38,6 +38,8 @@ class Client:
             and not c["clientside_function"]
         )  # fmt: skip
 
+        values = {"heading": {"study": values.get("study"), "together": False}} | values
+
         def filled(item):
             if '["ALL"]' not in item["id"]:
                 return item | {

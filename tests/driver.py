@@ -160,7 +160,7 @@ class Dashboard:
         unasked = [b for b in self.banners if not any(text in b for text in self.asked_for)]
         self.banners.clear()
         self.asked_for.clear()
-        assert (self.faults, unasked) == ([], [])
+        assert not self.faults + unasked, self.faults + unasked
 
     def says(self, text):
         expect(self.page.locator("body")).to_contain_text(text)

@@ -11,8 +11,8 @@ from fsviz.analysis.view import View
 from fsviz.caching import cached_attribute, cached_method
 from fsviz.data import Floats, InputError
 from fsviz.metrics.calibration import Calibration
-from fsviz.metrics.correction import Rule
 from fsviz.metrics.intervals import Interval
+from fsviz.metrics.optimism import Rule
 from fsviz.models.pls import Pls
 from fsviz.prediction.checks import Checks
 from fsviz.prediction.final import FinalModel

@@ -7,8 +7,8 @@ from fsviz.data import Floats, Ints
 from fsviz.design.design import Design
 from fsviz.design.specimens import specimens_of
 from fsviz.metrics.cases import Cases
-from fsviz.metrics.correction import Corrected
 from fsviz.metrics.intervals import FigureOfMerit, Interval, figures_of_merit
+from fsviz.metrics.optimism import Corrected
 from fsviz.metrics.thresholds import Threshold
 from fsviz.prediction.final import FinalModel
 from fsviz.prediction.predictor import Score, scored

@@ -9,8 +9,8 @@ from typing import Annotated, Any, Literal
 from pydantic import BeforeValidator, Field
 
 from fsviz.checked import Checked, Names, split_names
-from fsviz.metrics.correction import Rule
 from fsviz.metrics.errors import ErrorKind
+from fsviz.metrics.optimism import Rule
 
 OVERLAYS = {
     "shuffled": "Shuffled labels",

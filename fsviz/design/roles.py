@@ -19,7 +19,7 @@ MOST_EXAMINED = 500  # features
 
 
 @dataclass(frozen=True)
-class Standing:
+class RoleEvidence:
     """A column's role by default, and the evidence."""
 
     role: Role
@@ -41,31 +41,31 @@ class Columns:
     def column(self, name: str) -> Column:
         return Column.of(name, self._data.column(name))
 
-    def standing(self, name: str) -> Standing:
+    def role_of(self, name: str) -> RoleEvidence:
         column = self.column(name).take(self.units)
         if column.groups.levels < 2:  # also the times of a single day
-            return Standing("nothing", "constant")
+            return RoleEvidence("nothing", "constant")
         if column.is_counter:
-            return Standing("name", "id")
+            return RoleEvidence("name", "id")
         share, p, as_groups = self.related(column)
         if not self._quantity and (found := self._following_the_classes(column)):
-            return Standing(*found, share, p)
+            return RoleEvidence(*found, share, p)
         if column.holds_dates and column.groups.levels <= len(self._y) / FEWEST_IN_A_BATCH:
-            return Standing("batch", "dates", *self.related(column.groups, True)[:2])
+            return RoleEvidence("batch", "dates", *self.related(column.groups, True)[:2])
         if self._is_run_of_injections(column):
-            return Standing("batch", "runs", *self.related(column, True)[:2])
+            return RoleEvidence("batch", "runs", *self.related(column, True)[:2])
         amounts = column.numbers is not None and column.levels > 2 and not column.holds_dates
         if self._quantity and amounts and (column.is_measured or not as_groups):
-            return Standing("other outcome", "outcome", share, p)
+            return RoleEvidence("other outcome", "outcome", share, p)
         terms = self._terms(column, "groups" if as_groups else "curve")
         if p < BEYOND_LUCK or (p < SUGGESTIVE and self._shows(terms, SHOWS)):
-            return Standing("covariate", "related", share, p)
-        return Standing("nothing", "weak" if p < SUGGESTIVE else "unrelated", share, p)
+            return RoleEvidence("covariate", "related", share, p)
+        return RoleEvidence("nothing", "weak" if p < SUGGESTIVE else "unrelated", share, p)
 
-    def as_said(self, name: str, role: Role) -> Standing:
+    def as_said(self, name: str, role: Role) -> RoleEvidence:
         column = self.column(name).take(self.units)
         share, p, _ = self.related(column) if column.levels > 1 else (0.0, 1.0, False)
-        return Standing(role, "said", share, p)
+        return RoleEvidence(role, "said", share, p)
 
     def _is_run_of_injections(self, column: Column) -> bool:
         """A peak table is measured in batches: by their name, or one after another."""
@@ -83,9 +83,9 @@ class Columns:
         """A table that is sorted by class goes through its batches once for each."""
         return 1 if self._quantity else len(np.unique(self._y))
 
-    def set_aside(self, name: str) -> Standing:
+    def set_aside(self, name: str) -> RoleEvidence:
         """What gives the target away is no covariate: allowing for it would remove any signal."""
-        found = self.standing(name)
+        found = self.role_of(name)
         return found if found.role == "alias" else replace(found, role="alias", why="gives_away")
 
     def related(self, column: Column, as_groups: bool = False) -> tuple[float, float, bool]:

@@ -35,7 +35,7 @@ def step(strip: Strip, longest: int) -> Array:
     return np.where(strip.consensus.scored, steps, STEPS)
 
 
-def standing(strip: Strip, features: Array) -> list[str]:
+def rank_texts(strip: Strip, features: Array) -> list[str]:
     """What the colour means at these features, in words."""
     consensus = strip.consensus
     if strip.subsets:

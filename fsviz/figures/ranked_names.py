@@ -32,7 +32,7 @@ def ranked_names_figure(analysis: Analysis, view: View) -> Figure:
     for place, strip in enumerate(rows):
         inside = np.isin(shown, strip.top(view.k))
         steps = rank_colours.step(strip, longest)[shown]
-        standing = rank_colours.standing(strip, shown)
+        rank_texts = rank_colours.rank_texts(strip, shown)
         traces.append(
             {
                 "type": "scatter",
@@ -42,7 +42,7 @@ def ranked_names_figure(analysis: Analysis, view: View) -> Figure:
                 "x": np.arange(len(shown)),
                 "y": np.full(len(shown), place),
                 "text": [
-                    f"{theme.text(names[j])}<br>{w}" for j, w in zip(shown, standing, strict=True)
+                    f"{theme.text(names[j])}<br>{w}" for j, w in zip(shown, rank_texts, strict=True)
                 ],
                 "customdata": shown.tolist(),
                 "meta": "best first",  # figures.js turns this figure for a narrow print

@@ -158,7 +158,7 @@ def _add_line(
     for step in np.unique(steps):
         paths[step] += _stretches(axis, drawn, height[drawn], steps == step)
     return theme.line(axis[drawn], height[drawn], theme.text(strip.label), "", "") | {
-        "line": {"width": 0}, "showlegend": False, "text": rank_colours.standing(strip, drawn),
+        "line": {"width": 0}, "showlegend": False, "text": rank_colours.rank_texts(strip, drawn),
         "hovertemplate": "%{x:.6~g} " + features.symbol + "<br>%{text}<extra></extra>",
     }  # fmt: skip
 

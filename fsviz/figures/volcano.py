@@ -33,7 +33,7 @@ def volcano_figure(analysis: Analysis, view: View) -> Figure:
     shown = known[np.lexsort((-y[known], ~(top | sure)[known]))][:MOST_POINTS]
     shown = shown[np.argsort(-steps[shown], kind="stable")]  # the best on top
 
-    titles, standing = analysis.selections.features.titles, rank_colours.standing(pooled, shown)
+    titles, rank_texts = analysis.selections.features.titles, rank_colours.rank_texts(pooled, shown)
     points: Trace = {
         "type": "scatter",
         "mode": "markers",
@@ -45,7 +45,7 @@ def volcano_figure(analysis: Analysis, view: View) -> Figure:
         "hoverinfo": "text",
         "text": [
             f"{theme.text(titles[j])}<br>q = {written(q[j], 2)}<br>{rank}"
-            for j, rank in zip(shown, standing, strict=True)
+            for j, rank in zip(shown, rank_texts, strict=True)
         ],
         "marker": {
             "color": [rank_colours.COLOURS[step] for step in steps[shown]],

@@ -30,7 +30,7 @@ def _ratio(above: Array, below: Array) -> Floats:
     return np.asarray(above / np.where(np.abs(below) > NOTHING, below, np.nan))
 
 
-def _corrected(credit: Credit, similarity: Similarity) -> Score:
+def _beyond_chance(credit: Credit, similarity: Similarity) -> Score:
     def ceiling(a: Array | int, b: Array | int) -> Floats:
         return np.asarray((a + b) / 2 if credit == Credit.YU else np.sqrt(a * b))
 
@@ -142,35 +142,35 @@ TOLERANCE = _maker(
     "Within ± δ",
     "As Kuncheva, but a feature within ± δ of one in the other run counts as shared.",
     BOMMERT,
-    partial(_corrected, Credit.MATCHING),
+    partial(_beyond_chance, Credit.MATCHING),
 )
 INTERSECTION_COUNT = _maker(
     "intersection_count",
     "Intersection, count",
     "Similar features count as shared; the quickest of the four intersections.",
     BOMMERT,
-    partial(_corrected, Credit.COUNT),
+    partial(_beyond_chance, Credit.COUNT),
 )
 INTERSECTION_MEAN = _maker(
     "intersection_mean",
     "Intersection, mean",
     "Similar features count as shared, each by how similar it is.",
     BOMMERT,
-    partial(_corrected, Credit.MEAN),
+    partial(_beyond_chance, Credit.MEAN),
 )
 INTERSECTION_GREEDY = _maker(
     "intersection_greedy",
     "Intersection, greedy",
     "Similar features are paired off one to one, the most similar first.",
     BOMMERT,
-    partial(_corrected, Credit.GREEDY),
+    partial(_beyond_chance, Credit.GREEDY),
 )
 INTERSECTION_MBM = _maker(
     "intersection_mbm",
     "Intersection, best matching",
     "As many similar features as possible are paired off one to one.",
     BOMMERT,
-    partial(_corrected, Credit.MATCHING),
+    partial(_beyond_chance, Credit.MATCHING),
 )
 YU = _maker(
     "yu",
@@ -178,7 +178,7 @@ YU = _maker(
     "Any feature with a similar one in the other run counts; one may stand in for many.",
     "Yu L, Han Y, Berens ME (2012). Stable gene selection from microarray data via sample "
     "weighting. IEEE/ACM Transactions on Computational Biology and Bioinformatics 9, 262–272.",
-    partial(_corrected, Credit.YU),
+    partial(_beyond_chance, Credit.YU),
 )
 ZUCKNICK = _maker(
     "zucknick",

@@ -16,7 +16,7 @@ from fsviz.preprocessing.corrections import Correction
 MEMBERS = 4
 SCREENED = 200  # rows, on which the members are picked
 TRIED_FURTHER = 3  # Gaussian fits, which are tried at the other widths too
-CLEARLY = 0.85  # of the linear fits' error: under that, short lists try a Gaussian kernel too
+KERNEL_TRIED_BELOW = 0.85  # of the linear fits' error, for the short lists
 ROOM = 100_000_000  # bytes of scaled tables that are kept for reuse
 FARTHEST = 2  # ranges beyond the training amounts
 
@@ -89,7 +89,9 @@ class Blend:
             left_out = labels.targets - np.tensordot(shares, [t.residuals for t in tuned], 1)
             mixture = Mixture(shares, discriminant(labels, left_out))
         linear = min((form for form in errors if not form.width), key=errors.__getitem__)
-        gains = errors[forms[0]] < CLEARLY * errors[linear] and not trials.is_faultless(linear)
+        gains = errors[forms[0]] < KERNEL_TRIED_BELOW * errors[linear] and not trials.is_faultless(
+            linear
+        )
         curved = forms[0].width if gains else None
         return cls(tuple(map(final.member, forms)), mixture, curved, power)
 

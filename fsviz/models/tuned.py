@@ -13,7 +13,7 @@ from fsviz.models.ridge import RIDGE, fit_ridge
 # A penalty is tuned at each of these lengths, and serves the lists up to the length beside it.
 TUNED_AT = {4: 7, 15: 30, 60: 100, 300: np.inf}
 PENALTIES = np.logspace(-4, 1.5, 12)  # added to the diagonal of the features' covariance
-CLEARLY = 0.85  # of the linear model's squared error
+KERNEL_WINS_BELOW = 0.85  # of the linear model's squared error
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,7 +59,7 @@ def _penalty(kernels: Kernels) -> float:
 
 def _curved(kernels: Kernels, width: float) -> Fitted | None:
     tuned, labels = kernels.gaussian(width), kernels.labels
-    if tuned.error >= CLEARLY * kernels.linear.error:
+    if tuned.error >= KERNEL_WINS_BELOW * kernels.linear.error:
         return None
     model = kernels.gaussian_model(width, tuned)
     if labels.is_quantity:

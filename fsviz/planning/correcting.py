@@ -25,7 +25,7 @@ from fsviz.techniques import OF_SPECTRA, is_spectrum, technique_of
 
 MOST_ROWS = 200  # that the corrections are compared on
 MOST_SHARED = 3000  # rows, whose inner products are kept for every run
-CLEARLY = 1.5  # standard errors of the paired difference
+AS_GOOD_WITHIN = 1.5  # standard errors of the paired difference
 # Of the squared error of guessing. Beside a fit that is all but perfect, a correction would only
 # spread a band over the whole spectrum.
 UNNOTICED, UNNOTICED_VARIANCE = 0.02, 1e-4
@@ -96,7 +96,7 @@ class Corrections:
         return next(
             correction
             for correction, more in excess.items()
-            if more.sum() <= max(CLEARLY * labels.standard_error(more), least)
+            if more.sum() <= max(AS_GOOD_WITHIN * labels.standard_error(more), least)
         )
 
     def compared(self, design: Design, rows: Ints) -> tuple[Labels, dict[Correction, Tuned]]:

@@ -7,7 +7,7 @@ from typing import cast
 import numpy as np
 
 from fsviz.data import Dataset, InputError, Rankings, Role
-from fsviz.design.roles import Columns, Standing
+from fsviz.design.roles import Columns, RoleEvidence
 from fsviz.design.specimens import design_of
 from fsviz.notes import Note, note
 from fsviz.planning.partition import OnBothSides, Partition
@@ -76,19 +76,19 @@ def _with_roles(data: Dataset, settings: Settings) -> tuple[Dataset, Settings]:
     if offer:
         settings, said = _held_out_by_default(data, settings)
         notes += said
-    standings = _standings(data, settings)
+    evidence = _evidence_for_roles(data, settings)
     if settings.adjust == (NONE,) and not settings.preset:  # the user sees no confounder in any
-        standings = {
+        evidence = {
             n: replace(each, role="nothing", why="said") if each.why == "confounded" else each
-            for n, each in standings.items()
+            for n, each in evidence.items()
         }
-    settings = _decided(data, settings, standings)
-    roles = {name: _role(name, each, data, settings) for name, each in standings.items()}
+    settings = _decided(data, settings, evidence)
+    roles = {name: _role(name, each, data, settings) for name, each in evidence.items()}
     notes += [
         note(
             "column", "note", name=name, role=roles[name], why=each.why, share=each.share, p=each.p
         )
-        for name, each in standings.items()
+        for name, each in evidence.items()
     ]
     roles[data.labels.name] = "target"
     if data.groups_name:
@@ -142,7 +142,7 @@ def without_test_copies(data: Dataset, settings: Settings) -> tuple[Settings, li
     return settings, []
 
 
-def _standings(data: Dataset, settings: Settings) -> dict[str, Standing]:
+def _evidence_for_roles(data: Dataset, settings: Settings) -> dict[str, RoleEvidence]:
     studied = Partition.of(data, settings).studied
     columns, found = Columns(studied, design_of(studied, settings.pairing)), {}
     named, given = {settings.batch_column, *settings.covariates}, given_roles(data)
@@ -151,35 +151,35 @@ def _standings(data: Dataset, settings: Settings) -> dict[str, Standing]:
         if given.get(name) in SAID and name != settings.test_column:
             found[name] = columns.as_said(name, cast(Role, given[name]))
         elif name == settings.test_column or held_out_values(name, data.columns[name]):
-            found[name] = Standing("test marker", "marks")
+            found[name] = RoleEvidence("test marker", "marks")
         elif name not in named and is_id:
-            found[name] = Standing("name", "id")
+            found[name] = RoleEvidence("name", "id")
         elif name not in named and data.roles.get(name) == "alias":  # as the reader found
             found[name] = columns.set_aside(name)
         else:
-            found[name] = columns.standing(name)
+            found[name] = columns.role_of(name)
     return found
 
 
-def _decided(data: Dataset, settings: Settings, standings: dict[str, Standing]) -> Settings:
+def _decided(data: Dataset, settings: Settings, evidence: dict[str, RoleEvidence]) -> Settings:
     def with_role(role: Role) -> list[str]:
-        return [name for name, each in standings.items() if each.role == role]
+        return [name for name, each in evidence.items() if each.role == role]
 
     whole = [name for name in with_role("batch") if (data.columns[name] != "").all()]
-    said = [name for name in with_role("batch") if standings[name].why == "said"]
-    found = [name for name in whole if standings[name].why in ("dates", "runs")]
+    said = [name for name in with_role("batch") if evidence[name].why == "said"]
+    found = [name for name in whole if evidence[name].why in ("dates", "runs")]
     batch = settings.batch or next(iter(said + found), NONE)
     adjust = settings.adjust
     if adjust is None:
         # A second column of dates, or one with gaps, can still be allowed for.
-        dated = [name for name in with_role("batch") if standings[name].why == "dates"]
-        related = [name for name in dated if standings[name].p < 0.01]
+        dated = [name for name in with_role("batch") if evidence[name].why == "dates"]
+        related = [name for name in dated if evidence[name].p < 0.01]
         wanted = with_role("covariate") + said + related
         adjust = tuple(name for name in wanted if name != batch)
     return settings.model_copy(update={"batch": batch, "adjust": adjust})
 
 
-def _role(name: str, standing: Standing, data: Dataset, settings: Settings) -> Role:
+def _role(name: str, evidence: RoleEvidence, data: Dataset, settings: Settings) -> Role:
     if name == settings.batch_column:
         return "batch"
     if name in settings.covariates:
@@ -188,7 +188,7 @@ def _role(name: str, standing: Standing, data: Dataset, settings: Settings) -> R
         return "test marker"
     if name in str(data.groups_name).split(TOGETHER):
         return "specimen"
-    return standing.role if standing.role in ("alias", "other outcome", "name") else "nothing"
+    return evidence.role if evidence.role in ("alias", "other outcome", "name") else "nothing"
 
 
 def prepared_together(each: list[Dataset], settings: Settings) -> list[tuple[Dataset, Settings]]:

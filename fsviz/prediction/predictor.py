@@ -16,8 +16,8 @@ from fsviz.notes import Note, note
 from fsviz.prediction.checks import Checks
 from fsviz.prediction.filling import other_fills
 from fsviz.prediction.final import FinalModel
-from fsviz.prediction.move import Move
 from fsviz.prediction.screening import oddities
+from fsviz.prediction.transfer_map import TransferMap
 from fsviz.reading.conform import Expected, NewRows
 from fsviz.reading.labels import coded
 
@@ -97,7 +97,7 @@ class Predictor:
     own_checks: Checks | None = None  # of the model's features, for rows that have only those
     calibration: Calibration | None = None
     threshold: Threshold | None = None
-    move: Move | None = None  # to another instrument
+    move: TransferMap | None = None  # to another instrument
     specimens: str | None = None  # the column that named them in training
     class_means: Floats | None = None  # classes × raw features, to move it by labelled samples
     # With each class left out in turn: by `checks`, and by `own_checks`.

@@ -16,8 +16,8 @@ from fsviz.data import Floats, InputError, Ints, cut_edges
 from fsviz.design.design import codes
 from fsviz.metrics.calibration import Calibration
 from fsviz.prediction.checks import Checks
-from fsviz.prediction.move import Move
 from fsviz.prediction.predictor import Predictor
+from fsviz.prediction.transfer_map import TransferMap
 from fsviz.reading.conform import NewRows
 from fsviz.reading.labels import coded, key
 
@@ -199,14 +199,16 @@ def _forms(predictor: Predictor, standards: Standards) -> list[tuple[int, bool]]
     taps = [0] if standards.old is None else [0, 1]
     axis = predictor.expected.features.axis
     if standards.old is not None and axis is not None and not len(cut_edges(axis)):
-        wider = Move(np.ones(TAPS), np.empty(0), 1, np.empty(0)).needed(predictor.model.needs[0])
+        wider = TransferMap(np.ones(TAPS), np.empty(0), 1, np.empty(0)).needed(
+            predictor.model.needs[0]
+        )
         if not np.isnan(standards.new[:, wider]).any():
             taps.append(TAPS)
     slopes = (False,) if predictor.model.classes else (False, True)
     return [(count, sloped) for sloped in slopes for count in taps]
 
 
-def _learnt(predictor: Predictor, standards: Standards, count: int, sloped: bool) -> Move:
+def _learnt(predictor: Predictor, standards: Standards, count: int, sloped: bool) -> TransferMap:
     old = standards.old
     taps = _taps(standards.new, old, count) if count and old is not None else np.ones(1)
     if old is None:  # the standards should look like the training samples, on average
@@ -217,10 +219,10 @@ def _learnt(predictor: Predictor, standards: Standards, count: int, sloped: bool
     offset = np.ma.masked_invalid(old - filtered).mean(axis=0).filled(0)
     decisions = predictor.model.decided(filtered + offset)[0]
     if standards.aims is None:
-        return Move(taps, offset, 1.0, np.zeros(decisions.shape[1]))
+        return TransferMap(taps, offset, 1.0, np.zeros(decisions.shape[1]))
     own, aims = decisions - decisions.mean(axis=0), standards.aims - standards.aims.mean(axis=0)
     slope = float((own * aims).sum() / np.square(own).sum()) if sloped and own.any() else 1.0
-    return Move(taps, offset, slope, (standards.aims - slope * decisions).mean(axis=0))
+    return TransferMap(taps, offset, slope, (standards.aims - slope * decisions).mean(axis=0))
 
 
 def _taps(new: Floats, old: Floats, count: int) -> Floats:

@@ -13,6 +13,7 @@ from fsviz.data import Floats, InputError, Scaling
 from fsviz.selectors.anova import ANOVA_F
 from fsviz.selectors.arguments import scorer, scores
 from fsviz.selectors.competitive import CARS, REPEATS, STEPS
+from fsviz.selectors.declaration import EVERY_SAMPLE
 from fsviz.selectors.elimination import COST, ONE_BY_ONE, SVM_RFE
 from fsviz.selectors.exchange import BEGINNINGS, EXCHANGE, MOST
 from fsviz.selectors.filters import CHI2, GAIN_RATIO, INFO_GAIN
@@ -65,7 +66,7 @@ def relieff(
 
     For a quantity they are RReliefF's, using the `neighbours` nearest of all.
     """
-    return scores(RELIEFF, X, y, task=task, neighbours=neighbours)
+    return scores(RELIEFF, X, y, task=task, neighbours=neighbours, most_samples=EVERY_SAMPLE)
 
 
 @scorer(ONE_R)
@@ -99,7 +100,7 @@ def svm_rfe(
     Constant features score 0, and of two with equal weights the later column goes first. While
     more than `one_by_one` features are left, a tenth of them go in each step.
     """
-    return scores(SVM_RFE, X, y, C=C, one_by_one=one_by_one)
+    return scores(SVM_RFE, X, y, C=C, one_by_one=one_by_one, most_samples=EVERY_SAMPLE)
 
 
 @scorer(ANOVA_F)

@@ -10,9 +10,9 @@ from fsviz.design.design import Design, Split
 from fsviz.inference.records import Comparison, Inference, Replication, Verdict
 from fsviz.inference.scatter import ScatterFit
 from fsviz.metrics.calibration import Calibration, Growth
-from fsviz.metrics.correction import Corrected
 from fsviz.metrics.errors import Errors
 from fsviz.metrics.intervals import Interval
+from fsviz.metrics.optimism import Corrected
 from fsviz.metrics.outliers import ClassDomain, Domain, Pca
 from fsviz.metrics.thresholds import Threshold
 from fsviz.models.blend import Mixture
@@ -27,7 +27,7 @@ from fsviz.models.tuned import Discriminated
 from fsviz.notes import Note
 from fsviz.prediction.checks import Checks
 from fsviz.prediction.final import FinalModel, Pipeline
-from fsviz.prediction.move import Move
+from fsviz.prediction.transfer_map import TransferMap
 from fsviz.preprocessing.recipe import Preprocessor
 from fsviz.preprocessing.steps import Transform
 from fsviz.selection import Runs
@@ -72,7 +72,7 @@ MODEL_SCHEMA = FITTED | {
     "Calibration": kind(Calibration, "half_width slope offsets growth"),
     "Growth": kind(Growth, "lowest centre slope"),
     "Threshold": kind(Threshold, "positive margin sensitivity specificity"),
-    "Move": kind(Move, "taps offset slope shifts"),
+    "Move": kind(TransferMap, "taps offset slope shifts"),
 }
 SCHEMA = FITTED | {
     "Dataset": kind(

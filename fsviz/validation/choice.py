@@ -9,8 +9,8 @@ from fsviz.caching import cached_attribute, cached_method
 from fsviz.data import Floats, Ints
 from fsviz.design.design import Design
 from fsviz.metrics.cases import Cases, cases_of
-from fsviz.metrics.correction import Losses, Rule, tested_units
 from fsviz.metrics.intervals import Interval, figures_of_merit
+from fsviz.metrics.optimism import Losses, Rule, tested_units
 from fsviz.models.declaration import Fold
 from fsviz.models.ridge import fit_ridge
 from fsviz.models.scaling import Scaler

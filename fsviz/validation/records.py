@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from fsviz.data import Floats
-from fsviz.metrics.correction import Corrected, Rule
 from fsviz.metrics.intervals import Interval
+from fsviz.metrics.optimism import Corrected, Rule
 from fsviz.prediction.final import FinalModel
 
 

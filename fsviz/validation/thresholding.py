@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from fsviz.design.splits import draws
 from fsviz.design.streams import Stream, generator
-from fsviz.metrics.correction import Corrected, Rule
 from fsviz.metrics.intervals import DRAWS
+from fsviz.metrics.optimism import Corrected, Rule
 from fsviz.metrics.thresholds import Threshold, missed_in_draws
 from fsviz.validation.choice import Candidates
 from fsviz.validation.records import Choice

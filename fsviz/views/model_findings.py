@@ -6,8 +6,8 @@ from fsviz.analysis.shown_model import ShownModel
 from fsviz.analysis.study import Analysis
 from fsviz.analysis.view import View
 from fsviz.data import counted, listing, written
-from fsviz.metrics.correction import FEWEST_IN_A_CLASS, Corrected
 from fsviz.metrics.intervals import Interval, leading
+from fsviz.metrics.optimism import FEWEST_IN_A_CLASS, Corrected
 from fsviz.metrics.thresholds import predictive_values
 from fsviz.prediction.predictor import Score
 from fsviz.validation.records import Candidate, Choice

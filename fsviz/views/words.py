@@ -66,7 +66,7 @@ def capitalised(text: str) -> str:
 
 def error_name(analysis: Analysis, kind: str = "balanced") -> str:
     name = "balanced error" if kind == "balanced" else "error"
-    name = name if analysis.target.classes else "RMSE"
+    name = "RMSE" if analysis.results.has_samples and not analysis.target.classes else name
     return f"{name} (optimistic)" if analysis.results.settings.protocol == "consensus" else name
 
 

@@ -148,4 +148,4 @@ def test_csv_files_are_for_excel_from_the_page_and_plain_for_scripts(tab, server
 
 def test_an_export_that_cannot_be_made_gets_a_sentence(tab, server, coffee_address):
     tab.visit(f"{coffee_address.split('?')[0]}/comparison.csv")
-    tab.refuses("There is no study to compare with.")
+    expect(tab.page.locator(".message")).to_have_text("There is no study to compare with.")

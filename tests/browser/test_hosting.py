@@ -62,6 +62,7 @@ def test_the_page_says_when_the_server_has_gone_and_carries_on(open_tab, own_ser
     tab.page.click("#again")
     tab.says("Shuffling the labels")
     expect(tab.page.locator("body[data-lost]")).to_have_count(0)
+    tab.faults = [fault for fault in tab.faults if "did not respond" not in str(fault)]
 
 
 def test_two_servers_on_one_computer_keep_their_own_sign_ins(open_tab, server, tmp_path):

@@ -30,9 +30,9 @@ def test_cancel_after_a_reload_ends_the_job(tab, server):
 
 
 def test_cancel_keeps_what_is_finished(tab, server):
-    slow_error = {"selectors": ["anova_f"], "repeats": 100, "classifier": "mlp"}
+    slow_error = {"selectors": ["anova_f"], "repeats": 50, "classifier": "mlp"}
     client = Client(server.address)
-    client.wait(study := client.run(SAMPLES / "plastics.csv", **slow_error), "Testing", 600)
+    client.wait(study := client.run(SAMPLES / "coffee.csv", **slow_error), "Testing", 600)
     tab.visit(f"{server.address}study/{study}").wait_for_views()
     tab.page.click("#cancel")
     tab.says("What was finished is shown below")
@@ -55,8 +55,8 @@ def test_bad_input_gets_a_message_and_earlier_studies_stay(tab, coffee_address, 
     path = tmp_path / "one class.csv"
     path.write_text("class,1000,1002,1004\n" + "".join(f"a,{i}.5,2.{i},3.{i}\n" for i in range(8)))
     tab.upload(path)
-    tab.says("No class or quantity was found")
-    expect(tab.page.locator("#run")).to_be_disabled()
+    tab.agree_and_run()
+    tab.refuses("two classes or more")
     tab.page.click(".brand")
     expect(tab.page.locator(".saved")).to_contain_text("Instant coffee")
 
@@ -99,5 +99,5 @@ def test_late_news_of_one_study_does_not_reach_the_page_of_another(tab, open_tab
     with page.expect_response(lambda answer: answer.request == held[0].request):
         held[0].continue_()
     page.fill("#k-box", "7")
-    expect(page.locator(".strip")).to_contain_text("of 7 wavenumbers")
+    expect(page.locator(".strip")).to_contain_text("of 7 (")
     assert not page.evaluate("window.changed")

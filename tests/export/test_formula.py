@@ -47,7 +47,7 @@ def test_the_sheet_predicts_as_the_best_linear_model(target, steps, tmp_path):
     study = fsviz.run_study(X[:70], y, preprocessing=steps, **QUICK)
     study.save(tmp_path)
     model = study.model(linear=True)
-    new = pd.DataFrame(X[70:], columns=[f"{x:g}" for x in AXIS])
+    new = pd.DataFrame(X[70:], columns=list(map(str, AXIS)))
     assert set(model.formula().feature[:-1]) <= set(new)
     found, wanted = recalculated(tmp_path / "formula.xlsx", new).wanted, model.predict(X[70:])
     assert found.tolist() == (pytest.approx(wanted) if y.dtype == float else wanted.tolist())

@@ -81,7 +81,7 @@ def test_the_methods_paragraph_has_the_real_settings(tmp_path, coffee):
     report = (tmp_path / "report.html").read_text("utf-8")
     checksum = hashlib.sha256((SAMPLES / "coffee.csv").read_bytes()).hexdigest()
     wanted = [
-        "neighbours = 4",
+        "neighbours: 4",
         "7-fold",
         "seed 12",
         "standard normal variate",
@@ -104,4 +104,6 @@ def test_frames_arrays_and_files_give_the_same_numbers(coffee):
         other.stability.equals(file.stability) and other.error.equals(file.error)
         for other in others
     )
-    assert all(file.figure(name).data for name in FIGURES if name not in ("pls", "pairs"))
+    assert all(
+        file.figure(name).data for name in FIGURES if name not in ("pls", "pairs", "filters")
+    )

@@ -96,7 +96,9 @@ def test_a_fault_while_the_files_change_places_puts_them_back(
 def test_overwriting_leaves_the_new_study_and_the_users_files(tmp_path, earlier):
     study = fsviz.run_study(noise(seed=1), **TINY)
     study.save(tmp_path, overwrite=True)
-    assert contents(tmp_path).keys() == earlier.keys() - {tmp_path / "figures/map.svg"}
+    assert contents(tmp_path).keys() - {tmp_path / "formula.xlsx"} == earlier.keys() - {
+        tmp_path / "figures/map.svg"
+    }
     assert fsviz.open_study(tmp_path / "study.fsviz").stability.equals(study.stability)
 
 
@@ -285,7 +287,8 @@ def test_a_killed_swap_is_finished_by_the_next_opening(tmp_path, earlier, move, 
         return
     assert len(fsviz.open_study(tmp_path / "study.fsviz").table("samples")) == 12
     now = contents(tmp_path)
-    assert now.keys() == earlier.keys() - {tmp_path / "figures/map.svg", tmp_path / "warning.txt"}
+    gone = {tmp_path / "figures/map.svg", tmp_path / "warning.txt"}
+    assert now.keys() == earlier.keys() - gone | {tmp_path / "formula.xlsx"}
     assert now[tmp_path / "samples.csv"].count(b"\n") == 13 and now[tmp_path / "notes.txt"]
 
 

@@ -70,7 +70,10 @@ def test_constant_features_tie_and_leave_the_rest_in_order(selector, seed):
     assert scores[0] == scores[1]
     assert scores[0] == 0 or not selector.zero_is_unscored
     alone = score(selector, X, y)
-    if selector.name == "spa":  # Its scores count down from p, and some features have none.
+    if selector.name in (
+        "spa",
+        "exchange",
+    ):  # they count down from p, and give some 0
         alone = np.where(alone > 0, alone + 2, 0)
     assert scores[2:] - scores[2] == pytest.approx(alone - alone[0])
 

@@ -53,7 +53,8 @@ def test_what_needs_predictions_says_why_it_is_missing(tmp_path):
         with pytest.raises(fsviz.InputError, match="does not hold this"):
             ask()
     study.save(tmp_path)
-    assert "does not hold this" in (tmp_path / "report.html").read_text("utf-8")
+    report = (tmp_path / "report.html").read_text("utf-8")
+    assert "An earlier release" in report and "The final model on held-out samples" not in report
 
 
 @pytest.mark.parametrize("name", ["unfinished", "ranked_only"])
@@ -75,6 +76,9 @@ def test_a_settings_file_keeps_the_defaults_of_its_release(file, name, tmp_path)
         pd.read_csv(path).query("selector != 'bagged_anova_f'")  # bags are drawn otherwise now
         for path in (tmp_path / "error.csv", FIXTURES / f"expected/{name}_error.csv.gz")
     )
+    if name == "quantity":  # longer lists predicted negative amounts, which are now 0
+        assert (found.error <= expected.error * (1 + 1e-7)).all()
+        found, expected = found.query("k <= 2"), expected.query("k <= 2")
     pd.testing.assert_frame_equal(found[expected.columns], expected, rtol=1e-7)
 
 

@@ -83,7 +83,7 @@ def test_the_stored_settings_leave_nothing_unsaid(tmp_path):
     assert stored["settings"] == settings["study"]
     unused = {name for name, value in settings["study"].items() if value is None}
     assert unused == {"preset", "test_share"}
-    assert settings["study"]["options"] == {"relieff": {"neighbours": 10}}
+    assert settings["study"]["options"] == {"relieff": {"neighbours": 10, "most_samples": 500}}
     assert stored["parts"]["selections"]["own_selectors"] == settings["own_selectors"] == ["gap"]
     assert stored["version"] == settings["version"] == 4
 

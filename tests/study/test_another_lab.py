@@ -34,7 +34,7 @@ def test_the_table_and_the_finding_give_one_forecast():
     )
     assert (table.low <= table.kuncheva).all() and (table.kuncheva <= table.high).all()
     same = round(5 * (5 / 60 + (1 - 5 / 60) * table.kuncheva[0]))
-    assert f"60 samples would pick about {same} of the same 5" in said(study, "forecast", k=5)
+    assert f"60 samples would pick about {same} of 5 (" in said(study, "forecast", k=5)
     assert "more than four times" in said(study, "samples_needed", k=20, agreement=0.95)
     assert study.figure("forecast").data and study.figure("stability", curves="forecast").data
 

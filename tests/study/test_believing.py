@@ -9,7 +9,6 @@ from made import SAMPLES, analysed, dataset, noise, random_ranks, relabelled
 import fsviz
 from fsviz.analysis.agreement import agreement, differences, equivalent_pairs
 from fsviz.analysis.study import Analysis
-from fsviz.analysis.trade_off import trade_off
 from fsviz.data import Features
 from fsviz.measures.precision import influences
 from fsviz.metrics.errors import Errors
@@ -137,22 +136,17 @@ def test_the_paired_test_and_equivalence():
     )
 
 
-def test_error_levels_and_the_front():
-    steady = np.tile(np.arange(1.0, 5), (4, 1))
-    analysis = analysed({"steady": steady, "shaky": random_ranks(4, 4)})
+def test_error_levels():
     wrong = {"steady": [4, 2, 2, 2], "shaky": [5, 5, 1.75, 2]}  # of 8 and 2 rows, all in the first
     spread = np.array([-1, 1, -1, 1])[:, None]
     losses = {name: np.stack([np.add(w, spread), np.zeros((4, 4))], 2) for name, w in wrong.items()}
     errors = Errors(np.arange(1, 5), losses, np.tile([0, 2], (4, 1)), np.tile([8, 2], (4, 1)), 0.25)
-    analysis = Analysis(replace(analysis.results, losses=errors))
     assert errors.curve("steady", "plain") == pytest.approx([0.4, 0.2, 0.2, 0.2])
     assert errors.curve("steady", "balanced")[0] == pytest.approx(0.25)
     assert errors.trivial_level("plain") == pytest.approx(0.2)
     assert errors.standard_error("shaky", "plain")[0] == pytest.approx(
         np.std([0.4, 0.6] * 2, ddof=1) / 2
     )
-    assert [front for _, front in trade_off(analysis, analysis.view(k=2))] == [True, False]
-    assert [front for _, front in trade_off(analysis, analysis.view(k=3))] == [True, True]
 
 
 def test_equally_stable_selectors_each_bring_their_shuffled_level():

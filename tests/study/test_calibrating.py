@@ -106,7 +106,7 @@ def test_filters_go_to_the_bands_and_predict_from_their_readings_alone():
 
 def test_exchange_finds_a_pair_that_is_useless_apart():
     rng = np.random.default_rng(0)
-    X, y = rng.normal(size=(80, 30)), rng.normal(size=80)
+    X, y = rng.normal(size=(80, 15)), rng.normal(size=80)
     X[:, 7] = 20 * rng.normal(size=80)
     X[:, 3] = X[:, 7] + y
     X[:, 11] += y  # the best one alone

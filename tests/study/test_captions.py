@@ -50,14 +50,14 @@ def test_each_selectors_mean_with_shuffled_labels_is_drawn_beside_its_curve():
 
 
 def test_the_shuffled_level_is_mentioned_only_where_it_is_drawn(study, tmp_path):
-    assert "A thin line is" in words(study, tmp_path)
-    assert "A thin line is" not in words(study, tmp_path, overlays=())
-    assert "A thin line is" not in words(fsviz.run_study(noise(shift=2), **QUICK), tmp_path)
+    assert "Thin: with shuffled" in words(study, tmp_path)
+    assert "Thin: with shuffled" not in words(study, tmp_path, overlays=())
+    assert "Thin: with shuffled" not in words(fsviz.run_study(noise(shift=2), **QUICK), tmp_path)
 
 
 def test_subsets_have_no_k(tmp_path):
     said = words(fsviz.run_study(fsviz.read(SAMPLES / "layouts/selections.csv")), tmp_path)
-    assert "the usual subset" in said and not re.search(r"top (\d|k)|k = ", said)
+    assert "how often chosen" in said and not re.search(r"top (\d|k)|k = ", said)
 
 
 def test_genes_have_no_bands(tmp_path):
@@ -75,8 +75,8 @@ def test_a_feature_that_no_run_lists_never_leads():
 
 
 def test_the_map_counts_runs_that_coincide():
-    said = fsviz.run_study(noise(shift=50), **QUICK).figure("map", k=5).layout.annotations[0].text
-    assert "up to 10 runs in a point" in said
+    runs = fsviz.run_study(noise(shift=50), **QUICK).figure("map", k=5).data[0]
+    assert "one of 10 at this point" in runs.text[0]
 
 
 def test_an_error_axis_fits_its_curves():

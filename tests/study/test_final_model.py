@@ -13,7 +13,7 @@ from fsviz.api import Study
 from fsviz.design.design import Design
 from fsviz.design.splits import draws
 from fsviz.design.streams import Stream, generator
-from fsviz.metrics.correction import Losses
+from fsviz.metrics.optimism import Losses
 from fsviz.models.catalogue import LEARNERS
 
 QUICK = {"selectors": "anova_f,relieff", "repeats": 1, "shuffles": 0}

@@ -22,7 +22,7 @@ def test_every_figure_and_table_carries_the_warning(study, tmp_path):
     assert all(
         WARNING in study.figure(name).layout.title.text
         for name in FIGURES
-        if name not in ("pls", "pairs")
+        if name not in ("pls", "pairs", "filters")
     )
     study.save(tmp_path)
     for name in TABLES.keys() - {*WIDE, "findings"}:

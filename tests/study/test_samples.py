@@ -84,8 +84,9 @@ def test_a_wrong_label_or_reference_value_is_flagged():
     labels[7], amounts[7] = "a", amounts[7] + 3
     for target, reason in ((labels, "misclassified in 5 of 5"), (amounts, "above its cross")):
         study = fsviz.run_study(dataset(data.values, target), **QUICK | {"repeats": 5})
-        flags = study.table("samples").flag
+        flags = study.table("samples").model_flag
         assert flags.index[flags.str.contains(reason)].tolist() == [7]
+        assert not study.table("samples").flag.str.contains(reason).any()
 
 
 def days(seed, shift):

@@ -57,8 +57,8 @@ def test_every_output_gives_the_verdict(status, tmp_path):
         *(getattr(sheet["A1"].comment, "text", "") for sheet in book.worksheets[1:]),
     ]
     assert all(warning in text and bool(text) == bool(warning) for text in carried)
-    methods = report.split('id="methods"')[1].split("</p>")[0]
-    assert not warning or study.findings()[0][:25] in methods
+    results = report.split('id="results"')[1].split("</p>")[0]
+    assert not warning or "no evidence" in results or study.findings()[0][:25] in results
     withheld = status in ("nothing_reliable", "cannot_tell")
     assert study.table("bands").confirmed.any() != withheld
     assert ("guessing" in said(study, "model")) or not withheld
@@ -72,10 +72,10 @@ def test_another_instrument_is_named_as_the_likely_cause():
     assert {"test", "full_spectrum_test"} <= set(study.table("metrics")["set"])
 
 
-def test_a_test_set_with_other_class_names_says_why_it_has_no_error():
+def test_a_test_set_with_other_class_names_is_refused():
     test = noise(seed=1, shift=3).values, ["x", "y"] * 20
-    study = fsviz.run_study(SIGNAL, test=test, shuffles=0, **QUICK)
-    assert "labelled “x” and “y”" in said(study, "test_error")
+    with pytest.raises(fsviz.InputError, match="it has “x” and “y”, and the study “a” and “b”"):
+        fsviz.run_study(SIGNAL, test=test, shuffles=0, **QUICK)
 
 
 def test_rewording_every_note_changes_no_number(monkeypatch):

@@ -20,7 +20,7 @@ LOPSIDED = 4.5  # times as many features as samples, for the shape alone to be b
 
 
 @dataclass(frozen=True, eq=False)
-class Way:
+class Orientation:
     """A grid, supposing that it has a sample a row. Each method is evidence that it does."""
 
     whole: Grid
@@ -162,28 +162,28 @@ class Way:
         return worded > max(1, len(names) / 2) and not genes
 
 
-Evidence = Callable[[Way], bool]
+Evidence = Callable[[Orientation], bool]
 SURE: tuple[Evidence, ...] = (
-    Way.has_the_columns_named,
-    Way.has_ids_of_a_sample_sheet,
-    Way.has_axis_with_unit,
+    Orientation.has_the_columns_named,
+    Orientation.has_ids_of_a_sample_sheet,
+    Orientation.has_axis_with_unit,
 )
 # In each of these, the user is asked if the next evidence that tells anything says otherwise.
 STRONG: tuple[Evidence, ...] = (
-    Way.has_column_called_class,
-    Way.has_worded_classes,
-    Way.has_spectral_axis,
-    Way.describes_no_features,
-    Way.has_some_axis,
+    Orientation.has_column_called_class,
+    Orientation.has_worded_classes,
+    Orientation.has_spectral_axis,
+    Orientation.describes_no_features,
+    Orientation.has_some_axis,
 )
 WEAK: tuple[Evidence, ...] = (
-    Way.has_class_codes,
-    Way.rows_are_curves,
-    Way.columns_differ_in_size,
-    Way.has_numbered_wavelengths,
-    Way.lists_samples,
-    Way.has_classes_in_names,
-    Way.has_columns_with_names_of_their_own,
+    Orientation.has_class_codes,
+    Orientation.rows_are_curves,
+    Orientation.columns_differ_in_size,
+    Orientation.has_numbered_wavelengths,
+    Orientation.lists_samples,
+    Orientation.has_classes_in_names,
+    Orientation.has_columns_with_names_of_their_own,
 )
 
 
@@ -192,7 +192,7 @@ def oriented(grid: Grid, known_ids: Set[str], log: ReadingLog) -> Grid:
     guess, sure = grid.samples_in or "rows", True
     if not (grid.samples_in or grid.roles):
         guess, sure = _likelier(
-            *(Way(way, known_ids, log.choices) for way in (grid, grid.transposed()))
+            *(Orientation(way, known_ids, log.choices) for way in (grid, grid.transposed()))
         )
     doubt = None if sure else question("which_way", file=grid.name, samples_in=guess)
     if log.decide("samples_in", guess, doubt=doubt) == "rows":
@@ -200,7 +200,7 @@ def oriented(grid: Grid, known_ids: Set[str], log: ReadingLog) -> Grid:
     return _axis_first(grid.transposed())
 
 
-def _likelier(rows: Way, columns: Way) -> tuple[str, bool]:
+def _likelier(rows: Orientation, columns: Orientation) -> tuple[str, bool]:
     """The way, and whether it is beyond doubt."""
     for kinds in (SURE, STRONG, WEAK):
         verdicts = (fits(rows) for fits in kinds if fits(rows) != fits(columns))

@@ -93,9 +93,9 @@ def _common_features(tables: list[Table], log: ReadingLog) -> Features:
             f"{ends.name} ends at {high:g} and {starts.name} starts at {low:g}: the files "
             "share no range."
         )
-    say = log.warn if len(inside) < len(features) * 0.8 else log.note
+    record = log.warn if len(inside) < len(features) * 0.8 else log.note
     narrowest = list(dict.fromkeys([starts.name, ends.name]))
-    say("axes_differ", onto=usual.name, low=low, high=high, set_by=narrowest)
+    record("axes_differ", onto=usual.name, low=low, high=high, set_by=narrowest)
     return features.take(inside)
 
 

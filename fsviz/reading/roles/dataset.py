@@ -14,10 +14,10 @@ from fsviz.reading.labels import as_numbers, as_text, same_partition
 from fsviz.reading.layout.measured import like_the_features, marked_features
 from fsviz.reading.layout.technique import kind_of_data
 from fsviz.reading.log import ReadingLog
-from fsviz.reading.roles.bookkeeping import keeps_the_books
 from fsviz.reading.roles.candidates import candidates
 from fsviz.reading.roles.divisions import filled_down
 from fsviz.reading.roles.groupings import Grouping, Samples, has_an_ids_header
+from fsviz.reading.roles.identifiers import is_identifier
 from fsviz.reading.roles.left_out import (
     echoes_of,
     pools_among,
@@ -159,7 +159,7 @@ def _says_nothing(name: str, samples: Samples, grouping: Grouping | None) -> boo
         return True
     found = Grouping(name, column)
     many = found.count > len(column) / 6 and has_an_ids_header(found, samples)
-    return many or keeps_the_books(name, column, table, samples.distances)
+    return many or is_identifier(name, column, table, samples.distances)
 
 
 def _without_empty(table: Table, log: ReadingLog) -> Table:
@@ -171,9 +171,9 @@ def _without_empty(table: Table, log: ReadingLog) -> Table:
         log.note("empty_features", names=np.array(table.features.names)[empty])
         table, missing = table.keep(np.flatnonzero(~empty)), missing[~empty]
     if count := missing.sum():
-        say = log.warn if count > table.values.size / 5 else log.note
+        record = log.warn if count > table.values.size / 5 else log.note
         worst = table.features.names[missing.argmax()]
-        say("missing_cells", count=count, of=table.values.size, worst=worst, there=missing.max())
+        record("missing_cells", count=count, of=table.values.size, worst=worst, there=missing.max())
     return table
 
 

@@ -19,9 +19,9 @@ from fsviz.reading.labels import (
     tidied,
 )
 from fsviz.reading.log import ReadingLog, question
-from fsviz.reading.roles.bookkeeping import keeps_the_books
 from fsviz.reading.roles.candidates import LEVEL, is_whole_part
 from fsviz.reading.roles.distances import RowDistances
+from fsviz.reading.roles.identifiers import is_identifier
 from fsviz.reading.roles.left_out import named_after
 from fsviz.reading.roles.set_marks import held_out_values
 from fsviz.reading.table import FILE, FOLDER, Table
@@ -119,7 +119,7 @@ def _evidence(name: str, labels: Array, table: Table, distances: RowDistances) -
         return Evidence.MENTIONS_CLASS
     if class_like and words.says(name, words.CLASS_HINT):
         return Evidence.CODES_OF_A_KIND if numeric else Evidence.CALLED_A_KIND
-    if numeric and keeps_the_books(name, labels, table, distances):
+    if numeric and is_identifier(name, labels, table, distances):
         return None
     routine = words.says(name, f"{words.BOOKKEEPING} {words.COVARIATE}") and name != FILE
     routine |= holds_dates(labels)

@@ -8,9 +8,9 @@ from fsviz.data import Floats, Ints, Mask
 from fsviz.design.design import Design
 from fsviz.design.splits import draws
 from fsviz.design.streams import Stream, generator
-from fsviz.metrics.correction import Corrected, Rule
 from fsviz.metrics.errors import at_most
 from fsviz.metrics.intervals import Interval
+from fsviz.metrics.optimism import Corrected, Rule
 
 DRAWS, FEWEST_IN_A_CLASS = 1000, 3
 

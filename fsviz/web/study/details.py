@@ -28,7 +28,7 @@ MODEL = (
 )  # fmt: skip
 
 
-def standing(analysis: Analysis) -> str:
+def verdict_key(analysis: Analysis) -> str:
     """When this changes, the views that show no shuffles are drawn again too."""
     return f"{caution(analysis)} {analysis.bands.level}"
 
@@ -106,7 +106,7 @@ def register(follows: Follower) -> None:
     )
     def warn(parts: int, study: str, known: str) -> Any:
         with site.library.using(study) as analysis:
-            now = standing(analysis)
+            now = verdict_key(analysis)
         return no_update if now == known else now
 
     @follows(

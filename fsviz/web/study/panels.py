@@ -76,7 +76,7 @@ def layout(analysis: Analysis, view: View, siblings: dict[str, str], guide: str)
     values = html.Div([graph("values"), downloads("values")], id="values-figure", hidden=True)
     return [
         details.findings_card(),
-        dcc.Store("caution", data=details.standing(analysis)),
+        dcc.Store("caution", data=details.verdict_key(analysis)),
         html.Div([curves, runs], className="side-by-side"),
         _panel("spectrum", spectrum_controls(analysis, view), waiting("spectrum"), values),
         details.layout(analysis, view, siblings),
@@ -132,7 +132,7 @@ def register(follows: Follower) -> None:
 
     @patchable("spectrum", *along, warning=Input("caution", "data"))
     def spectrum(analysis: Analysis, view: View, drawn: str | None, warning: str) -> Any:
-        wanted = repr([details.standing(analysis), *(getattr(view, name) for name in along)])
+        wanted = repr([details.verdict_key(analysis), *(getattr(view, name) for name in along)])
         if analysis.selections.features.axis is None:
             wanted += f" {view.k}"  # the markers themselves show the top k
         elif drawn == wanted and view.selectors:

@@ -9,7 +9,7 @@ from fsviz.data import Floats, Mask
 
 
 @dataclass(frozen=True, eq=False)
-class Move:
+class TransferMap:
     """Spectra are filtered and offset. The model's outputs are then scaled and shifted."""
 
     taps: Floats  # weights of a point's neighbours: they undo a gain, a shift of the axis or a blur

@@ -9,7 +9,7 @@ from fsviz.reading.roles.distances import RowDistances
 from fsviz.reading.table import Table
 
 
-def keeps_the_books(name: str, column: Array, table: Table, distances: RowDistances) -> bool:
+def is_identifier(name: str, column: Array, table: Table, distances: RowDistances) -> bool:
     numbers, different = as_numbers(column), len(set(column.tolist()))
     if numbers is None:
         return not holds_dates(column) and (
