@@ -26,7 +26,7 @@ OPENED = sized(40, 1)  # afterwards, one by one: about twice what the server kee
 PAUSE = 1, 3  # seconds between a user's moves
 SPECTRA = bundled("sample_data") / sized("simulated_fat.csv", "coffee.csv")
 KS = 5, 10, 15, 20, 25, 30, 35, 40, 45, 50, 60, 70, 80, 90, 100, 120, 160, 200, 300, 500
-KS = sized(KS, KS[:2])
+KS = sized(KS, (20, 60, 100))
 TABS = "bands", "model", "samples"
 VIEW = {
     "parts": 4, "selectors": list(range(8)), "measures": ["kuncheva", "jensen_shannon"],
@@ -115,7 +115,9 @@ def saved_studies(lab: Server, owner: Client) -> list[str]:
     studies = [owner.run(SPECTRA, "Saved study", seed=i, shuffles=1) for i in range(COMPUTED)]
     assert all(owner.wait(study, seconds=900, pause=1) == "finished" for study in studies)
     store = Store(lab.folder)
-    originals = [(store.record(study), store.results(study)) for study in studies]
+    originals = [
+        (store.record(study), store.results(study, store.status(study).parts)) for study in studies
+    ]
     for i in range(COMPUTED, SAVED):
         record, results = originals[i % COMPUTED]
         copy = record.model_copy(update={"id": new_id(), "checksums": (str(i // 10),)})

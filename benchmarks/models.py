@@ -32,7 +32,7 @@ def main() -> None:
         max_iter=mlp.EPOCHS, n_iter_no_change=mlp.EPOCHS, random_state=0,
     )  # fmt: skip
     with threadpool_limits(1), warnings.catch_warnings(action="ignore"):
-        for k in (20, 300, 1687):
+        for k in (20, X.shape[1] // 5, X.shape[1]):
             fold = Fold(np.ascontiguousarray(X[train, :k].T), y[train])
             own = min(cpu_seconds(mlp.MLP.fit, fold, np.array([k]))[0] for _ in range(5))
             other = min(cpu_seconds(peer.fit, X[train, :k], y[train])[0] for _ in range(3))

@@ -85,9 +85,16 @@ class Client:
         ).raise_for_status()
         return upload
 
-    def submit(self, upload, name="", **settings):
+    def submit(self, upload, name="", choices=None, **settings):
         return self.call(
-            "run", {"run": 1, "upload": upload, "choices": {}, "name": name, "settings": settings}
+            "run",
+            {
+                "run": 1,
+                "upload": upload,
+                "choices": choices or {},
+                "name": name,
+                "settings": settings,
+            },
         )
 
     def run(self, path, name="", **settings):

@@ -23,5 +23,5 @@ def test_it_runs_and_gives_figures(name):
         (pytest.fail if os.environ.get("CI") else pytest.skip)(NO_CHROMIUM)
     command, brief = [sys.executable, "-m", "benchmarks", name], os.environ | {"BRIEF": "1"}
     done = subprocess.run(command, cwd=ROOT, env=brief, capture_output=True, text=True)
-    assert done.returncode == 0, done.stderr[-2000:]
+    assert done.returncode == 0, done.stderr[-1500:]
     assert re.search(r"\d", done.stdout)

@@ -160,6 +160,8 @@ class Models:
         """The best, and those that it does not clearly beat on the same rows."""
         order = sorted(selectors, key=lambda name: self.list_error(name, place).value)
         losses = self.candidates.losses([Candidate(name, place, 0) for name in order])
+        if losses.design.quantity:  # squares would let one wild prediction hide a plain lead
+            losses = replace(losses, values=np.sqrt(losses.values))
         # The best of many leads by luck, so the more there are, the more it must lead by.
         needed = max(2.0, -float(ndtri(0.05 / len(order))))
         return [n for n, near in zip(order, losses.as_good_as_first(needed), strict=True) if near]

@@ -62,7 +62,8 @@ def _excluded_by_file(name: str, rows: int, columns: int) -> str:
 def _replicates_together(count: int, column: str, by_looks: bool) -> str:
     if by_looks:
         return f"Nearly alike rows were taken as replicates, and stay together: {count} groups."
-    return f"Replicates stay together: {count} groups, by “{column}”."
+    by = "the samples' names" if column.startswith(("name ", "name,")) else f"“{column}”"
+    return f"Replicates stay together: {count} groups, by {by}."
 
 
 def _unnamed_replicates(sets: int, size: int, by: str, rows: Sequence[int] = (), **_: Any) -> str:

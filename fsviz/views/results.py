@@ -74,14 +74,15 @@ def _said(analysis: Analysis, view: View, note: Note) -> Iterator[str]:
     elif note.code == "discoveries":
         yield f"At a false discovery rate of 5%, there were {note['count']}."
     elif note.code == "stability" and note["measure"] and note["values"]:
-        yield finding(analysis, view, note).text.split(". These runs")[0].rstrip(".") + "."
+        text = finding(analysis, view, note).text.split(". These runs")[0].rstrip(".")
+        yield text.replace(" runs from ", " stability ranged from ") + "."
     elif note.code == "forecast":
         assert analysis.halves
         best = note["leaders"][0]
         luck = analysis.halves.size(best, view.k) * analysis.halves.forecast(best, view.k).share
         yield (
-            f"With {labels[best]}, an independent study of the same size is forecast to select "
-            f"{in_common(analysis, view, best)} of the same features, against {luck:.0f} by chance."
+            f"With {labels[best]}, an independent study of the same size is forecast to share "
+            f"{in_common(analysis, view, best)} selected features, against {luck:.0f} by chance."
         )
     elif note.code == "selectors":
         yield comparison_of(analysis, view, note["rated"])

@@ -1,5 +1,7 @@
 """The tables that the dashboard and the report show."""
 
+from collections.abc import Mapping, Sequence
+
 import numpy as np
 import pandas as pd
 
@@ -99,11 +101,7 @@ def readable_bands(analysis: Analysis, view: View, found: list[Band]) -> pd.Data
     ]
     columns["Share of runs"] = [_share(band.share) for band in found]
     columns["Found again"] = [_share(band.found_again) for band in found]
-    columns["Selectors that agree"] = [
-        f"all {len(view.selectors)}" if len(band.selectors) == len(view.selectors) > 2
-        else ", ".join(labels[name] for name in band.selectors)
-        for band in found
-    ]  # fmt: skip
+    columns["Selectors that agree"] = [_agreeing(band.selectors, view, labels) for band in found]
     if spectra and spectra.target:
         columns[higher_title(analysis)] = [higher(analysis, band) for band in found]
         title = "Size in SD" if spectra.classes else "Correlation r"
@@ -124,6 +122,13 @@ def _as_amounts(analysis: Analysis, view: View, found: list[Band]) -> dict[str, 
         folds.append("" if np.isnan(fold) else written(max(fold, 1 / fold), 3))
     steadiness = ["" if rsd is None else _share(rsd[band.peak]) for band in found]
     return {"q": q, "Fold change": folds, "RSD in QC": steadiness}
+
+
+def _agreeing(names: Sequence[str], view: View, labels: Mapping[str, str]) -> str:
+    others = [labels[name] for name in view.selectors if name not in names]
+    if len(names) <= max(2, 2 * len(others)):
+        return ", ".join(labels[name] for name in names)
+    return f"all but {', '.join(others)}" if others else f"all {len(names)}"
 
 
 def _share(share: float) -> str:

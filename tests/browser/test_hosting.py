@@ -60,7 +60,7 @@ def test_the_page_says_when_the_server_has_gone_and_carries_on(open_tab, own_ser
     own_server.start()
     tab.says("The study was interrupted")
     tab.page.click("#again")
-    tab.says("Shuffling the labels")
+    tab.wait_until_finished()
     expect(tab.page.locator("body[data-lost]")).to_have_count(0)
     tab.faults = [fault for fault in tab.faults if "did not respond" not in str(fault)]
 

@@ -108,7 +108,7 @@ def test_a_model_is_moved_to_another_instrument(tab, server, tmp_path):
     other[1::2].to_csv(tmp_path / "new.csv", index=False)
     quick = {"selectors": ["forward"], "repeats": 1, "shuffles": 0}
     client, page = Client(server.address), tab.page
-    client.wait(study := client.run(SAMPLES / "corn.csv", **quick))
+    client.wait(study := client.run(SAMPLES / "corn.csv", choices={"target": "Moisture"}, **quick))
     tab.visit(f"{server.address}predict/study/{study}/").upload(tmp_path / "new.csv")
     tab.says("as if from another instrument")
     page.get_by_role("link", name="Move the model to it").click()

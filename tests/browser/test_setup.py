@@ -155,8 +155,9 @@ def test_nothing_typed_is_lost_to_a_correction_a_reload_or_back(tab, tmp_path):
     page.reload()
     tab.says("fat from 1 to 9")
     is_kept()
+    tab.asked_for.append("Keep a range cannot be used")  # while the table is turned
     for way, then in (("columns", "24"), ("rows", "24 spectra")):
-        tab.choose(control("samples_in"), way)
+        page.get_by_role("button", name="Turn it").click()
         tab.remembers(samples_in=way)
         tab.says(then)
     is_kept()

@@ -43,11 +43,12 @@ def test_the_sheet_predicts_as_the_best_linear_model(target, steps, tmp_path):
     rng = np.random.default_rng(0)
     level = rng.normal(size=90)
     X = np.outer(level, np.exp(-np.square((AXIS - 1180) / 10))) + rng.normal(20, 0.05, (90, 40))
-    y = pd.Series(target(level)[:70], name="wanted")
-    study = fsviz.run_study(X[:70], y, preprocessing=steps, **QUICK)
+    y = target(level)[:70]
+    study = fsviz.run_study(X[:70], y, preprocessing=steps, linear=y.dtype != float, **QUICK)
     study.save(tmp_path)
     model = study.model(linear=True)
     new = pd.DataFrame(X[70:], columns=list(map(str, AXIS)))
     assert set(model.formula().feature[:-1]) <= set(new)
-    found, wanted = recalculated(tmp_path / "formula.xlsx", new).wanted, model.predict(X[70:])
+    found = recalculated(tmp_path / "formula.xlsx", new).iloc[:, 1 if y.dtype == float else 4]
+    wanted = model.predict(X[70:])
     assert found.tolist() == (pytest.approx(wanted) if y.dtype == float else wanted.tolist())

@@ -182,7 +182,8 @@ def _described(name: str, groups: Array, table: Table) -> str:
         return f"By name, {len(set(groups))} specimens: {first[:30]} and {second[:30]}"
     if is_made_up(name):
         return f"{name[0].upper()}{name[1:]}: rows {numbers}"
-    return f"{name}: {groups[place[rows[0]]][:24]} has row{'s' * (len(rows) > 1)} {numbers}"
+    example = groups[place[rows[0]]][:24]
+    return f"{name.rstrip(':')}: {example} has row{'s' * (len(rows) > 1)} {numbers}"
 
 
 def ask_about_maps(
