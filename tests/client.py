@@ -45,7 +45,11 @@ class Client:
                 return item | {
                     "value": values.get(f"{item['id']}.{item['property']}", values.get(item["id"]))
                 }
-            given = values.get("settings", {}) if "setting" in item["id"] else {}
+            given = dict(values.get("settings", {}))
+            ticked = given.pop("selectors", None)
+            if ticked and '"selectors"' in item["id"]:
+                return [{"id": {"selectors": "usual"}, "property": "value", "value": ticked}]
+            given = given if "setting" in item["id"] else {}
             return [
                 {"id": {"setting": n}, "property": "value", "value": v} for n, v in given.items()
             ]

@@ -165,8 +165,9 @@ def test_studies_queue_but_errors_hold_up_no_first_views(server, client):
     third = client.run(SMALL, **TINY)
     client.wait(third, "number 2 in the queue")
     cancel(client, first)
-    assert client.wait(second) == client.wait(third) == "finished"
+    until(lambda: all(Store(server.folder).status(study).parts for study in (second, third)))
     cancel(client, testing)
+    assert client.wait(second) == client.wait(third) == "finished"
 
 
 def test_a_study_needs_no_page_to_start_or_to_run_again(server, client):
