@@ -21,7 +21,7 @@ from fsviz.execution.workers import workers_for
 from fsviz.storage.store import Store
 from fsviz.study.stages import Watcher, stages
 from fsviz.web.config import Config
-from fsviz.web.queue import GLANCE, turn
+from fsviz.web.queue import GLANCE, turn, wait_until_nobody_waits
 
 NICER = 5  # than the server: a quarter of a core that another program wants
 TURN = 3  # seconds that are worth loading a study for
@@ -78,6 +78,8 @@ def _compute(config: Config, store: Store, study: str) -> None:
     while not finished:
         queue = "rest" if store.status(study).parts else "views"
         with turn(store, queue, study, config.slots, tell) as wanted:
+            if queue == "rest":  # it would halve the speed of those who still see nothing
+                wait_until_nobody_waits(store, "views", config.slots)
             finished = _take_turn(config, store, study, progress, wanted)
         _release_memory()
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from fsviz.storage.store import Store
 
 GLANCE = 0.1  # seconds
+AFTER_ALL = "z"  # sorts after every ticket
 
 
 @contextmanager
@@ -37,6 +38,12 @@ def turn(
         yield lambda: len(list(folder.iterdir())) > slots
     finally:
         ticket.unlink(missing_ok=True)
+
+
+def wait_until_nobody_waits(store: Store, queue: str, slots: int) -> None:
+    folder = store.folder / "locks" / queue
+    while folder.exists() and _ahead(store, folder / AFTER_ALL) > slots:
+        time.sleep(5 * GLANCE)
 
 
 def _ahead(store: Store, ticket: Path) -> int:

@@ -127,7 +127,11 @@ def test_from_an_upload_to_an_export(tab):
     tab.find("#chooser").send_keys(str(SAMPLES / "coffee.csv"))
     tab.says("56 spectra, 286 wavenumbers")
 
+    tab.says("first views in")  # until then the page still moves
+    tab.plot("preview", "g.data.length")
     tab.click("#preprocessing > summary")
+    tab.until("document.getElementById('preprocessing').open")
+    tab.script("document.getElementById('add-step').scrollIntoView({block: 'center'})")
     Select(tab.find("#add-step")).select_by_visible_text("Keep a range")
     tab.find(".steps input")
     boxes = tab.driver.find_elements("css selector", ".steps input")
