@@ -38,7 +38,6 @@ def work(config: Config, study: str) -> None:
         if store.status(study).state != "waiting":  # cancelled, or another job came first
             return
         threading.Thread(target=_watch, args=(store, study), daemon=True).start()
-        _give_way()
         try:
             store.update(study, state="running", since=time.time())
             _compute(config, store, study)
@@ -74,9 +73,12 @@ def _compute(config: Config, store: Store, study: str) -> None:
     def tell(place: int) -> None:
         store.update(study, place=place)
 
-    finished = False
+    finished, gives_way = False, False
     while not finished:
         queue = "rest" if store.status(study).parts else "views"
+        if queue == "rest" and not gives_way:
+            gives_way = True
+            _give_way()
         with turn(store, queue, study, config.slots, tell) as wanted:
             if queue == "rest":  # it would halve the speed of those who still see nothing
                 wait_until_nobody_waits(store, "views", config.slots)
