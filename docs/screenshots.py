@@ -69,10 +69,11 @@ def calibrate(tab):
         tab.choose('[id=\'{"choice":"properties"}\']', name)
         page.get_by_text(f"for each of {count} properties").wait_for()
     page.click("#run")
+    page.locator(".overview tbody tr").nth(3).wait_for(timeout=180_000)
     page.select_option("#shared-most", label="6")
     page.fill("#filter-width", "10")
     page.click("#choose-filters")
-    page.get_by_text("It needs 6 filters").wait_for(timeout=600_000)
+    page.get_by_text("It needs 6 filters").wait_for(timeout=300_000)
     save("filters", page, clip={"x": 0, "y": 0, "width": 1280, "height": 760})
 
 
