@@ -46,7 +46,7 @@ def spectrum_figure(analysis: Analysis, view: View) -> Figure:
     rows, each = _rows(analysis, view), view.strips == "each"
     longest = max(strip.longest for strip in strips(analysis.selections, view))
     paths, readouts = [""] * len(rank_colours.COLOURS), []
-    for floor, strip in enumerate(rows[::-1] if each else ()):
+    for floor, strip in enumerate(rows[::-1] if _has_strips(view) else ()):
         level = np.full(len(axis), floor + 0.62)
         readouts.append(_add_line(paths, strip, features, level, longest))
     flat = [_coloured(step, path, 7, "y") for step, path in enumerate(paths) if path]
@@ -86,6 +86,11 @@ def spectrum_figure(analysis: Analysis, view: View) -> Figure:
             "title": {"text": title}, "range": _fitted(top, view), "uirevision": repr(view),
         },
     )  # fmt: skip
+
+
+def _has_strips(view: View) -> bool:
+    """Without the mean spectrum, only a strip can carry the colours."""
+    return view.strips == "each" or view.profile != "means"
 
 
 def _rows(analysis: Analysis, view: View) -> list[Strip]:
@@ -190,7 +195,7 @@ def top_k_marks(analysis: Analysis, view: View) -> list[Shape]:
     axis, styles = analysis.selections.features.axis, theme.styles(analysis.selections)
     assert axis is not None
     shapes, doubtful = [], analysis.verdict.withholds
-    low, high = (0.16, 0.36) if view.strips == "each" else (0.3, 0.75)
+    low, high = (0.16, 0.36) if _has_strips(view) else (0.3, 0.75)
     for floor, strip in enumerate(_rows(analysis, view)[::-1]):
         colour = styles[strip.selector].colour if strip.selector else theme.INK
         if doubtful or view.lifted not in (None, strip.selector):

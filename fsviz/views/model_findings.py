@@ -134,12 +134,15 @@ def selection(analysis: Analysis, view: View, outcome: str, corrected: Corrected
     lower, higher = (error_text(analysis, abs(end)) for end in (gap.low, gap.high))
     if lower == higher == error_text(analysis, 0):
         return Finding(f"The short list predicts these samples as well as {whole} does.")
-    span = f"{lower} lower to {higher} higher"
-    if analysis.target.classes:
-        span = f"{lower[:-1]} percentage points lower to {higher[:-1]} higher"
+    unit = " percentage points" if analysis.target.classes else ""
+    ends = [
+        f"up to {end.removesuffix('%')}{unit} {way}"
+        for end, way in ((lower, "lower"), (higher, "higher"))
+        if end != error_text(analysis, 0)
+    ]
     return Finding(
         f"The short list is not shown to predict better or worse than {whole}: its error may be "
-        f"from {span}."
+        f"{', or '.join(ends)}."
     )
 
 

@@ -81,7 +81,7 @@ def test_the_methods_paragraph_has_the_real_settings(tmp_path, coffee):
     report = (tmp_path / "report.html").read_text("utf-8")
     checksum = hashlib.sha256((SAMPLES / "coffee.csv").read_bytes()).hexdigest()
     wanted = [
-        "neighbours: 4",
+        "neighbours in each class: 4",
         "7-fold",
         "seed 12",
         "standard normal variate",
