@@ -4,7 +4,7 @@ import numpy as np
 
 from fsviz.analysis.bands import Band
 from fsviz.analysis.properties import Properties
-from fsviz.data import Features
+from fsviz.data import Features, Floats
 from fsviz.figures import theme
 from fsviz.figures.class_means import curve, spans
 from fsviz.figures.filters import filters_figure
@@ -48,15 +48,15 @@ def properties_figure(properties: Properties) -> Figure:
         labels = [theme.label(titles.get(name, name), 20) for name in places]
         layout["xaxis"] = {"tickvals": list(places.values()), "ticktext": labels, "showgrid": False}
     else:
-        data = properties.first.samples.drawn
-        mean = curve(features.axis, data.mean(), "Mean spectrum", theme.INK)
-        traces.append(mean | {"yaxis": "y2", "showlegend": False})
-        title = scale_name(data.ordinate, properties.first.samples.steps)
+        data, steps = properties.first.samples.drawn, properties.first.samples.steps
+        axis: Floats | None = features.axis
         if not data.treatment:
-            raw = properties.first.studied
-            assert raw.features.axis is not None
-            traces[-1] |= curve(raw.features.axis, raw.mean(), "Mean spectrum", theme.INK)
-            traces[-1]["showlegend"], title = False, scale_name(raw.ordinate, ())
+            data, steps = properties.first.studied, ()
+            axis = data.features.axis
+        assert axis is not None
+        mean = curve(axis, data.mean(), "Mean spectrum", theme.INK)
+        traces.append(mean | {"yaxis": "y2", "showlegend": False})
+        title = scale_name(data.ordinate, steps)
         layout["xaxis"] = theme.spectral_axis(features)
         layout["yaxis2"] = {"domain": [(height + 10) / total, 1], "title": {"text": title}}
     return theme.figure(

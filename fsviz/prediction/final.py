@@ -17,7 +17,7 @@ from fsviz.models.scaling import Scaler
 from fsviz.models.tuned import Discriminated
 from fsviz.planning.correcting import Corrections
 from fsviz.planning.settings import Settings
-from fsviz.prediction.fitting import blend_of, fold_of, with_power
+from fsviz.prediction.fitting import blend_of, fold_of, power_of, with_power
 from fsviz.preprocessing.corrections import Correction
 from fsviz.preprocessing.recipe import Preprocessor
 from fsviz.preprocessing.spectra import Spectra
@@ -135,7 +135,7 @@ class Fitter:
 
     @cached_attribute
     def _power(self) -> Power | None:
-        return self._blend[0].power if self._powers[1:] else next(iter(self._powers), None)
+        return power_of(self._powers, lambda: self._blend[0])
 
     @cached_attribute
     def _blend(self) -> tuple[Blend, dict[Correction, Preprocessor]]:

@@ -1,5 +1,6 @@
 """Training rows, as the settings have a model see them."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 from fsviz.data import Dataset, Floats, Scaling
@@ -41,6 +42,11 @@ def blend_of(
     scalings: tuple[Scaling, ...] = ("unit",) if data.features.axis is None else ("none", "unit")
     labels = Labels.of(design.y, design.specimen)
     return Blend.of(tables, labels, scalings, powers, settings.linear)
+
+
+def power_of(powers: tuple[Power, ...], blend: Callable[[], Blend]) -> Power | None:
+    """The blend chooses, and is fitted only if there is a choice."""
+    return blend().power if powers[1:] else next(iter(powers), None)
 
 
 def with_power(fold: Fold, power: Power | None) -> Fold:

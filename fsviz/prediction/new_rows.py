@@ -12,7 +12,7 @@ from fsviz.notes import note, with_code
 from fsviz.prediction.predictor import Predictions, Predictor
 from fsviz.reading.conform import NewRows, conform
 
-MOST_READINGS = 50  # more are a spectrum, whose points are no filter's readings
+MOST_FILTERS = 50  # more are a spectrum, whose points are no filter's readings
 
 
 def predictions_of(
@@ -32,7 +32,7 @@ def _readings(direct: Predictor, given: Any, choices: Mapping[str, Any] | None) 
     with suppress(InputError):
         rows = conform(given, direct.expected, choices)
         measured, notes = int((~np.isnan(rows.values)).any(axis=0).sum()), rows.source.notes
-        if measured <= MOST_READINGS and not with_code(notes, "interpolated"):
+        if measured <= MOST_FILTERS and not with_code(notes, "interpolated"):
             said = note("filter_readings", count=measured)
             return replace(rows, source=replace(rows.source, notes=(*notes, said)))
     return None

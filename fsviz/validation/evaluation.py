@@ -13,7 +13,7 @@ from fsviz.models.blend import Blend
 from fsviz.models.declaration import Learner
 from fsviz.models.power import Power, powers_for
 from fsviz.planning.plan import Plan
-from fsviz.prediction.fitting import blend_of, fold_of, with_power
+from fsviz.prediction.fitting import blend_of, fold_of, power_of, with_power
 from fsviz.preprocessing.corrections import Correction
 from fsviz.validation.evidence import HeldOut, Selections
 from fsviz.validation.selecting import Lists, lists_of, runs_after
@@ -150,7 +150,7 @@ class _Run:
 
     @cached_attribute
     def _power(self) -> Power | None:
-        return self._blend[0].power if self._powers[1:] else next(iter(self._powers), None)
+        return power_of(self._powers, lambda: self._blend[0])
 
     @cached_attribute
     def _blend(self) -> tuple[Blend, Floats]:
