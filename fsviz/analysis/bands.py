@@ -135,11 +135,12 @@ class Bands:
 
     @cached_method(4096)
     def _effect(self, columns: tuple[int, ...], raw: bool, pair: Pair | None) -> Effect:
-        """Where a few wild values turn the mean round, that of the values as they were tested."""
+        """Where a few wild values hide most of it, that of the values as they were tested."""
         level = self._units(raw, pair).mean_of(np.array(columns))
         tamed = replace(level, values=winsorised(level.centred(level.values)))
-        turned = (level.correlations() * tamed.correlations()).sum() < 0
-        return (tamed if turned else level).effect(self.sign)
+        plain, tested = level.correlations()[:, 0], tamed.correlations()[:, 0]
+        hidden = plain @ tested < tested @ tested / 2
+        return (tamed if hidden else level).effect(self.sign)
 
     def spectra_columns(self, members: Ints) -> Ints:
         """Spectra that came with uploaded rankings may have other features than those."""

@@ -85,13 +85,12 @@ def _bootstrap(labellings: Labellings, seed: int) -> _Draws:
 
 
 def _tested(draws: _Draws, values: Floats, nuisance: Nuisance | None) -> MaxT:
-    (count, contrasts, units), columns = draws.contrasts.shape, values.shape[1]
-    flat = draws.contrasts.reshape(-1, units)
+    count, columns = len(draws.contrasts), values.shape[1]
 
     def differences(of: Array) -> tuple[Array, Array]:
         """Draws × contrasts × columns; and the values that the null is of."""
         null = draws.resampled.residuals(of).astype(np.float32) if draws.resampled else of
-        found = (flat @ null).reshape(count, contrasts, -1)
+        found = _times(draws.contrasts, null)
         found[0] = draws.contrasts[0] @ of
         return found, null
 
@@ -99,14 +98,15 @@ def _tested(draws: _Draws, values: Floats, nuisance: Nuisance | None) -> MaxT:
     scale = np.where(lengths > 0, lengths, np.inf)
     if nuisance:
         binned = differences(nuisance.robust.values)[0]
-        refit = nuisance.robust.of(binned.reshape(len(flat), -1))
+        refit = nuisance.robust.of(binned.reshape(-1, binned.shape[2]))
         basis, shape = (_padded(each, columns) / scale for each in _nuisance_terms(nuisance.blind))
+    welch = None if draws.members is None else _Welch(draws, draws.members)
     own, largest = np.empty(columns), np.zeros(count, np.float32)
     for block in (slice(start, start + BLOCK) for start in range(0, columns, BLOCK)):
         some = (values[:, block] / scale[block]).astype(np.float32)
         found, null = differences(some)
         left = np.maximum(1 - draws.shares @ np.square(found), LEAST)[:, None]
-        variance = left if draws.members is None else _welch(draws, null)
+        variance = welch.variance(null) if welch else left
         if nuisance:
             fitted = refit.coefficients @ basis[:, block].astype(np.float32)
             found -= fitted.reshape(found.shape)
@@ -132,18 +132,30 @@ def _padded(terms: Floats, columns: int) -> Floats:
     return np.pad(terms, ((0, 0), (0, columns - terms.shape[1])))
 
 
-def _welch(draws: _Draws, values: Array) -> Array:
-    """Draws × contrasts × columns: each difference's variance, from each class's own."""
-    assert draws.members is not None
-    classes, count, units = draws.members.shape
-    sizes = np.maximum(draws.members.sum(axis=2, keepdims=True), 2).astype(np.float32)
-    averaging = (draws.members / sizes).astype(np.float32, copy=False).reshape(-1, units)
-    spread = averaging @ np.square(values) - np.square(averaging @ values)
-    spread = np.maximum(spread, LEAST / units).reshape(classes, count, -1) * sizes / (sizes - 1)
-    loads = draws.loads
-    if loads is None:
-        loads = np.square(draws.contrasts) @ draws.members.transpose(1, 2, 0)
-    return np.asarray(loads.astype(np.float32) @ spread.transpose(1, 0, 2))
+class _Welch:
+    """Each difference's variance, from each class's own."""
+
+    def __init__(self, draws: _Draws, members: Array) -> None:
+        members = np.ascontiguousarray(members.transpose(1, 0, 2), np.float32)  # draws first
+        sizes = np.maximum(members.sum(axis=2, keepdims=True), 2)
+        loads = draws.loads
+        if loads is None:
+            loads = np.square(draws.contrasts) @ members.transpose(0, 2, 1)
+        self._loads = (loads * (sizes / (sizes - 1)).transpose(0, 2, 1)).astype(np.float32)
+        self._of_means = members / sizes
+        self._of_squares = self._loads @ self._of_means
+        self._least = self._loads.sum(axis=2, keepdims=True) * LEAST / members.shape[2]
+
+    def variance(self, values: Array) -> Array:
+        """Draws × contrasts × columns."""
+        squares = _times(self._of_squares, np.square(values))
+        squares -= self._loads @ np.square(_times(self._of_means, values))
+        return np.asarray(np.maximum(squares, self._least))
+
+
+def _times(weights: Array, values: Array) -> Array:
+    """`weights @ values` as one product, which is far quicker than one for each draw."""
+    return np.asarray(weights.reshape(-1, len(values)) @ values).reshape(*weights.shape[:2], -1)
 
 
 def _after_gain(gains: Array, shape: Floats, values: Array, found: Array, draws: _Draws) -> Array:

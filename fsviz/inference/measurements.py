@@ -39,7 +39,8 @@ def prepared(plan: Plan) -> Prepared:
     settings, every = plan.settings, np.arange(len(plan.design.y))
 
     def recipe(steps: tuple[str, ...]) -> Recipe:
-        return Recipe.of(plan.data, steps, settings.missing or "auto")
+        base = plan.corrections.base
+        return base if steps == base.steps else Recipe.of(plan.data, steps, base.missing)
 
     # Before the first step that mixes neighbouring points, and would smear a jump.
     first, later = _split_at_first_filter(settings.steps_for(plan.data))

@@ -20,6 +20,7 @@ from fsviz.inference.patterns import (
     spread_statistic,
 )
 from fsviz.inference.scatter import LEAST_GAIN, RobustFit, ScatterFit
+from fsviz.numerics.quantiles import column_quantiles
 
 FARTHEST = 2.5  # robust deviations from the median, beyond which a value counts no further
 
@@ -127,7 +128,7 @@ class PermutationTest:
 
 def winsorised(values: Floats) -> Floats:
     """Or a few wild values would hide a plain difference. A feature of mostly one value stays."""
-    low, middle, high = np.quantile(values, [0.25, 0.5, 0.75], axis=0)
+    low, middle, high = column_quantiles(values, [0.25, 0.5, 0.75])
     reach = FARTHEST * (high - low) / 1.349
     reach = np.where(reach > 1e-9 * np.ptp(values, axis=0), reach, np.inf)
     return np.asarray(values.clip(middle - reach, middle + reach))

@@ -11,6 +11,7 @@ EXPLAINED, FEWEST, MOST = 0.99, 2, 10  # of the variance, by so many components
 LEVEL = 0.99  # that no ordinary sample of the whole set is flagged
 ACCEPTED = 0.96  # of a class's own new samples
 GROSS = 5  # times the usual distance from the median spectrum
+MOST_ROTATED = 500  # rows; with more, that costs more time than it saves
 EFFICIENCY = 0.35  # a spread from quantiles is as sure as a deviation of this share of the values
 
 
@@ -121,6 +122,9 @@ def _gross(values: Floats, standardise: bool) -> Mask:
 
 def _held_out(values: Floats, usual: Mask, fold: Ints, standardise: bool, count: int) -> Floats:
     distances = np.empty((len(values), 2))
+    if not standardise and len(values) <= min(MOST_ROTATED, values.shape[1] // 2):
+        # Wide rows span few directions, and turning them onto those changes no distance.
+        values = np.asarray(np.linalg.qr(values.T, mode="r")).T
     for held_out in (fold == each for each in np.unique(fold)):
         others = usual & ~held_out
         pca = Pca.of(values[others if others.sum() > 1 else usual], standardise, count)

@@ -6,7 +6,6 @@ from contextlib import suppress
 import numpy as np
 
 from fsviz.data import Floats, InputError
-from fsviz.preprocessing.jumps import jump_positions
 from fsviz.preprocessing.recipe import Recipe, parsed
 from fsviz.preprocessing.steps import FILTERS
 from fsviz.techniques import OF_SPECTRA, is_spectrum, technique_of
@@ -44,7 +43,7 @@ def splices(base: Recipe) -> Correction:
     """The steps that would join the detectors."""
     if not (is_spectrum(base.data) and technique_of(base.data).detectors):
         return ()
-    return tuple(f"splice {position:.8g}" for position in jump_positions(base.processed))
+    return tuple(f"splice {position:.8g}" for position in base.jumps)
 
 
 def derivative_reach(steps: tuple[str, ...]) -> int:

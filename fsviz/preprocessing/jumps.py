@@ -4,6 +4,7 @@ import numpy as np
 from scipy.ndimage import maximum_filter, median_filter
 
 from fsviz.data import Floats, Mask
+from fsviz.numerics.quantiles import column_quantiles
 from fsviz.preprocessing.spectra import Spectra
 
 SIDE = 4  # points on each side, from which a jump is measured
@@ -35,11 +36,11 @@ def jump_positions(spectra: Spectra) -> list[float]:
 
 def _stand_out(excess: Floats) -> Mask:
     """`excess` is rows × steps: how much each step differs from those beside it."""
-    spread = np.ptp(np.percentile(excess, [10, 90], axis=0), axis=0)
-    size = np.percentile(np.abs(excess), 85, axis=0)
+    low, middle, high = column_quantiles(excess, [0.1, 0.5, 0.9])
+    spread, size = high - low, column_quantiles(np.abs(excess), [0.85])[0]
     usual = median_filter(spread, 21, mode="mirror")
     around = maximum_filter(size, footprint=np.abs(np.arange(-8, 9)) > 1, mode="mirror")
-    varies = spread > np.abs(np.median(excess, axis=0))  # a step in every spectrum does no harm
+    varies = spread > np.abs(middle)  # a step in every spectrum does no harm
     large = (spread > STANDS_OUT * usual) & _is_one_step(spread)
     alone = varies & (size > STANDS_ALONE * around) & _is_one_step(size)
     return np.asarray((large | alone) & (usual > 0))

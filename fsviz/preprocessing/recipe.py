@@ -21,6 +21,7 @@ from fsviz.data import (
     written,
 )
 from fsviz.preprocessing.gaps import Diluted, bridged, fill_values, filled
+from fsviz.preprocessing.jumps import jump_positions
 from fsviz.preprocessing.spectra import BadRow, Spectra
 from fsviz.preprocessing.steps import FILTERS, STEPS, Step, Transform
 from fsviz.techniques import FIRST, SECOND, is_spectrum
@@ -244,6 +245,10 @@ class Recipe:
     @property
     def processed(self) -> Spectra:
         return self.start if self.same_in_every_run else self.fit_all()[1]
+
+    @cached_attribute
+    def jumps(self) -> list[float]:
+        return jump_positions(self.processed)
 
     def whole(self) -> Dataset:
         done = self.processed

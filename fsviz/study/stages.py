@@ -52,6 +52,18 @@ def stages(
     """The parts that are not `finished` yet, by name. Those that come together belong together."""
     parts = dict(finished or {})
     del finished
+    # Sums then keep their order on any number of cores, and no idle BLAS thread spins.
+    with threadpool_limits(1):
+        if isinstance(data, Dataset):
+            yield from _of_samples(Plan.of(data, settings, custom), data, parts, workers, watcher)
+        elif not parts:
+            yield {"selections": adopt_rankings(data, settings)}
+
+
+def _of_samples(
+    plan: Plan, data: Dataset, parts: dict[str, Any], workers: Workers, watcher: Watcher
+) -> Generator[dict[str, Any]]:
+    settings = plan.settings
 
     def added(**new: Any) -> dict[str, Any]:
         parts.update(new)
@@ -60,16 +72,10 @@ def stages(
     def so_far() -> Results:
         return Results.of(data, settings, parts)
 
-    if isinstance(data, Rankings):
-        if not parts:
-            yield {"selections": adopt_rankings(data, settings)}
-        return
-    plan = Plan.of(data, settings, custom)
     if "selections" not in parts:
         selections = select(plan.corrected(), workers, partial(watcher, "ranking"))
         partition = Partition.stored(data, settings, plan.held_out)
-        with threadpool_limits(1):  # so that sums keep their order on any number of cores
-            bands = replicated(inference_of(plan), partition, plan.design, settings)
+        bands = replicated(inference_of(plan), partition, plan.design, settings)
         yield added(selections=selections, bands=bands)
     plan = replace(plan.only(parts["selections"].runs), correction=parts["selections"].correction)
     if "refits" not in parts:

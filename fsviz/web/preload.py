@@ -6,20 +6,13 @@ The Dockerfile runs it, to compile them when the image is built.
 import gc
 import signal
 
-import scipy.signal  # noqa: F401  (or each job would import it, for its derivatives)
-from threadpoolctl import threadpool_info
-
 import fsviz.web.jobs  # noqa: F401
-from fsviz.validation.evidence import versions
 from fsviz.web import compiling
 
 signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl+C while compiling prints no traceback
 compiling.for_ranking_classes()
 if __name__ == "__main__":
     compiling.for_the_rest()
-# These two search the disk, and remember what they found.
-threadpool_info()
-versions()
 
 # Having freed a block this large, glibc keeps smaller ones for reuse. Otherwise each run of a job
 # gets its arrays afresh from the system, a page at a time.

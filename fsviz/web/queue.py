@@ -29,7 +29,7 @@ def turn(
         ticket.touch()
     try:
         told = 0
-        while (place := _ahead(store, ticket) - slots + 1) > 0:
+        while (place := _ahead(store, ticket, slots) - slots + 1) > 0:
             if place != told:
                 tell(told := place)
             time.sleep(GLANCE * min(place, 10))  # or a long queue would keep a core busy
@@ -42,13 +42,15 @@ def turn(
 
 def wait_until_nobody_waits(store: Store, queue: str, slots: int) -> None:
     folder = store.folder / "locks" / queue
-    while folder.exists() and _ahead(store, folder / AFTER_ALL) > slots:
+    while folder.exists() and _ahead(store, folder / AFTER_ALL, slots) > slots:
         time.sleep(5 * GLANCE)
 
 
-def _ahead(store: Store, ticket: Path) -> int:
-    earlier = [other for other in ticket.parent.iterdir() if other.name < ticket.name]
-    lapsed = [other for other in earlier if not store.is_locked(other.name.split("-")[1])]
+def _ahead(store: Store, ticket: Path, slots: int) -> int:
+    """Each watches those with a slot and the one just ahead, so every ticket is watched."""
+    earlier = sorted(other for other in ticket.parent.iterdir() if other.name < ticket.name)
+    watched = {*earlier[:slots], *earlier[-1:]}
+    lapsed = [other for other in watched if not store.is_locked(other.name.split("-")[1])]
     for other in lapsed:
         other.unlink(missing_ok=True)
-    return len(earlier) - len(lapsed)
+    return _ahead(store, ticket, slots) if lapsed else len(earlier)

@@ -319,17 +319,24 @@ class Site:
         """The first of these studies, or the same one from the first half of a double click."""
         first = records[0]
         with self.store.lock(first.upload):
-            for other in self.own_studies():
-                if other.upload == first.upload and _essence(other) == _essence(first):
-                    status = self.jobs.status(other.id)
-                    just_now = first.created - other.created < DOUBLE_CLICK
-                    if status.active or (just_now and status.state == "finished"):
-                        return other
+            if twin := self._twin_of(first):
+                return twin
             for record, data in zip(records, each, strict=True):
                 self.store.add_study(record, data, parts)
         for record in records:
             self.jobs.launch(record.id)
         return first
+
+    def _twin_of(self, record: Record) -> Record | None:
+        if not self.store.upload(record.upload).kept:  # no study was made from it yet
+            return None
+        for other in self.own_studies():
+            if other.upload == record.upload and _essence(other) == _essence(record):
+                status = self.jobs.status(other.id)
+                just_now = record.created - other.created < DOUBLE_CLICK
+                if status.active or (just_now and status.state == "finished"):
+                    return other
+        return None
 
     def run_again(self, study: str) -> None:
         """Carries on where it stopped. One that came with a verdict of its own starts again."""

@@ -172,7 +172,8 @@ def holds_lists(grid: Grid) -> bool:
 
 
 def _rows_could_be_lists(block: Floats) -> bool:
-    rows = [row[~np.isnan(row)] for row in block]
-    without_repeats = all(len(row) >= 5 and len(np.unique(row)) == len(row) for row in rows)
+    rows = (row[~np.isnan(row)] for row in block)
+    if not all(len(row) >= 5 and len(np.unique(row)) == len(row) for row in rows):
+        return False
     all_differ = len(np.unique(block, axis=0)) == len(block)
-    return without_repeats and all_differ and bool(np.mean(block[0] == block[-1]) < 0.5)
+    return all_differ and bool(np.mean(block[0] == block[-1]) < 0.5)

@@ -75,7 +75,7 @@ def _awaited(site: Site, study: str) -> Status:
         if progress.is_ranked(status) and not told:  # or the page's count would stand still
             break
         nearly = told or progress.seconds_left(status) < 3 * GLANCE
-        time.sleep(WAIT if status.place else 0.01 if nearly else GLANCE)
+        time.sleep(WAIT if status.place else GLANCE / 3 if nearly else GLANCE)
         status = site.jobs.status(study)
     return status
 
