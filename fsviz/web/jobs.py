@@ -2,6 +2,7 @@
 
 import gc
 import importlib
+import os
 import threading
 import time
 from contextlib import suppress
@@ -66,6 +67,8 @@ class Jobs:
         """Once: compiles the kernels in the background, and from then on tidies the store."""
         if not self._warming.acquire(blocking=False):
             return
+        # Jobs use one BLAS thread. Idle ones would spin for a while as each job starts.
+        os.environ["OPENBLAS_NUM_THREADS"] = "1"
         # A plain fork of a threaded server can hang.
         forks = "forkserver" in multiprocess.get_all_start_methods()
         multiprocess.set_start_method("forkserver" if forks else "spawn", force=True)
