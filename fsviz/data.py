@@ -128,8 +128,8 @@ class Features:
 
     def take(self, columns: Ints) -> "Features":
         axis, masses, qc_rsd = (
-            None if each is None else each[columns]
-            for each in (self.axis, self.masses, self.qc_rsd)
+            None if array is None else array[columns]
+            for array in (self.axis, self.masses, self.qc_rsd)
         )
         names = tuple(self.names[j] for j in columns)
         labels = self.labels and tuple(self.labels[j] for j in columns)
@@ -266,7 +266,7 @@ class Dataset:
             return np.array(["" if np.isnan(value) else f"{value:.15g}" for value in values])
         if default is not None:
             return np.full(len(self.samples), default)
-        known = listing([f"“{each}”" for each in (*self.columns, self.groups_name) if each], 12)
+        known = listing([f"“{name}”" for name in (*self.columns, self.groups_name) if name], 12)
         raise InputError(f"There is no column “{name}”. There is {known or 'no other column'}.")
 
     def mean(self, rows: Mask | Ints | slice = slice(None)) -> Floats:

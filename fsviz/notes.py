@@ -24,4 +24,4 @@ def note(code: str, level: Level = "note", /, **data: Any) -> Note:
 
 
 def with_code(notes: Iterable[Note], code: str) -> Note | None:
-    return next((each for each in notes if each.code == code), None)
+    return next((fact for fact in notes if fact.code == code), None)

@@ -91,12 +91,16 @@ class Runs:
         zero_is_unscored: bool,
     ) -> "Runs":
         """None is a run that found nothing."""
-        made = {run: each for run, each in enumerate(selections) if each is not None}
-        subsets = bool(made) and all(isinstance(each, Subset) for each in made.values())
+        made = {run: selection for run, selection in enumerate(selections) if selection is not None}
+        subsets = bool(made) and all(isinstance(selection, Subset) for selection in made.values())
         scores = np.zeros(order.shape, bool) if subsets else np.full(order.shape, -np.inf)
-        for run, each in made.items():
-            scores[run] = each.scores
-        sized = {run: each.sets for run, each in made.items() if isinstance(each, SubsetsBySize)}
+        for run, selection in made.items():
+            scores[run] = selection.scores
+        sized = {
+            run: selection.sets
+            for run, selection in made.items()
+            if isinstance(selection, SubsetsBySize)
+        }
         sets = None
         if sized:
             sets = np.zeros((len(order), max(map(len, sized.values())), order.shape[1]), bool)

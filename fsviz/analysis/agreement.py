@@ -52,10 +52,10 @@ class Difference:
 def differences(analysis: Analysis, view: View) -> list[Difference]:
     """Nogueira's test of equal stability, paired where the selectors share their splits."""
     names = comparable(analysis, view)
-    each = {name: influences(analysis.selections.runs[name], view.k) for name in names}
+    by_selector = {name: influences(analysis.selections.runs[name], view.k) for name in names}
     found = []
     for first, second in combinations(names, 2):
-        (a, of_a), (b, of_b) = each[first], each[second]
+        (a, of_a), (b, of_b) = by_selector[first], by_selector[second]
         terms = [of_a - of_b] if analysis.selections.same_splits else [of_a, of_b]
         spread = np.sqrt(sum(4 * term.var() / len(term) for term in terms))
         p = 2 * ndtr(-abs(a - b) / spread) if spread > 1e-12 else float(abs(a - b) < 1e-12)

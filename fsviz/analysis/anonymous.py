@@ -58,7 +58,9 @@ def anonymous_title(name: str, results: Results) -> str:
     private = {*data.samples, *(() if data.groups is None else data.groups.tolist())}
     if len(files) > 2:
         private |= {part for file in files for part in (*file.parent.parts, file.stem)}
-    words = (each for each in map(str, private) if any(map(str.isalpha, each)) and each in name)
+    words = (
+        secret for secret in map(str, private) if any(map(str.isalpha, secret)) and secret in name
+    )
     if any(re.search(rf"(?<![^\W_]){re.escape(word)}(?![^\W_])", name) for word in words):
         return f"A study of {data.target.name}" if data.target else "A study"
     return name
@@ -109,7 +111,9 @@ class _Names:
         return replace(original, data=self._fields(original.data))
 
     def _fields(self, fields: Mapping[str, Any]) -> dict[str, Any]:
-        return {key: each if key in HARMLESS else self._value(each) for key, each in fields.items()}
+        return {
+            key: value if key in HARMLESS else self._value(value) for key, value in fields.items()
+        }
 
     def _value(self, value: Any) -> Any:
         if isinstance(value, tuple | list):

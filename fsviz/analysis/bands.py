@@ -66,7 +66,7 @@ class Bands:
     @property
     def pairs(self) -> list[Pair]:
         """With three classes or more."""
-        return [each.pair for each in self.test.pairs if each.pair] if self.test else []
+        return [compared.pair for compared in self.test.pairs if compared.pair] if self.test else []
 
     def is_raw(self, view: View) -> bool:
         """Whether the reader has set the allowance for scatter aside."""
@@ -179,10 +179,10 @@ class Bands:
 
     @cached_method(None)
     def _confirmed(self, of: Comparison) -> list[Band]:
-        each = zip_longest(of.members(), of.peaks.tolist(), of.replications)
+        found = zip_longest(of.members(), of.peaks.tolist(), of.replications)
         return [
             replace(self._band(members, peak, of), replication=replication)
-            for members, peak, replication in each
+            for members, peak, replication in found
         ]
 
     def by_pair(self, view: View) -> list[list[Band]]:
@@ -254,7 +254,7 @@ class Bands:
         return _Picks(
             _chosen(list(runs.values()), k),
             _chosen(halves, k) if halves else None,
-            {name: usual_top([each], k, each.consensus) for name, each in runs.items()},
+            {name: usual_top([own], k, own.consensus) for name, own in runs.items()},
         )
 
     def explained_by(self, members: Ints) -> str:

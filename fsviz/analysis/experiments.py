@@ -58,8 +58,11 @@ def experiments(sizes: Sizes) -> list[Experiment]:
 
     identical = [_runs(partly_identical(share)) for share in SHARES]
 
-    def curves(each: list[Runs], *measures: str) -> dict[str, Floats]:
-        return {name: np.array([MEASURES[name].at(runs, k) for runs in each]) for name in measures}
+    def curves(by_experiment: list[Runs], *measures: str) -> dict[str, Floats]:
+        return {
+            name: np.array([MEASURES[name].at(runs, k) for runs in by_experiment])
+            for name in measures
+        }
 
     return [
         Experiment(

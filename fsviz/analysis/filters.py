@@ -31,7 +31,7 @@ class Filters:
         axis, width = analysis.selections.features.axis, analysis.results.settings.filter_width
         assert axis is not None and width
         centres = np.sort(axis[columns])
-        own = [axis[each] for each in in_runs if each.size]
+        own = [axis[run] for run in in_runs if run.size]
         nearest = [run[np.abs(run - centres[:, None]).argmin(axis=1)] for run in own]
         return cls(
             analysis.studied, width, centres, np.reshape(nearest, (-1, len(centres))), errors
@@ -56,9 +56,9 @@ def filters_of(analysis: Analysis, view: View) -> Filters | None:
     k = int(analysis.errors.ks[shown.candidate.place])
     tops = analysis.selections.runs[shown.candidate.selector].top(k)
     errors = {
-        each.most: each.choice.corrected.error
-        for each in models.published.within
-        if each.rule == view.model_rule and each.most <= MOST_COUNTED and each.choice.corrected
+        limit.most: limit.choice.corrected.error
+        for limit in models.published.within
+        if limit.rule == view.model_rule and limit.most <= MOST_COUNTED and limit.choice.corrected
     }
     in_runs = [np.flatnonzero(top) for top in tops]
     return Filters.of(analysis, shown.columns, in_runs, {analysis.target.name: errors})

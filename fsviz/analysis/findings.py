@@ -45,12 +45,12 @@ def _verdict(analysis: Analysis) -> Note:
 
 def _doubts(analysis: Analysis) -> Iterator[Note]:
     results, settings = analysis.results, analysis.results.settings
-    yield from (each for each in results.data.source.notes if each.level in ("question", "warning"))
+    yield from (fact for fact in results.data.source.notes if fact.level in ("question", "warning"))
     yield from results.selections.failures
     if settings.ties == "order":
         yield note("ties_in_order", "warning")
     if results.has_samples:
-        yield from (each for each in analysis.samples.notes if each.level == "warning")
+        yield from (fact for fact in analysis.samples.notes if fact.level == "warning")
         if settings.protocol == "consensus":
             yield note("optimistic", "warning")
 
@@ -78,7 +78,7 @@ def _bands(analysis: Analysis, view: View) -> Iterator[Note]:
         yield note("bands_raw", "warning")
     elif test.scatter and test.raw and sure:
         yield note("scatter")
-    yield from (each for each in test.notes if each.code != "unequal_spreads" or each["small"])
+    yield from (fact for fact in test.notes if fact.code != "unequal_spreads" or fact["small"])
 
 
 def ranked_by(analysis: Analysis, view: View) -> Measure | None:
@@ -125,8 +125,10 @@ def _stability(analysis: Analysis, view: View) -> Iterator[Note]:
     if measure:
         shown, able = stability.supporting(measure.name, view.selectors), comparable(analysis, view)
         short = [name for name in shown if name not in able and measure.needs != "full"]
-        each = {n: stability.value(n, measure.name, view.k, view.tolerance) for n in shown}
-        values = {n: value for n, value in each.items() if n not in short and not np.isnan(value)}
+        by_selector = {n: stability.value(n, measure.name, view.k, view.tolerance) for n in shown}
+        values = {
+            n: value for n, value in by_selector.items() if n not in short and not np.isnan(value)
+        }
     yield note("stability", measure=measure, values=values, short=short, leads=not leaders)
     names, matrix = agreement(analysis, view)
     if not analysis.results.has_samples and len(names) > 1:
@@ -185,12 +187,12 @@ def _design(analysis: Analysis) -> Iterator[Note]:
         yield note("correction", steps=on_top, times=Counter(own)[correction], runs=len(own))
     if settings.covariates:
         yield note("adjusted", columns=settings.covariates)
-    for each in results.data.source.notes:
-        if each.code in ("test_rows_marked", "test_copies_left_out") or (
-            each.code == "column" and _is_news(each)
+    for fact in results.data.source.notes:
+        if fact.code in ("test_rows_marked", "test_copies_left_out") or (
+            fact.code == "column" and _is_news(fact)
         ):
-            yield each
-    yield from (each for each in analysis.samples.notes if each.level == "note")
+            yield fact
+    yield from (fact for fact in analysis.samples.notes if fact.level == "note")
 
 
 def _is_news(column: Note) -> bool:

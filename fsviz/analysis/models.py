@@ -48,9 +48,9 @@ class Models:
 
     @cached_method(16)
     def _within(self, most: int, rule: Rule) -> Choice:
-        for each in self.published.within:
-            if (each.most, each.rule) == (most, rule):
-                return each.choice
+        for limit in self.published.within:
+            if (limit.most, limit.rule) == (most, rule):
+                return limit.choice
         if not (contenders := self.candidates.contenders(None, most)):
             fewest = min(filter(None, map(self.candidates.needed, self.candidates.contenders())))
             raise InputError(
@@ -94,7 +94,10 @@ class Models:
         if not (contenders := self.candidates.contenders(selector, most)):
             return self.chosen(view).candidate
         if k:
-            return min(contenders, key=lambda each: (abs(np.log(each.k / k)), each.uncorrected))
+            return min(
+                contenders,
+                key=lambda candidate: (abs(np.log(candidate.k / k)), candidate.uncorrected),
+            )
         return self._best_of(selector, view.model_rule, most)
 
     def _aim(self, view: View) -> Aim | None:
@@ -198,9 +201,9 @@ class Models:
             specimens=data.groups_name,
             class_means=means if data.classes else None,
             strangers_accepted=tuple(
-                each.strangers_accepted(data.values, design.y)
-                for each in (self._checks, own)
-                if each and each.classes
+                checks.strangers_accepted(data.values, design.y)
+                for checks in (self._checks, own)
+                if checks and checks.classes
             ),
         )
 

@@ -38,16 +38,19 @@ class PropertyModel:
 
 class Properties:
     def __init__(self, analyses: list[Analysis]) -> None:
-        self.analyses = {each.target.name: each for each in analyses}
+        self.analyses = {analysis.target.name: analysis for analysis in analyses}
         self.first = analyses[0]
 
     @property
     def has_models(self) -> bool:
-        return all(each.results.choice for each in self.analyses.values())
+        return all(analysis.results.choice for analysis in self.analyses.values())
 
     @cached_attribute
     def bands(self) -> dict[str, list[Band]]:
-        return {name: each.bands.confirmed(each.view()) for name, each in self.analyses.items()}
+        return {
+            name: analysis.bands.confirmed(analysis.view())
+            for name, analysis in self.analyses.items()
+        }
 
     @cached_attribute
     def sharing(self) -> dict[str, list[str]]:
@@ -64,11 +67,11 @@ class Properties:
         if not self.has_models:
             raise InputError("Some properties have no model yet.")
         if not most:
-            return {name: own_model(each) for name, each in self.analyses.items()}
+            return {name: own_model(analysis) for name, analysis in self.analyses.items()}
         shared = self._shared(most)
         return {
-            name: _shared_model(each, shared, place)
-            for place, (name, each) in enumerate(self.analyses.items())
+            name: _shared_model(analysis, shared, place)
+            for place, (name, analysis) in enumerate(self.analyses.items())
         }
 
     def filters(self, most: int | None) -> Filters | None:
@@ -82,12 +85,14 @@ class Properties:
 
     @cached_attribute
     def _sets(self) -> list[Shared]:
-        return shared_sets([each.models.candidates.fitter for each in self.analyses.values()])
+        return shared_sets(
+            [analysis.models.candidates.fitter for analysis in self.analyses.values()]
+        )
 
     def _shared(self, most: int) -> Shared:
         if most < 1:
             raise InputError("The most features to measure should be at least 1.")
-        within = [each for each in self._sets if _needed(each.models[0]).size <= most]
+        within = [shared for shared in self._sets if _needed(shared.models[0]).size <= most]
         if not within:
             raise InputError(f"No model needs as few as {most} with this preprocessing.")
         return within[-1]

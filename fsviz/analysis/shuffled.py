@@ -26,7 +26,7 @@ class Shuffled:
     @cached_method(1024)
     def _curves(self, selector: str, measure: Measure) -> tuple[Ints, Floats] | None:
         ks = measure.sizes(self._stability.runs[selector])
-        curves = [self._curve(each, selector, measure, ks) for each in self.shuffles]
+        curves = [self._curve(shuffle, selector, measure, ks) for shuffle in self.shuffles]
         known = [curve for curve in curves if curve is not None and not np.isnan(curve).all()]
         return (ks, np.ma.masked_invalid(known).mean(axis=0).filled(np.nan)) if known else None
 

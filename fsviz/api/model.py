@@ -45,12 +45,14 @@ class Model:
 
     def __str__(self) -> str:
         said = "instead", "description", "error", "strangers", "warning"
-        return "\n".join(sentence(*map(each.about.get, said)) for each in self._predictors)
+        return "\n".join(
+            sentence(*map(predictor.about.get, said)) for predictor in self._predictors
+        )
 
     @property
     def features(self) -> list[str]:
         """The names of the features that it uses. For filters, those are their centres."""
-        names = (name for each in self._predictors for name in each.model.features.names)
+        names = (name for predictor in self._predictors for name in predictor.model.features.names)
         return list(dict.fromkeys(names))
 
     def predict(self, X: Any) -> Array | pd.DataFrame:
@@ -68,9 +70,9 @@ class Model:
             Class names or numbers. A row that cannot be predicted has "" or NaN.
         """
         found = self._predictions(X)
-        for text in of_each({name: _warnings(each) for name, each in found.items()}):
+        for text in of_each({name: _warnings(predictions) for name, predictions in found.items()}):
             warnings.warn(text, PredictionWarning, stacklevel=2)
-        predicted = {name: each.predicted for name, each in found.items()}
+        predicted = {name: predictions.predicted for name, predictions in found.items()}
         if len(predicted) == 1:
             return next(iter(predicted.values()))
         return pd.DataFrame(predicted, X.index if isinstance(X, pd.DataFrame) else None)
@@ -92,8 +94,10 @@ class Model:
         found = self._predictions(X)
         if name == "predictions":
             return all_predictions(found)
-        if not any(each.score.cases for each in found.values()):
-            why = " ".join(worded(note) for each in found.values() for note in each.score.notes)
+        if not any(predictions.score.cases for predictions in found.values()):
+            why = " ".join(
+                worded(note) for predictions in found.values() for note in predictions.score.notes
+            )
             raise InputError(why or f"The figures of merit need {listing(quoted(found))}.")
         return all_metrics(found)
 
@@ -159,7 +163,7 @@ class Model:
         trained_on = self._predictors[0].about.get("checksums", {}).values()
         if Path(path).resolve().is_file() and _checksum(Path(path)) in trained_on:
             raise InputError(f"{path} {IS_AN_INPUT}")
-        if any(each.model.holds_training_rows for each in self._predictors):
+        if any(predictor.model.holds_training_rows for predictor in self._predictors):
             warnings.warn(HOLDS_SPECTRA, stacklevel=2)
         with model_file(Path(path), overwrite, self._inputs) as stream:
             write_model(self._predictors, stream)
@@ -174,13 +178,15 @@ class Model:
         if has_filters and isinstance(X, np.ndarray) and X.shape[-1:] == (len(self.features),):
             given = pd.DataFrame(np.atleast_2d(X), columns=self.features)
         found = predictions_of_each(self._predictors, given)
-        self._inputs.update(path for each in found.values() for path in each.rows.source.locations)
+        self._inputs.update(
+            path for predictions in found.values() for path in predictions.rows.source.locations
+        )
         return found
 
 
 def _warnings(found: Predictions) -> list[str]:
     texts = said(found.rows.source, "warning")
-    texts += [worded(each) for each in found.notes if each.level == "warning"]
+    texts += [worded(fact) for fact in found.notes if fact.level == "warning"]
     rows = zip(found.rows.samples, found.remarks, found.warned, strict=True)
     if odd := [f"“{name}”: {remarks(notes)}" for name, notes, warned in rows if warned]:
         texts.append(f"Odd samples: {listing(odd, 10)}.")

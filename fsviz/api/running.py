@@ -143,18 +143,20 @@ def run_studies(
     if isinstance(data, Dataset | Rankings):
         if not (groups is axis is None):
             raise InputError("For files, give the groups to fsviz.read.")
-        each = _read_again(data, targets)
+        datasets = _read_again(data, targets)
     else:
-        each = _from_memory(data, targets, groups, axis, _taken_choices(settings))
-    for text in of_each({one.labels.name: said(one.source, "warning", "question") for one in each}):
+        datasets = _from_memory(data, targets, groups, axis, _taken_choices(settings))
+    for text in of_each(
+        {one.labels.name: said(one.source, "warning", "question") for one in datasets}
+    ):
         warnings.warn(text, ReadingWarning, stacklevel=2)
-    tested, checked, own = _set_up(list(each), test, settings)
+    tested, checked, own = _set_up(list(datasets), test, settings)
     ready = prepared_together([one for one in tested if isinstance(one, Dataset)], checked)
     for one in ready:  # before the wait for any
         Plan.of(*one, own)
     with workers_for(scheduler, workers) as working:
         studies = {d.labels.name: _study(run_prepared(d, s, working, custom=own)) for d, s in ready}
-    return Studies(each[0].source.name, studies)
+    return Studies(datasets[0].source.name, studies)
 
 
 def _read_again(data: Dataset | Rankings, targets: Any) -> list[Dataset]:
@@ -185,7 +187,7 @@ def _from_memory(
         name = own["target"]
         others = {key: value for key, value in own.items() if key != "target"}
         if given is None:
-            apart = [each for each in columns if str(each) in names and str(each) != name]
+            apart = [column for column in columns if str(column) in names and str(column) != name]
             features = values if axis is None else values.drop(columns=apart)
             return dataset_of(features, name, groups, axis, **others)
         amounts = {str(key): column for key, column in given.items()}[name]
@@ -208,20 +210,22 @@ def _taken_choices(settings: dict[str, Any]) -> dict[str, Any]:
 
 
 def _set_up(
-    each: list[Dataset | Rankings], test: Any, settings: dict[str, Any]
+    datasets: list[Dataset | Rankings], test: Any, settings: dict[str, Any]
 ) -> tuple[list[Dataset | Rankings], Settings, list[Selector]]:
     """The data with their batches and test rows, the settings, and the caller's own selectors."""
     if not isinstance(batch := settings.get("batch"), str | None):
-        each, settings["batch"] = [_with_batches(data, batch) for data in each], "batch"
+        datasets, settings["batch"] = [_with_batches(data, batch) for data in datasets], "batch"
     if test is not None:
         rows, labels = rows_and_labels(test)
-        each = [with_test_set(data, rows, _own_labels(labels, data, len(each))) for data in each]
+        datasets = [
+            with_test_set(data, rows, _own_labels(labels, data, len(datasets))) for data in datasets
+        ]
     given, own = settings.get("selectors"), []
     if given is not None and not isinstance(given, str):
         named = given.items() if isinstance(given, Mapping) else [(None, one) for one in given]
         own = [custom(one, name) for name, one in named if not isinstance(one, str)]
         settings["selectors"] = [one for _, one in named if isinstance(one, str)]
-    return each, Settings.checked(settings), own
+    return datasets, Settings.checked(settings), own
 
 
 def _own_labels(labels: Any, data: Dataset | Rankings, targets: int) -> Any:

@@ -31,7 +31,7 @@ class Studies(Mapping[str, Study]):
 
     def __init__(self, name: str, studies: Mapping[str, Study]) -> None:
         self._name, self._studies = name, dict(studies)
-        self._properties = Properties([each._analysis for each in studies.values()])
+        self._properties = Properties([study._analysis for study in studies.values()])
         self._inputs = self._properties.first.results.data.source.locations
 
     def __getitem__(self, name: str) -> Study:

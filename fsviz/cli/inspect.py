@@ -64,9 +64,9 @@ def _saved(files: list[File]) -> dict[str, Any] | None:
             "settings": study.results.settings.model_dump(mode="json", exclude_none=True),
         }
     if is_model_file(files):
-        first, *others = each = list(map(_model_facts, read_model(files[0])))
+        first, *others = models = list(map(_model_facts, read_model(files[0])))
         several = (
-            {"properties": {facts.pop("target"): facts for facts in each}} if others else first
+            {"properties": {facts.pop("target"): facts for facts in models}} if others else first
         )
         return {"kind": "model"} | several
     return None

@@ -43,7 +43,9 @@ def predict(
         predictors = read_model(model_file)
         found = predictions_of_each(predictors, sample_files, given(Choices, options))
         write_csv(all_predictions(found), stream)
-    lines = of_each({each.target: _lines(each, found[each.target]) for each in predictors})
+    lines = of_each(
+        {predictor.target: _lines(predictor, found[predictor.target]) for predictor in predictors}
+    )
     ending = "\nThe predictions are" if predictors[1:] else " They are"
     click.echo("\n".join(lines) + f"{ending} in {out}.")
 

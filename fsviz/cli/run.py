@@ -106,7 +106,7 @@ def run(
         lines = [overview_table(together.properties, together.most).to_string(), together.warning]
     else:
         lines = about_study(export.analysis)
-        lines += [each.text for each in findings(export.analysis, export.view)]
+        lines += [finding.text for finding in findings(export.analysis, export.view)]
     if (together if names else export).model_holds_samples:
         lines.append(HOLDS_SPECTRA)
     click.echo("\n".join([*filter(None, lines), f"The results are in {out}."]))
@@ -138,14 +138,14 @@ def _set_up(
 
     data = interpret(files + tested, choices).required()
     settings, names = base.settings(values, data), properties_of(data)
-    each = each_property(names, dict(data.source.choices), read)
-    lines = of_each({one.labels.name: _as_read(one) for one in each} or {"": _as_read(data)})
+    datasets = each_property(names, dict(data.source.choices), read)
+    lines = of_each({one.labels.name: _as_read(one) for one in datasets} or {"": _as_read(data)})
     lines += [
         f"Check: “{name}” was a selector written in Python, and is not run here."
         for name in base.own_selectors
     ]
     click.echo("\n".join(lines))
-    return prepared_together(each, settings) if each else [prepared(data, settings)], shown
+    return prepared_together(datasets, settings) if datasets else [prepared(data, settings)], shown
 
 
 def _as_read(data: Dataset | Rankings) -> list[str]:
@@ -168,7 +168,7 @@ def _export(results: Results, shown: dict[str, Any], properties: list[str]) -> E
 
 
 def _together(name: str, exports: list[Export], most: int | None) -> PropertiesExport:
-    properties = Properties([each.analysis for each in exports])
+    properties = Properties([export.analysis for export in exports])
     try:
         properties.models(most)
     except InputError as error:

@@ -104,7 +104,7 @@ class Design:
     def alike(self) -> list[Ints]:
         """Specimens that hold the same classes."""
         kind = np.unique(self.holds, axis=0, return_inverse=True)[1]
-        return [np.flatnonzero(kind == each) for each in range(kind.max() + 1)]
+        return [np.flatnonzero(kind == number) for number in range(kind.max() + 1)]
 
     @cached_attribute
     def strata(self) -> list[Ints]:
@@ -113,7 +113,7 @@ class Design:
             return self.alike
         bins = max(1, min(QUANTITY_STRATA, self.count // 10))
         stratum = self.amounts.argsort(kind="stable").argsort() * bins // self.count
-        return [np.flatnonzero(stratum == each) for each in range(bins)]
+        return [np.flatnonzero(stratum == number) for number in range(bins)]
 
     @property
     def mixed(self) -> Ints:

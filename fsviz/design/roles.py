@@ -136,5 +136,5 @@ class Columns:
         values = self._data.values[:, ::step][self.units]
         values = values[:, ~np.isnan(values).any(axis=0)]
         target = basis_of(self._outcomes - self._outcomes.mean(axis=0))
-        values, terms = (each - target @ (target.T @ each) for each in (values, terms))
+        values, terms = (array - target @ (target.T @ array) for array in (values, terms))
         return relation(terms, values)[1] < level

@@ -29,8 +29,8 @@ class Exchanges:
                 between.setdefault(tuple(dict.fromkeys(batch[by_batch])), []).append(by_batch)
                 continue
             conditions = [
-                rows[design.condition[rows] == each]
-                for each in dict.fromkeys(design.condition[rows])
+                rows[design.condition[rows] == condition]
+                for condition in dict.fromkeys(design.condition[rows])
             ]
             for spanned in dict.fromkeys(frozenset(batch[block]) for block in conditions):
                 within.append([b for b in conditions if frozenset(batch[b]) == spanned])

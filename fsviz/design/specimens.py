@@ -22,7 +22,7 @@ def copies(data: Dataset) -> list[Ints]:
     step = max(1, values.shape[1] // MOST_EXAMINED)
     distinct = values[[rows[0] for rows in by_hash.values()], ::step]
     counts = (np.unique(column, return_counts=True)[1] for column in distinct.T)
-    agreeing = [np.square(each / len(distinct)).sum() for each in counts]
+    agreeing = [np.square(count / len(distinct)).sum() for count in counts]
     by_luck = len(values) ** 2 / 2 * np.prod(agreeing)
     return found if by_luck < 1 else []
 

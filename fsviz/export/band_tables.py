@@ -37,9 +37,9 @@ def _tests(found: list[Band]) -> dict[str, Any]:
 
 
 def _replications(found: list[Band]) -> dict[str, Any]:
-    each = [band.replication for band in found]
-    p = np.array([one and one.p for one in each], float)
-    outcomes = [one.outcome if one else "" for one in each]
+    replications = [band.replication for band in found]
+    p = np.array([one and one.p for one in replications], float)
+    outcomes = [one.outcome if one else "" for one in replications]
     replicated = pd.arrays.BooleanArray(np.array(outcomes, object) == "replicated", np.isnan(p))
     return {"p_test": p, "replicated": replicated, "in_test_set": outcomes}
 

@@ -36,7 +36,7 @@ def formula_table(formulas: Sequence[Formula]) -> pd.DataFrame:
     if len(columns) == 1:
         table.columns = pd.Index(["coefficient"])
     table = table.rename_axis("feature").reset_index()
-    table.attrs["gives"] = {each.target: _gives(each) for each in formulas}
+    table.attrs["gives"] = {formula.target: _gives(formula) for formula in formulas}
     return table
 
 
@@ -91,7 +91,7 @@ def _coefficients(sheet: Any, table: pd.DataFrame, bold: Any) -> None:
 
 def _live_sheet(sheet: Any, formulas: list[Formula], readings: dict[str, float], bold: Any) -> None:
     classes, count = formulas[0].classes, len(readings)
-    titles = [f"Score of {name}" for name in classes] or [each.target for each in formulas]
+    titles = [f"Score of {name}" for name in classes] or [formula.target for formula in formulas]
     titles = ["Sample", *titles, *[formulas[0].target] * bool(classes)]
     for column, title in enumerate([*titles, *readings]):
         sheet.write_string(0, column, title, bold)
@@ -100,7 +100,7 @@ def _live_sheet(sheet: Any, formulas: list[Formula], readings: dict[str, float],
     sheet.write_string(1, 0, "Example")
     sheet.write_row(1, len(titles), list(readings.values()))
     first, last = xl_col_to_name(len(titles)), xl_col_to_name(len(titles) + count - 1)
-    outputs = [(each, value) for each in formulas for value in _example(each).tolist()]
+    outputs = [(formula, value) for formula in formulas for value in _example(formula).tolist()]
     for row in range(2, ROWS + 2):
         cells = f"{first}{row}:{last}{row}"
         for column, (formula, example) in enumerate(outputs, 1):

@@ -41,7 +41,7 @@ def _validated(analysis: Analysis, shown: ShownModel) -> dict[str, Performance]:
     if models.candidates.by_batch:
         names.reverse()
     both = shown.performance, shown.other_performance
-    return {name: each for name, each in zip(names, both, strict=True) if each}
+    return {name: performance for name, performance in zip(names, both, strict=True) if performance}
 
 
 def features(analysis: Analysis, view: View) -> pd.DataFrame:
@@ -59,7 +59,8 @@ def features(analysis: Analysis, view: View) -> pd.DataFrame:
 def predictions(analysis: Analysis, view: View) -> pd.DataFrame:
     shown = shown_model(analysis, view)
     parts = [
-        _held_out(analysis, name, each.cases) for name, each in _validated(analysis, shown).items()
+        _held_out(analysis, name, performance.cases)
+        for name, performance in _validated(analysis, shown).items()
     ]
     if (decisions := shown.test_decisions) is not None:
         test = analysis.results.partition.tested
@@ -113,8 +114,8 @@ def metrics(analysis: Analysis, view: View) -> pd.DataFrame:
         rows.append({"set": set, "metric": metric, **vars(interval)} | about | _of(analysis, of))
 
     def add_all(set: str, merits: list[FigureOfMerit], of: Candidate, by: str = "sample") -> None:
-        for each in merits:
-            add(set, each.metric.name, each.interval, of, each.label, by)
+        for merit in merits:
+            add(set, merit.metric.name, merit.interval, of, merit.label, by)
 
     if shown.corrected:
         add("corrected", target.error_metric, shown.corrected.error, shown.candidate)
@@ -124,9 +125,9 @@ def metrics(analysis: Analysis, view: View) -> pd.DataFrame:
             for metric in ("sensitivity", "specificity"):
                 interval = getattr(threshold, metric)
                 add("corrected", metric, interval, shown.candidate, threshold.positive)
-    for name, each in _validated(analysis, shown).items():
-        add_all(name, each.merits, shown.candidate)
-        add_all(name, each.specimen_merits, shown.candidate, "specimen")
+    for name, performance in _validated(analysis, shown).items():
+        add_all(name, performance.merits, shown.candidate)
+        add_all(name, performance.specimen_merits, shown.candidate, "specimen")
     whole = models.whole_spectrum(view)
     add_all("full_spectrum", whole.performance.merits, models.whole)
     add_all("full_spectrum", whole.performance.specimen_merits, models.whole, "specimen")

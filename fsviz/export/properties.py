@@ -64,7 +64,7 @@ class PropertiesExport:
 def folder_names(properties: Sequence[str]) -> list[str]:
     """That every system allows, and that differ even where case does not count."""
     names: list[str] = []
-    for name in (file_name(each).replace(".", "_") for each in properties):
+    for name in (file_name(name).replace(".", "_") for name in properties):
         while RESERVED.fullmatch(name) or name.casefold() in map(str.casefold, names):
             name += "_"
         names.append(name)

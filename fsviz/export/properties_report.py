@@ -26,17 +26,19 @@ from fsviz.views.words import sentence
 
 def properties_report(name: str, properties: Properties, most: int | None) -> str:
     """As a study's own, it names no sample."""
-    each = {target: anonymous(analysis) for target, analysis in properties.analyses.items()}
-    (first_name, first), works = next(iter(each.items())), Works()
-    texts = {target: methods(analysis, analysis.view(), works) for target, analysis in each.items()}
+    analyses = {target: anonymous(analysis) for target, analysis in properties.analyses.items()}
+    (first_name, first), works = next(iter(analyses.items())), Works()
+    texts = {
+        target: methods(analysis, analysis.view(), works) for target, analysis in analyses.items()
+    }
     same = ", with the same test set" if first.results.partition.held_out else ""
     opening = (
-        f"{listing(list(each), 99)} were each analysed on their own{same}. The details that follow "
+        f"{listing(list(analyses), 99)} were each analysed on their own{same}. The details that follow "
         f"are those of {first_name}; the supplement has the others'."
     )
     results = [
         f"{target}. {results_paragraph(analysis, analysis.view(), {})}"
-        for target, analysis in each.items()
+        for target, analysis in analyses.items()
     ]
     shared = ""
     if most:
@@ -56,7 +58,7 @@ def properties_report(name: str, properties: Properties, most: int | None) -> st
     source = first.results.data.source
     return document(
         list(_main(properties, most)),
-        list(_supplement(each)),
+        list(_supplement(analyses)),
         name=anonymous_title(name, properties.first.results),
         answers="",
         results=results,
@@ -90,8 +92,8 @@ def _main(properties: Properties, most: int | None) -> Iterator[Part]:
         )
 
 
-def _supplement(each: dict[str, Analysis]) -> Iterator[Part]:
-    for place, (target, analysis) in enumerate(each.items(), 1):
+def _supplement(analyses: dict[str, Analysis]) -> Iterator[Part]:
+    for place, (target, analysis) in enumerate(analyses.items(), 1):
         view = analysis.view()
         tables = findings_list(findings(analysis, view))
         tables += SECTIONS["bands"].tables(analysis, view, False)

@@ -59,7 +59,7 @@ def report(name: str, analysis: Analysis, view: View, compared: Comparison | Non
     shown_in = {
         code: "; ".join(known)
         for code, names in SHOWN_IN.items()
-        if (known := [numbers[each] for each in names if each in numbers])
+        if (known := [numbers[name] for name in names if name in numbers])
     }
     found, source = findings(analysis, view), analysis.results.data.source
     supplement = [Part("findings", "All findings", tables=findings_list(found))]

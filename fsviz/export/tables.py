@@ -23,7 +23,7 @@ from fsviz.views.words import caution
 
 
 def _findings(analysis: Analysis, view: View) -> pd.DataFrame:
-    rows = [(each.code, each.level, each.text) for each in findings(analysis, view)]
+    rows = [(finding.code, finding.level, finding.text) for finding in findings(analysis, view)]
     if analysis.results.spectra:
         rows.append(("reduced", "note", REDUCED))
     table = pd.DataFrame(rows, columns=["code", "level", "text"]).assign(p=np.nan)

@@ -34,7 +34,7 @@ def curve(x: Floats, values: Floats, label: str, colour: str, dash: str = "solid
     """Thinned, and broken at each cut in the axis."""
     drawn = along(x, values)
     gaps = np.flatnonzero(cuts_between(x, x[drawn])) + 1
-    x, values = (np.insert(each[drawn], gaps, np.nan) for each in (x, values))
+    x, values = (np.insert(array[drawn], gaps, np.nan) for array in (x, values))
     line = theme.line(x, values, label, colour, dash)
     return line | {"showlegend": True, "line": line["line"] | {"width": 1.2}}
 
@@ -77,8 +77,8 @@ def difference_traces(data: Dataset, parts: dict[str, Mask]) -> list[Trace]:
     stretches = np.split(drawn, np.flatnonzero(cuts_between(x, x[drawn])) + 1)
     return [
         *(
-            theme.band(x[each], -spread[each], spread[each], theme.MUTED, 0.15)
-            for each in stretches
+            theme.band(x[stretch], -spread[stretch], spread[stretch], theme.MUTED, 0.15)
+            for stretch in stretches
         ),
         *(curve(x, y, name, *class_look(i)) for i, (name, y) in enumerate(differences.items())),
         theme.key("± SD within groups", color=theme.translucent(theme.MUTED, 0.2), width=10),

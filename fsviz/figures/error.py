@@ -42,7 +42,10 @@ def error_figure(analysis: Analysis, view: View) -> Figure:
         style, ks = styles[name], errors.ks
         if analysis.selections.runs[name].unordered:  # at the sizes that its sets have
             tested = tested_lists(name, analysis.selections.runs[name], ks)
-            places, ks = [each.place for each in tested], np.array([each.k for each in tested])
+            places, ks = (
+                [values.place for values in tested],
+                np.array([values.k for values in tested]),
+            )
             curve, spread = curve[places], spread[places]
         bands.append(
             theme.band(ks, np.maximum(curve - spread, 0), curve + spread, style.colour, 0.08)

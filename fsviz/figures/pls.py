@@ -75,7 +75,7 @@ def _stems(features: Features, values: Floats, name: str, colour: str, panel: st
     x = np.arange(1.0, len(features) + 1) if features.axis is None else features.axis
     y = np.column_stack([0 * values, values, np.nan * values]).ravel()
     stems = theme.line(np.repeat(x, 3), y, theme.label(name), colour, "solid")
-    words = np.repeat([theme.text(each) for each in features.titles], 3).tolist()
+    words = np.repeat([theme.text(title) for title in features.titles], 3).tolist()
     return stems | {
         "xaxis": f"x{panel}", "yaxis": f"y{panel}", "showlegend": bool(name), "text": words,
         "hoverinfo": "text+y",

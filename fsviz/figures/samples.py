@@ -37,13 +37,13 @@ def samples_figure(
     colourings, kept = screening.colourings, screening.sets != "left out"
     title = colour_by if colour_by in colourings else next(iter(colourings), "")
     groups = _groups(colourings.get(title, np.full(len(kept), "Samples")))
-    each = int(np.clip(MOST_POINTS // len(kept), FEWEST_EACH, MOST_EACH))
+    per_spectrum = int(np.clip(MOST_POINTS // len(kept), FEWEST_EACH, MOST_EACH))
     faint = float(np.clip(4 / np.sqrt(len(kept)), 0.08, 0.7))
     traces: list[Trace] = []
     for label, (rows, colour) in groups.items():
         look = {"color": theme.translucent(colour, faint), "width": 0.8}
         look = {"color": colour, "width": 1.5} if as_ranges else look
-        traces.append(lines(data, rows[kept[rows]], each) | {"line": look})
+        traces.append(lines(data, rows[kept[rows]], per_spectrum) | {"line": look})
         traces += _points(screening, rows[kept[rows]], label, {"color": colour, "size": 6})
     odd = np.flatnonzero(kept & (np.array(flags) != ""))
     traces.append(
@@ -157,7 +157,7 @@ def _points(screening: Screening, rows: Ints, name: str, marker: dict[str, Any])
     if not rows.size:
         return []
     data, scores = screening.data, np.pad(screening.scores[rows], ((0, 0), (0, 1)))
-    sets = ["" if each == "training" else f" ({each})" for each in screening.sets[rows].tolist()]
+    sets = ["" if name == "training" else f" ({name})" for name in screening.sets[rows].tolist()]
     points = {
         "type": "scatter", "mode": "markers", "name": theme.label(name), "marker": marker,
         "text": [theme.text(data.samples[row]) + s for row, s in zip(rows, sets, strict=True)],

@@ -43,7 +43,7 @@ def spectrum_figure(analysis: Analysis, view: View) -> Figure:
     if (axis := features.axis) is None:
         volcano = analysis.has_volcano and view.profile == "means"
         return (volcano_figure if volcano else ranked_names_figure)(analysis, view)
-    rows, each = _rows(analysis, view), view.strips == "each"
+    rows, every_strip = _rows(analysis, view), view.strips == "each"
     longest = max(strip.longest for strip in strips(analysis.selections, view))
     paths, readouts = [""] * len(rank_colours.COLOURS), []
     for floor, strip in enumerate(rows[::-1] if _has_strips(view) else ()):
@@ -53,8 +53,8 @@ def spectrum_figure(analysis: Analysis, view: View) -> Figure:
     top, line, title = _profile(analysis, view, longest)
     confirmed = _confirmed(analysis, view, len(rows))
     names = [theme.label(strip.label) or "Pooled" for strip in rows[::-1]]
-    names = (names if each else ["Top k"]) + ["Confirmed"] * bool(confirmed)
-    height = (STRIP_HEIGHT if each and len(rows) < 7 else NARROWEST_STRIP) * len(names)
+    names = (names if every_strip else ["Top k"]) + ["Confirmed"] * bool(confirmed)
+    height = (STRIP_HEIGHT if every_strip and len(rows) < 7 else NARROWEST_STRIP) * len(names)
     total = height + TOP_HEIGHT
     bar = rank_colours.colour_bar(all(s.subsets for s in rows), longest, BAR_LENGTH)
     xaxis = theme.spectral_axis(features) | {"uirevision": repr(view.zoom)}

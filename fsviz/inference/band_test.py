@@ -62,7 +62,7 @@ class _Inferring:
             """No band is surer than that there is any difference at all."""
             return comparison(np.maximum(p, gate), verdict.band_level, plan.features, units, pair)
 
-        gate, raw, pairs = max(each.p for each in self._signals), None, []
+        gate, raw, pairs = max(signal.p for signal in self._signals), None, []
         if measured.scatter:
             untouched = Measurements(measured.with_nuisance, measured.gaps)
             plain = Contrasts.of(described(plan.data.values).values, plan.design)
@@ -114,7 +114,7 @@ class _Inferring:
         return PermutationTest(self._prepared.tested, design, self._plan.settings.seed)
 
     def _verdict(self) -> Verdict:
-        plan, p = self._plan, max(each.p for each in self._signals)
+        plan, p = self._plan, max(signal.p for signal in self._signals)
         if obstacle := _obstacle(plan, self._designs):
             return Verdict("cannot_tell", obstacle, band_level=0)
         if p <= LEVEL:
@@ -187,16 +187,16 @@ class _Inferring:
 
 def _pairs(classes: int) -> list[Pair]:
     if classes > MOST_PAIRED:
-        return [(each, None) for each in range(classes)]
+        return [(label, None) for label in range(classes)]
     return list(combinations(range(classes), 2)) if classes > 2 else []
 
 
 def _obstacle(plan: Plan, designs: tuple[Design, ...]) -> Note | None:
     """Why the design could show no signal, whether or not there is one."""
-    for each in plan.data.source.notes:
-        if each.code == "column" and each["why"] == "confounded":
-            return note("confounded", column=each["name"])
-        if each.code == "one_file_a_class":
+    for fact in plan.data.source.notes:
+        if fact.code == "column" and fact["why"] == "confounded":
+            return note("confounded", column=fact["name"])
+        if fact.code == "one_file_a_class":
             return note("one_file_a_class")
     ways = min(Exchanges.of(design).arrangements for design in designs)
     if ways == 1 and plan.settings.batch_column:

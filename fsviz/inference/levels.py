@@ -41,7 +41,7 @@ class Levels:
         return float(self.p_each.min(initial=1))
 
     def only(self, name: str) -> Floats:
-        return self.columns[:, [each == name for each in self.names]]
+        return self.columns[:, [other == name for other in self.names]]
 
     def notes(self, removed_for_all: bool) -> list[Note]:
         """A jump is `removed_for_all` if the selectors and models do not see it either."""

@@ -31,7 +31,7 @@ def comparison(
             for band in np.split(one_way, _valleys(height[one_way], values[:, one_way], units)):
                 peak = band[height[band].argmax()]
                 found.append((stretch[band], stretch[peak], strength[band].max()))
-    found.sort(key=lambda each: (p[each[0]].min(), -float(f"{each[2]:.9g}")))
+    found.sort(key=lambda entry: (p[entry[0]].min(), -float(f"{entry[2]:.9g}")))
     band = np.full(len(p), -1)
     for number, (members, _, _) in enumerate(found):
         band[members] = number

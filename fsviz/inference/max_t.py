@@ -77,7 +77,7 @@ def _bootstrap(labellings: Labellings, seed: int) -> _Draws:
     def gathered(weights: Array) -> Array:
         return np.bincount(cells, np.tile(weights, len(drawn)), drawn.size).reshape(drawn.shape)
 
-    contrasts = np.stack([gathered(each) for each in true], axis=1).astype(np.float32)
+    contrasts = np.stack([gathered(contrast) for contrast in true], axis=1).astype(np.float32)
     members = np.array([gathered(own) for own in units.design.coding.T])
     return _Draws(
         contrasts, labellings.shares, members, np.square(true) @ units.design.coding, units
@@ -99,7 +99,9 @@ def _tested(draws: _Draws, values: Floats, nuisance: Nuisance | None) -> MaxT:
     if nuisance:
         binned = differences(nuisance.robust.values)[0]
         refit = nuisance.robust.of(binned.reshape(-1, binned.shape[2]))
-        basis, shape = (_padded(each, columns) / scale for each in _nuisance_terms(nuisance.blind))
+        basis, shape = (
+            _padded(terms, columns) / scale for terms in _nuisance_terms(nuisance.blind)
+        )
     welch = None if draws.members is None else _Welch(draws, draws.members)
     own, largest = np.empty(columns), np.zeros(count, np.float32)
     for block in (slice(start, start + BLOCK) for start in range(0, columns, BLOCK)):

@@ -43,7 +43,9 @@ def ridge_statistics(labellings: Labellings, kernel: Floats) -> list[Array]:
 def largest_correlation(labellings: Labellings, standardised: Floats) -> Array:
     blocks = column_blocks(len(labellings.sources), standardised.shape[1])
     return np.asarray(
-        np.max([labellings.explained(standardised[:, each]).max(axis=1) for each in blocks], axis=0)
+        np.max(
+            [labellings.explained(standardised[:, block]).max(axis=1) for block in blocks], axis=0
+        )
     )
 
 

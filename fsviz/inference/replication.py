@@ -76,15 +76,15 @@ def _one_sided(
 
 
 def _adjusted(outcomes: list[float | Replication]) -> tuple[Replication, ...]:
-    p = np.array([np.nan if isinstance(each, Replication) else each for each in outcomes])
+    p = np.array([np.nan if isinstance(outcome, Replication) else outcome for outcome in outcomes])
     return tuple(
-        each
-        if isinstance(each, Replication)
+        outcome
+        if isinstance(outcome, Replication)
         else Replication(
             "replicated" if same <= LEVEL else "reversed" if opposite <= LEVEL else "absent",
             float(same),
         )
-        for each, same, opposite in zip(outcomes, _holm(p), _holm(1 - p), strict=True)
+        for outcome, same, opposite in zip(outcomes, _holm(p), _holm(1 - p), strict=True)
     )
 
 

@@ -162,7 +162,7 @@ def _peaks(height: Floats) -> list[Mask]:
     tops = find_peaks(np.pad(height, 1), prominence=PROMINENT * height.max())[0] - 1
     valleys = [left + height[left:right].argmin() for left, right in pairwise(tops)]
     peak = np.searchsorted(valleys, np.arange(len(height)))
-    return [peak == each for each in range(len(valleys) + 1)]
+    return [peak == number for number in range(len(valleys) + 1)]
 
 
 def _stand_apart(height: Floats) -> bool:

@@ -62,9 +62,9 @@ def _f_p(units: Contrasts) -> Floats:
 
 def _welch_p(units: Contrasts) -> Floats:
     classes = [units.values[own] for own in units.design.coding.T > 0]
-    sizes, count = np.array([[len(each)] for each in classes]), len(classes)
-    means = np.array([each.mean(axis=0) for each in classes])
-    variances = np.array([each.var(axis=0, ddof=1) for each in classes])
+    sizes, count = np.array([[len(own)] for own in classes]), len(classes)
+    means = np.array([own.mean(axis=0) for own in classes])
+    variances = np.array([own.var(axis=0, ddof=1) for own in classes])
     weights = sizes / np.maximum(variances, 1e-12 * units.values.var(axis=0))
     total = weights.sum(axis=0)
     between = (weights * np.square(means - (weights * means).sum(axis=0) / total)).sum(axis=0)

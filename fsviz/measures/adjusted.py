@@ -68,8 +68,8 @@ def _zucknick(similarity: Similarity) -> Score:
 
 def _scatter(similarity: Similarity, lists: Lists, first: Ints, second: Ints) -> Floats:
     """trace(CS) of each pair of runs. Its mean over all pairs is that of all runs."""
-    each = np.arange(len(lists.sizes))
-    own = credits(Credit.TOTAL, similarity, lists, each, each)[1]
+    numbers = np.arange(len(lists.sizes))
+    own = credits(Credit.TOTAL, similarity, lists, numbers, numbers)[1]
     return (own[first] + own[second]) / 2 - credits(Credit.TOTAL, similarity, lists, first, second)[
         1
     ]

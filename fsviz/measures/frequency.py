@@ -20,12 +20,12 @@ def _nogueira(sums: Counts, n: int, p: int) -> Floats:
 
 
 def _somol(sums: Counts, n: int, p: int) -> Floats:
-    def pairs_among(features: Floats, each: Floats | int) -> Floats:
-        return features * each * (each - 1) / 2
+    def pairs_among(features: Floats, count: Floats | int) -> Floats:
+        return features * count * (count - 1) / 2
 
     # Agreement is least when the choices are spread evenly, and most when they are piled up.
-    each, spare = np.divmod(sums.choices, p)
-    least = pairs_among(spare, each + 1) + pairs_among(p - spare, each)
+    quotient, spare = np.divmod(sums.choices, p)
+    least = pairs_among(spare, quotient + 1) + pairs_among(p - spare, quotient)
     unanimous, rest = np.divmod(sums.choices, n)
     most = pairs_among(unanimous, n) + rest * (rest - 1) / 2
     return np.asarray((sums.pairs - least) / (most - least))

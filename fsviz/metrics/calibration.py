@@ -37,7 +37,10 @@ class Growth:
             mean = np.average(errors / sizes, weights=weights)
             return -float(weights @ np.log(sizes * mean))
 
-        tried = [cls(lowest, centre, each / (centre - lowest)) for each in np.arange(0, 0.8, 0.05)]
+        tried = [
+            cls(lowest, centre, candidate / (centre - lowest))
+            for candidate in np.arange(0, 0.8, 0.05)
+        ]
         best = max(tried, key=likelihood)
         return best if likelihood(best) > likelihood(tried[0]) + BEYOND_LUCK else None
 

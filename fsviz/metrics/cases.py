@@ -53,7 +53,7 @@ class Cases:
         """1 − specificity and sensitivity of one class at each threshold, and a row there."""
         _, first, level = np.unique(-self.margins[:, label], return_index=True, return_inverse=True)
         own = self.members[:, label]
-        false, true = (np.r_[0, np.bincount(level, each).cumsum()] for each in (1 - own, own))
+        false, true = (np.r_[0, np.bincount(level, side).cumsum()] for side in (1 - own, own))
         return false / max(false[-1], 1), true / max(true[-1], 1), self.row[first]
 
 

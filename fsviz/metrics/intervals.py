@@ -55,9 +55,9 @@ def wilson(share: float, specimens: int) -> Interval:
 
 def mean_of_shares(shares: Floats, specimens: Ints) -> Interval:
     """Of independent classes, from each one's own Wilson interval (Zou and Donner's MOVER)."""
-    each = [wilson(share, count) for share, count in zip(shares, specimens, strict=True)]
-    below = np.linalg.norm([one.value - one.low for one in each]) / len(each)
-    above = np.linalg.norm([one.high - one.value for one in each]) / len(each)
+    intervals = [wilson(share, count) for share, count in zip(shares, specimens, strict=True)]
+    below = np.linalg.norm([one.value - one.low for one in intervals]) / len(intervals)
+    above = np.linalg.norm([one.high - one.value for one in intervals]) / len(intervals)
     mean = float(np.mean(shares))
     return Interval(mean, max(0.0, mean - float(below)), min(1.0, mean + float(above)))
 
@@ -101,8 +101,8 @@ def _narrowest(
 ) -> Interval:
     """What the numbers of specimens allow. A figure over classes answers to the smallest."""
     labels = range(cases.classes)
-    own = np.array([np.unique(tested.specimen[tested.y == each]).size for each in labels])
-    others = np.array([np.unique(tested.specimen[tested.y != each]).size for each in labels])
+    own = np.array([np.unique(tested.specimen[tested.y == label]).size for label in labels])
+    others = np.array([np.unique(tested.specimen[tested.y != label]).size for label in labels])
     if metric.name == "balanced_error":
         confusion = cases.confusion
         missed = 1 - confusion.diagonal() / confusion.sum(axis=1).clip(1)

@@ -126,13 +126,13 @@ class Losses:
         """Draws × candidates, of each one's difference from the best; or the best one's own."""
         variance = np.zeros((len(weights), losses.shape[1] if paired else 1))
         for own in self._classes:
-            w, each = weights[:, own], losses[own]
-            count, leader = w.sum(axis=1, keepdims=True), each[:, best].T  # draws × units
+            w, own_losses = weights[:, own], losses[own]
+            count, leader = w.sum(axis=1, keepdims=True), own_losses[:, best].T  # draws × units
             sums = (w * leader).sum(axis=1, keepdims=True)
             squares = (w * np.square(leader)).sum(axis=1, keepdims=True)
             if paired:
-                sums = sums - w @ each
-                squares = squares - 2 * (w * leader) @ each + w @ np.square(each)
+                sums = sums - w @ own_losses
+                squares = squares - 2 * (w * leader) @ own_losses + w @ np.square(own_losses)
             spread = np.maximum(squares - np.square(sums) / count, 0) / np.maximum(count - 1, 1)
             variance += spread / count
         return np.sqrt(variance) / len(self._classes)

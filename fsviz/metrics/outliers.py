@@ -125,7 +125,7 @@ def _held_out(values: Floats, usual: Mask, fold: Ints, standardise: bool, count:
     if not standardise and len(values) <= min(MOST_ROTATED, values.shape[1] // 2):
         # Wide rows span few directions, and turning them onto those changes no distance.
         values = np.asarray(np.linalg.qr(values.T, mode="r")).T
-    for held_out in (fold == each for each in np.unique(fold)):
+    for held_out in (fold == number for number in np.unique(fold)):
         others = usual & ~held_out
         pca = Pca.of(values[others if others.sum() > 1 else usual], standardise, count)
         distances[held_out] = pca.project(values[held_out])[1]

@@ -77,7 +77,7 @@ class Blend:
             best.setdefault((form.correction, form.scaling, bool(form.width)), form)
         forms = list(best.values())[:MEMBERS]
         tuned = [final.tuned(form) for form in forms]
-        power = best_power(powers, [each.ridge for each in tuned], _shares(tuned), labels)
+        power = best_power(powers, [fit.ridge for fit in tuned], _shares(tuned), labels)
         if power and power.name:
             final, labels = final.of_labels(power.labels(labels)), power.labels(labels)
             tuned = [final.tuned(form) for form in forms]
@@ -98,13 +98,16 @@ class Blend:
     def decisions(self, tables: Tables) -> Floats:
         """On the scale of its power."""
         return self.mixture(
-            [each.fitted.decisions(each.scaler(tables[each.correction])) for each in self.members]
+            [
+                member.fitted.decisions(member.scaler(tables[member.correction]))
+                for member in self.members
+            ]
         )
 
 
 def _shares(tuned: list[Tuned]) -> Floats:
     """Where one member is nearly exact, a plain mean would spoil it."""
-    errors = np.array([each.error for each in tuned]) + np.finfo(float).tiny
+    errors = np.array([fit.error for fit in tuned]) + np.finfo(float).tiny
     shares = np.square(errors.min() / errors)
     return np.asarray(shares / shares.sum())
 
@@ -122,7 +125,7 @@ class _Trials:
         """The decompositions know no labels, so they serve again."""
         other = _Trials(self._tables, labels, self._rows)
         other._tuned = {
-            form: Tuned.of(each.ridge, labels) for form, each in self._tuned.items() if form.width
+            form: Tuned.of(fits.ridge, labels) for form, fits in self._tuned.items() if form.width
         }
         return other
 
@@ -130,7 +133,7 @@ class _Trials:
         if (key := (form.correction, form.scaling)) not in self._made:
             values = self._tables[form.correction]
             values = values if self._rows is None else values[self._rows]
-            if sum(each.values.nbytes for _, each in self._made.values()) > ROOM:
+            if sum(made.values.nbytes for _, made in self._made.values()) > ROOM:
                 self._made.clear()
             scaler = Scaler.of(values, form.scaling)
             self._made[key] = scaler, Kernels(scaler(values), self._labels)

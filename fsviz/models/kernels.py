@@ -53,8 +53,8 @@ class Labels:
 
     def standard_error(self, losses: Floats) -> float:
         """Of the sum of the rows' losses, over specimens."""
-        each = np.bincount(self.specimen, losses)
-        return float(each.std() * np.sqrt(len(each)))
+        by_specimen = np.bincount(self.specimen, losses)
+        return float(by_specimen.std() * np.sqrt(len(by_specimen)))
 
     def some(self, most: int) -> Ints:
         """The rows of specimens spread evenly over the labels, about so many in all."""

@@ -65,7 +65,7 @@ PLS = Learner(
     "partial least squares",
     "Wold S, Sjöström M, Eriksson L (2001). PLS-regression: a basic tool of chemometrics. "
     "Chemometrics and Intelligent Laboratory Systems 58, 109–130.",
-    lambda fold, ks: [each.model for each in fits(fold, ks)],
+    lambda fold, ks: [fit.model for fit in fits(fold, ks)],
     cost=lambda n, p, classes: max(2, classes) * (0.18 + n * (3e-4 + 5.5e-6 * min(n, p))),
     tasks=("classification", "regression"),
     latent=True,

@@ -56,7 +56,7 @@ def best_power(
 
     def error(power: Power) -> float:
         own = power.labels(labels)
-        residuals = np.tensordot(shares, [Tuned.of(each, own).residuals for each in ridges], 1)
+        residuals = np.tensordot(shares, [Tuned.of(ridge, own).residuals for ridge in ridges], 1)
         return float(labels.losses(power.amounts(own.targets - residuals) - labels.targets).sum())
 
     return min(powers, key=error) if powers[1:] else next(iter(powers), None)

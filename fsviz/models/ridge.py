@@ -16,7 +16,7 @@ def _weights(fold: Fold, targets: Floats, ks: Ints, penalty: float) -> list[Floa
     padded = (
         _by_features(fold.values[: few[-1]], targets, few, penalty) if few.size else np.empty(0)
     )
-    return [each[:, :k] for each, k in zip(padded, few, strict=True)] + [
+    return [fit[:, :k] for fit, k in zip(padded, few, strict=True)] + [
         _by_samples(gram, targets, penalty) @ fold.values[:k].T
         for k, gram in zip(many, fold.grams(many), strict=True)
     ]

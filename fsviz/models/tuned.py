@@ -31,7 +31,7 @@ def _fit(fold: Fold, ks: Ints) -> list[Fitted]:
     labels = Labels(fold.y, np.arange(fold.size) if fold.specimen is None else fold.specimen)
     found: list[Fitted] = []
     if fold.is_quantity:
-        found += [each.model for each in fits(fold, ks, going_on=True)]
+        found += [fit.model for fit in fits(fold, ks, going_on=True)]
     for anchor, longest in TUNED_AT.items():
         left = ks[len(found) :]
         if (served := left[left <= longest]).size:

@@ -64,7 +64,7 @@ class Corrections:
     def _allowed(self, recipes: dict[Correction, Recipe]) -> dict[Correction, Recipe]:
         if not self.linear:
             return recipes
-        return {steps: each for steps, each in recipes.items() if steps == linear_steps(steps)}
+        return {steps: recipe for steps, recipe in recipes.items() if steps == linear_steps(steps)}
 
     @property
     def pointwise(self) -> Correction:
@@ -104,21 +104,21 @@ class Corrections:
         labels = Labels.of(design.y[rows], design.specimen[rows])
         some = labels.some(MOST_ROWS)
         labels, rows = labels.take(some), rows[some]
-        ridges = {each: Ridge.of_kernel(self._gram(each, rows)) for each in self.recipes}
-        return labels, {each: Tuned.of(ridge, labels) for each, ridge in ridges.items()}
+        ridges = {steps: Ridge.of_kernel(self._gram(steps, rows)) for steps in self.recipes}
+        return labels, {steps: Tuned.of(ridge, labels) for steps, ridge in ridges.items()}
 
     def errors(self, design: Design, rows: Ints) -> dict[Correction, float]:
         """Of those ridges: RMSE, or balanced error."""
         labels, fits = self.compared(design, rows)
         if labels.is_quantity:
-            return {each: float(np.sqrt(fit.error)) for each, fit in fits.items()}
-        outputs = {each: labels.targets - fit.residuals for each, fit in fits.items()}
+            return {steps: float(np.sqrt(fit.error)) for steps, fit in fits.items()}
+        outputs = {steps: labels.targets - fit.residuals for steps, fit in fits.items()}
         return {
-            each: float(
+            steps: float(
                 labels.weights
                 @ (discriminant(labels, own).decisions(own.T).argmax(axis=0) != labels.y)
             )
-            for each, own in outputs.items()
+            for steps, own in outputs.items()
         }
 
     def _gram(self, correction: Correction, rows: Ints) -> Floats:

@@ -35,7 +35,7 @@ def seconds(plan: Plan, cores: int | None = None) -> tuple[float, float]:
     ranking, every_ranking = np.sum(once, axis=0)
     rows = 0.6 + 3e-6 * n * p + _preprocessing(plan)
     handling = rows + count * (0.1 + 1.5e-4 * p)  # each selector's scores are sorted
-    error, on_half = (rows + _models(plan, each) + _blend(plan, each) for each in (n, n // 2))
+    error, on_half = (rows + _models(plan, size) + _blend(plan, size) for size in (n, n // 2))
     errors = runs * error + (_small_runs(plan) - plan.effort.halvings) * on_half
     curves = plan.shuffles * count * (10 + RUNS_A_SHUFFLE * (0.3 + 1.5e-3 * p))
     test = _permutation_test(plan)  # on one core
@@ -52,7 +52,7 @@ def slow_selectors(plan: Plan) -> list[tuple[str, float]]:
         (plan.selectors[name].selector.label, _wall(plan, whole))
         for name, (_, whole) in _costs(plan).items()
     ]
-    return sorted((each for each in taken if each[1] > SLOW), key=lambda each: -each[1])
+    return sorted((entry for entry in taken if entry[1] > SLOW), key=lambda entry: -entry[1])
 
 
 def _size(plan: Plan) -> tuple[int, int, int]:
@@ -76,9 +76,11 @@ def _blend(plan: Plan, n: int) -> float:
 def _costs(plan: Plan) -> dict[str, tuple[float, float]]:
     """Each selector's milliseconds in one run, and in the whole study."""
     (n, p, classes), rank, found = _size(plan), _rank(plan), {}
-    for name, each in plan.selectors.items():
+    for name, configured in plan.selectors.items():
         run, half = (
-            each.selector.milliseconds(rows, p, classes, min(rank, rows), **each.options)
+            configured.selector.milliseconds(
+                rows, p, classes, min(rank, rows), **configured.options
+            )
             for rows in (n, len(plan.design.y) // 2)
         )
         found[name] = run, _runs_in_all(plan) * run + _small_runs(plan) * half

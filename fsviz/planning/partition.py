@@ -102,7 +102,7 @@ def with_nuisances(design: Design, data: Dataset, settings: Settings) -> Design:
             raise InputError(f"Sample “{without}” has no “{name}”. Each needs its batch.")
         design = replace(design, batch=codes(batch))
     columns = Columns(data, design)
-    terms = [each for name in settings.covariates if (each := columns.terms(name)).size]
+    terms = [own_terms for name in settings.covariates if (own_terms := columns.terms(name)).size]
     return replace(design, covariates=np.hstack(terms)) if terms else design
 
 
@@ -119,7 +119,7 @@ def _marked(data: Dataset, settings: Settings) -> Mask | None:
     if lacking := [value for value in wanted if key(value) not in keys]:
         raise InputError(
             f"No row has “{lacking[0]}” in “{settings.test_column}”. It has "
-            f"{listing([f'“{each}”' for each in dict.fromkeys(column.tolist())], 8)}."
+            f"{listing([f'“{level}”' for level in dict.fromkeys(column.tolist())], 8)}."
         )
     return np.isin(keys, list(map(key, wanted)))
 

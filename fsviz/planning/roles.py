@@ -64,7 +64,7 @@ def roles_of(data: Dataset, settings: Settings) -> dict[str, Role]:
 
 
 def _with_roles(data: Dataset, settings: Settings) -> tuple[Dataset, Settings]:
-    notes = [each for each in data.source.notes if each.code not in OWN_NOTES]
+    notes = [fact for fact in data.source.notes if fact.code not in OWN_NOTES]
     data = replace(data, source=replace(data.source, notes=tuple(notes)))
     offer = None if settings.test_where or settings.test_share else marked_test_rows(data)
     settings = settings.model_copy(update={"test_where": settings.test_where or offer or NONE})
@@ -79,16 +79,22 @@ def _with_roles(data: Dataset, settings: Settings) -> tuple[Dataset, Settings]:
     evidence = _evidence_for_roles(data, settings)
     if settings.adjust == (NONE,) and not settings.preset:  # the user sees no confounder in any
         evidence = {
-            n: replace(each, role="nothing", why="said") if each.why == "confounded" else each
-            for n, each in evidence.items()
+            n: replace(found, role="nothing", why="said") if found.why == "confounded" else found
+            for n, found in evidence.items()
         }
     settings = _decided(data, settings, evidence)
-    roles = {name: _role(name, each, data, settings) for name, each in evidence.items()}
+    roles = {name: _role(name, found, data, settings) for name, found in evidence.items()}
     notes += [
         note(
-            "column", "note", name=name, role=roles[name], why=each.why, share=each.share, p=each.p
+            "column",
+            "note",
+            name=name,
+            role=roles[name],
+            why=found.why,
+            share=found.share,
+            p=found.p,
         )
-        for name, each in evidence.items()
+        for name, found in evidence.items()
     ]
     roles[data.labels.name] = "target"
     if data.groups_name:
@@ -163,7 +169,7 @@ def _evidence_for_roles(data: Dataset, settings: Settings) -> dict[str, RoleEvid
 
 def _decided(data: Dataset, settings: Settings, evidence: dict[str, RoleEvidence]) -> Settings:
     def with_role(role: Role) -> list[str]:
-        return [name for name, each in evidence.items() if each.role == role]
+        return [name for name, found in evidence.items() if found.role == role]
 
     whole = [name for name in with_role("batch") if (data.columns[name] != "").all()]
     said = [name for name in with_role("batch") if evidence[name].why == "said"]
@@ -191,9 +197,11 @@ def _role(name: str, evidence: RoleEvidence, data: Dataset, settings: Settings) 
     return evidence.role if evidence.role in ("alias", "other outcome", "name") else "nothing"
 
 
-def prepared_together(each: list[Dataset], settings: Settings) -> list[tuple[Dataset, Settings]]:
+def prepared_together(
+    datasets: list[Dataset], settings: Settings
+) -> list[tuple[Dataset, Settings]]:
     """Several properties of the same samples, with the same rows to test on."""
-    known = set().union(*(data.row_numbers.tolist() for data in each))
+    known = set().union(*(data.row_numbers.tolist() for data in datasets))
 
     def own(data: Dataset) -> tuple[Dataset, Settings]:
         lacking = known - set(data.row_numbers.tolist())
@@ -203,9 +211,9 @@ def prepared_together(each: list[Dataset], settings: Settings) -> list[tuple[Dat
         return ready, decided
 
     if settings.test_share:
-        fullest = own(max(each, key=lambda data: len(data.samples)))
+        fullest = own(max(datasets, key=lambda data: len(data.samples)))
         settings = with_test_rows_fixed(settings, Partition.of(*fullest))
-    return list(map(own, each))
+    return list(map(own, datasets))
 
 
 def with_test_rows_fixed(settings: Settings, partition: Partition) -> Settings:

@@ -70,12 +70,14 @@ def _qc_rsd(data: Dataset, pools: Dataset, batch: str | None) -> Floats | None:
     plain = _relative_deviation([logs])
     if not batch:
         return plain
-    own, theirs = (Column.of(batch, each.column(batch, "")).groups.cells for each in (pools, data))
+    own, theirs = (
+        Column.of(batch, dataset.column(batch, "")).groups.cells for dataset in (pools, data)
+    )
     if len(own) - len(set(own)) >= FEWEST_DEGREES:
-        return _relative_deviation([logs[own == each] for each in sorted(set(own))])
+        return _relative_deviation([logs[own == level] for level in sorted(set(own))])
     # With a pool or two in each, the samples must show the batches' levels. That adds noise too.
     samples = np.ma.masked_invalid(logarithms(data.values))
-    levels = [samples[(theirs == each) | (each not in theirs)].mean(axis=0) for each in own]
+    levels = [samples[(theirs == level) | (level not in theirs)].mean(axis=0) for level in own]
     return np.asarray(
         np.fmin(plain, _relative_deviation([logs - np.ma.vstack(levels).filled(np.nan)]))
     )
@@ -85,5 +87,5 @@ def _relative_deviation(batches: list[Floats]) -> Floats:
     """Of the amounts whose logarithms these are, each about its own batch's mean."""
     amounts = [np.ma.masked_invalid(10**logs) for logs in batches]
     squares = sum(np.ma.filled(np.square(a / a.mean(axis=0) - 1).sum(axis=0), 0) for a in amounts)
-    freedom = sum(np.maximum(each.count(axis=0) - 1, 0) for each in amounts)
+    freedom = sum(np.maximum(amount.count(axis=0) - 1, 0) for amount in amounts)
     return np.where(freedom >= FEWEST_POOLS - 1, np.sqrt(squares / np.maximum(freedom, 1)), np.nan)

@@ -50,7 +50,8 @@ class Checks:
         sharpened = preprocessor.then(Transform("savgol", (11, 2, 1), {}))
         sharpened = sharpened.then(Transform("snv", (), {}))
         plain = not any(
-            each.step == "savgol" and each.numbers[2] for each in preprocessor.transforms
+            transform.step == "savgol" and transform.numbers[2]
+            for transform in preprocessor.transforms
         )
         if plain and not design.quantity and len(every) >= FEWEST_POINTS:
             with suppress(InputError):  # a flat spectrum has no shape
@@ -74,7 +75,7 @@ class Checks:
 
     def widened(self, factor: float) -> "Checks":
         """With each class's limit so many times as far out."""
-        classes = tuple(replace(each, weights=each.weights / factor) for each in self.classes)
+        classes = tuple(replace(domain, weights=domain.weights / factor) for domain in self.classes)
         return replace(self, classes=classes, shapes=self.shapes and self.shapes.widened(factor))
 
     def _values(self, rows: Floats) -> Floats:
@@ -83,7 +84,7 @@ class Checks:
     def _distances(self, rows: Floats) -> Floats:
         """Classes × rows."""
         values = self._values(rows)
-        own = np.array([each.ratios(values) for each in self.classes])
+        own = np.array([domain.ratios(values) for domain in self.classes])
         return np.fmax(own, self.shapes._distances(rows)) if self.shapes else own
 
     def shared_shift(self, rows: Floats) -> float:

@@ -59,7 +59,7 @@ class FinalModel:
     def needs(self) -> tuple[Mask, list[str]]:
         """The raw features that must be measured, and the steps that make them more."""
         masks, causes = zip(*(m.preprocessor.sources(m.columns) for m in self.members), strict=True)
-        return np.any(masks, axis=0), list(dict.fromkeys(c for each in causes for c in each))
+        return np.any(masks, axis=0), list(dict.fromkeys(c for cause in causes for c in cause))
 
     @property
     def from_readings(self) -> "FinalModel | None":
@@ -139,12 +139,12 @@ class Fitter:
 
     @cached_attribute
     def _blend(self) -> tuple[Blend, dict[Correction, Preprocessor]]:
-        fitted = {each: self.preprocessed(each) for each in self.corrections.model_recipes}
-        tables = {each: spectra.values for each, (_, spectra) in fitted.items()}
+        fitted = {steps: self.preprocessed(steps) for steps in self.corrections.model_recipes}
+        tables = {steps: spectra.values for steps, (_, spectra) in fitted.items()}
         blend = blend_of(
             tables, self.design, self.corrections.base.data, self.settings, self._powers
         )
-        return blend, {each: preprocessor for each, (preprocessor, _) in fitted.items()}
+        return blend, {steps: preprocessor for steps, (preprocessor, _) in fitted.items()}
 
     def whole_spectrum(self, correction: Correction) -> FinalModel:
         every = np.arange(len(self.corrections.base.processed.features))

@@ -44,7 +44,9 @@ def predictions_of_each(
     """By property."""
     if predictors[1:] and choices and choices.get("target"):
         raise InputError("With several properties, reference values go by their columns' names.")
-    found = {each.target: predictions_of(each, given, choices) for each in predictors}
-    if len({each.rows.samples for each in found.values()}) > 1:
+    found = {
+        predictor.target: predictions_of(predictor, given, choices) for predictor in predictors
+    }
+    if len({predictions.rows.samples for predictions in found.values()}) > 1:
         raise InputError("The properties' models read different rows here. Check the header.")
     return found

@@ -228,7 +228,7 @@ class Predictor:
         return not np.abs(shares - shares[0]).max() <= TOLERATED_DOUBT
 
     def _overruled(self, called: Floats, probabilities: Floats) -> tuple[Note, ...]:
-        label, likeliest = (self.model.classes[each.argmax()] for each in (called, probabilities))
+        label, likeliest = (self.model.classes[array.argmax()] for array in (called, probabilities))
         if not self.threshold or label == likeliest:
             return ()
         positive = self.model.classes[self.threshold.positive]

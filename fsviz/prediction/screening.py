@@ -89,6 +89,6 @@ def colourings(partition: Partition) -> dict[str, Array]:
     if data.groups_name and data.groups is not None:
         named[data.groups_name] = data.groups
     named.update(data.columns.items())
-    found = {name: each for name, each in named.items() if name and each is not None}
+    found = {name: values for name, values in named.items() if name and values is not None}
     tested = np.isin(np.arange(len(data.samples)), partition.test_rows)
     return found | ({"(set)": np.where(tested, "test", "training")} if tested.any() else {})

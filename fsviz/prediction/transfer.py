@@ -39,7 +39,7 @@ class Standards:
     by_order: bool = False  # they were paired without names
 
     def take(self, rows: Ints) -> "Standards":
-        old, aims = (None if each is None else each[rows] for each in (self.old, self.aims))
+        old, aims = (None if array is None else array[rows] for array in (self.old, self.aims))
         return replace(
             self,
             new=self.new[rows],
@@ -88,7 +88,7 @@ def transfer(predictor: Predictor, new: NewRows, old: NewRows | None) -> Transfe
     unmoved = predictor.decided(standards.new)[0]
     trials = [_tried(predictor, standards, *form) for form in _forms(predictor, standards)]
     best = _simplest(
-        [each for each in trials if error(each.decisions) <= error(unmoved)], standards
+        [trial for trial in trials if error(trial.decisions) <= error(unmoved)], standards
     )
     if best is None:
         calibration = _recalibrated(predictor.calibration, standards, unmoved)
@@ -229,7 +229,7 @@ def _taps(new: Floats, old: Floats, count: int) -> Floats:
     """The one filter for the whole axis that best turns the new variation into the old."""
     new, old = new - new.mean(axis=0), old - old.mean(axis=0)
     shifted = np.array(
-        [correlate1d(new, each, axis=1, mode="nearest").ravel() for each in np.eye(count)]
+        [correlate1d(new, unit, axis=1, mode="nearest").ravel() for unit in np.eye(count)]
     ).T
     rest = (old - new).ravel()
     known = ~np.isnan(shifted.sum(axis=1) + rest)

@@ -103,7 +103,10 @@ class Preprocessor:
 
     @property
     def steps(self) -> tuple[str, ...]:
-        return tuple(" ".join(map(str, (each.step, *each.numbers))) for each in self.transforms)
+        return tuple(
+            " ".join(map(str, (transform.step, *transform.numbers)))
+            for transform in self.transforms
+        )
 
     @cached_attribute
     def _stages(self) -> list[Spectra]:
@@ -130,12 +133,12 @@ class Preprocessor:
 
     @property
     def is_linear(self) -> bool:
-        return all(STEPS[each.step].linear for each in self.transforms)
+        return all(STEPS[transform.step].linear for transform in self.transforms)
 
     @property
     def _up_to_filters(self) -> int:
         """The number of transforms that make the filters' readings; 0 without filters."""
-        steps = [each.step for each in self.transforms]
+        steps = [transform.step for transform in self.transforms]
         return steps.index(FILTERS) + 1 if FILTERS in steps else 0
 
     @property

@@ -174,8 +174,8 @@ def _converted(
 ) -> tuple[list[Table], list[Grid]]:
     found = [convert(grid, log) or grid for grid in reported(grids, "Examining")]
     return (
-        tables + [each for each in found if isinstance(each, Table)],
-        [each for each in found if isinstance(each, Grid)],
+        tables + [content for content in found if isinstance(content, Table)],
+        [content for content in found if isinstance(content, Grid)],
     )
 
 

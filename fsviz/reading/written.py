@@ -35,10 +35,13 @@ def _scales(units: set[str]) -> dict[str, float]:
     shortest = min(plain.values(), key=len, default="")
     if set(plain.values()) <= _MASSES.keys() and len(set(plain.values())) > 1:
         return {unit: _MASSES[plain[unit]] for unit in units}
-    if all(each.startswith(shortest) and len(each) <= len(shortest) + 2 for each in plain.values()):
+    if all(
+        cells.startswith(shortest) and len(cells) <= len(shortest) + 2 for cells in plain.values()
+    ):
         return dict.fromkeys(units, 1)  # “year” and “years”
     times = {unit: _YEARS.get(plain[unit][0], 0) for unit in units}
     ages = any(
-        each[0] == "y" or (len(each) > 2 and _YEARS.get(each[0]) == 1) for each in plain.values()
+        cells[0] == "y" or (len(cells) > 2 and _YEARS.get(cells[0]) == 1)
+        for cells in plain.values()
     )
     return times if ages and all(times.values()) else {}

@@ -28,9 +28,9 @@ SHARED = {
 def scorer(selector: Selector) -> Callable[[Function], Function]:
     """Completes the docstring of a selector's public function."""
     options = {
-        each.name: f"{type(each.default).__name__}\n{each.label}, from {each.lowest:g} to "
-        f"{each.highest:g}."
-        for each in selector.options
+        option.name: f"{type(option.default).__name__}\n{option.label}, from {option.lowest:g} to "
+        f"{option.highest:g}."
+        for option in selector.options
     }
     return numpydoc(SHARED | options, "ndarray of shape (features,)\nHigher is better.")
 

@@ -60,7 +60,7 @@ class _Bagged:
     bags: int
 
     def __call__(self, training: TrainingSet, **options: Any) -> Floats:
-        scores = [self.selector.score(each, **options) for each in _bags(training, self.bags)]
+        scores = [self.selector.score(bag, **options) for bag in _bags(training, self.bags)]
         return _by_mean_rank(np.array(scores), self.selector.zero_is_unscored)
 
     def cost(self, n: int, p: int, classes: int, **options: Any) -> float:
@@ -79,7 +79,7 @@ class _Consensus:
 
     def cost(self, n: int, p: int, classes: int, rank: float) -> float:
         return sum(
-            each.milliseconds(n, p, classes, rank, **options) for each, options in self.members
+            member.milliseconds(n, p, classes, rank, **options) for member, options in self.members
         )
 
 

@@ -33,7 +33,7 @@ class Table:
         evenly = np.linspace(0, len(first) - 1, min(len(first), MOST_ROWS)).round().astype(int)
         kept = unit[first[evenly]]
         members = (unit == kept[:, None]) / np.bincount(unit)[kept, None]
-        return cls(*(_standardised(members @ each) for each in (values, targets)))
+        return cls(*(_standardised(members @ array) for array in (values, targets)))
 
     def errors(self, chosen: Sequence[int]) -> Floats:
         """With each feature added to those: the squares of the left-out residuals."""

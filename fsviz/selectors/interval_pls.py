@@ -31,26 +31,28 @@ def _select(
     row = np.full(p, p)  # in the table of varying features, which is in tie order
     row[training.varying] = np.arange(len(training.varying))
     made = equal_intervals(p, int(intervals), training.axis, training.stretch)
-    members = sorted((each for each in made if row[each].min() < p), key=lambda e: row[e].min())
-    error = _inner_error(training, [row[each][row[each] < p] for each in members], int(components))
+    members = sorted((fit for fit in made if row[fit].min() < p), key=lambda e: row[e].min())
+    error = _inner_error(
+        training, [row[member][row[member] < p] for member in members], int(components)
+    )
     search = _remove if backward else _add
     found = sorted(search(error, len(members), int(intervals)), key=len)
     sets = np.zeros((len(found), p), bool)
     for features, chosen in zip(sets, found, strict=True):
-        features[np.concatenate([members[each] for each in chosen])] = True
+        features[np.concatenate([members[interval] for interval in chosen])] = True
     return SubsetsBySize(sets)
 
 
 def _inner_error(training: TrainingSet, rows: list[Ints], components: int) -> Error:
     """Of PLS on some of the intervals, with the number of components that suits them best."""
     table, Y = pls_table(training), training.by_target
-    blocks = [compressed(table[each]) for each in rows]
+    blocks = [compressed(table[row]) for row in rows]
     X = kernel_input(np.vstack(blocks), np.float64)
     places = np.split(np.arange(len(X)), np.cumsum([len(block) for block in blocks])[:-1])
     folds = kernel_input(~training.inner_folds)
 
     def error(chosen: list[int]) -> float:
-        features = np.concatenate([places[each] for each in chosen])
+        features = np.concatenate([places[interval] for interval in chosen])
         errors = fit(X, features, Y, folds, components)[0]
         return max(float(errors.min()), PERFECT * X.shape[1])
 
@@ -60,7 +62,7 @@ def _inner_error(training: TrainingSet, rows: list[Ints], components: int) -> Er
 def _add(error: Error, count: int, most: int) -> Iterator[list[int]]:
     chosen, rest = list[int](), list(range(count))
     for _ in range(min(count, most)):
-        errors = np.array([error([*chosen, each]) for each in rest])
+        errors = np.array([error([*chosen, interval]) for interval in rest])
         chosen = [*chosen, rest.pop(_lowest_first(errors)[0])]
         yield chosen
 
@@ -70,10 +72,10 @@ def _remove(error: Error, count: int, most: int) -> Iterator[list[int]]:
     yield chosen
     while len(chosen) > 1:
         last_first = chosen[::-1]  # Of equals, the earlier in tie order stays.
-        errors = np.array([error([e for e in chosen if e != each]) for each in last_first])
+        errors = np.array([error([e for e in chosen if e != interval]) for interval in last_first])
         # An axis with very many cuts has more intervals than were asked for. They go faster.
         going = _lowest_first(errors)[: max(1, (len(chosen) - most) // 2)]
-        chosen = sorted(set(chosen) - {last_first[each] for each in going})
+        chosen = sorted(set(chosen) - {last_first[interval] for interval in going})
         yield chosen
 
 

@@ -19,11 +19,11 @@ def equal_intervals(
     if stretch is not None:
         breaks |= np.diff(stretch[order]) != 0
     pieces = np.split(order, np.flatnonzero(breaks) + 1)
-    lengths, shares = np.array([len(each) for each in pieces]), np.ones(len(pieces), int)
+    lengths, shares = np.array([len(piece) for piece in pieces]), np.ones(len(pieces), int)
     for _ in range(min(count, features) - len(pieces)):
         shares[(lengths / shares).argmax()] += 1
     return [
         interval
-        for each, share in zip(pieces, shares, strict=True)
-        for interval in np.array_split(each, share)
+        for piece, share in zip(pieces, shares, strict=True)
+        for interval in np.array_split(piece, share)
     ]

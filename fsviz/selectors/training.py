@@ -70,7 +70,7 @@ class TrainingSet:
             yield self
             return
         part = inner_folds(self.design, count, np.random.default_rng(self.seed))
-        for rows in (np.flatnonzero(part == each) for each in range(count)):
+        for rows in (np.flatnonzero(part == number) for number in range(count)):
             design = self.design.take(rows)
             yield TrainingSet(self.X[rows], self.y[rows], self.seed, self.tie_order, design)
 

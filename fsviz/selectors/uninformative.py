@@ -39,8 +39,8 @@ def _score(
 
 
 def _cost(n: int, p: int, classes: int, components: int, subsets: int, **_: float) -> float:
-    each = 0.05 + 6.4e-7 * n * min(n, p) * components + 1.6e-5 * p
-    return subsets * indicators(classes) * each + 1.1e-6 * n * p * min(
+    per_fit = 0.05 + 6.4e-7 * n * min(n, p) * components + 1.6e-5 * p
+    return subsets * indicators(classes) * per_fit + 1.1e-6 * n * p * min(
         n, p, subsets * components / 2
     )
 

@@ -49,15 +49,19 @@ def _answers(results: Results, features: int) -> Iterator[bool]:
     if bands := results.bands:
         yield results.has_samples
         yield (results.choice is None) == (results.validation is None)
-        for each in filter(None, (bands.overall, bands.raw, *bands.pairs)):
-            yield each.p.shape == each.band.shape == (features,) and _indexes(each.peaks, features)
-            yield np.array_equal(each.band[each.peaks], np.arange(each.band.max() + 1))
-            yield len(each.replications) in (0, len(each.peaks))
+        for comparison in filter(None, (bands.overall, bands.raw, *bands.pairs)):
+            yield comparison.p.shape == comparison.band.shape == (features,) and _indexes(
+                comparison.peaks, features
+            )
+            yield np.array_equal(
+                comparison.band[comparison.peaks], np.arange(comparison.band.max() + 1)
+            )
+            yield len(comparison.replications) in (0, len(comparison.peaks))
         yield bands.explained_by is None or bands.explained_by.shape == (features,)
         yield bands.values(results.partition.data.values[:1]).shape == (1, features)
     if results.choice and results.validation:
         places, raw = len(results.validation.resampled.ks), results.partition.data.values[:1]
-        within = [each.choice for each in results.choice.within]
+        within = [limit.choice for limit in results.choice.within]
         for choice in (*results.choice.by_rule.values(), *within):
             yield choice.candidate.selector in (None, *results.selections.runs)
             yield 0 <= choice.candidate.place < places
@@ -69,7 +73,9 @@ def _answers(results: Results, features: int) -> Iterator[bool]:
 def _checks(results: Results) -> Iterator[bool]:
     selections = results.selections
     if isinstance(data := results.data, Dataset):
-        lengths = {len(each) for each in (data.samples, data.row_numbers, *data.columns.values())}
+        lengths = {
+            len(column) for column in (data.samples, data.row_numbers, *data.columns.values())
+        }
         yield len(lengths) == 1
     features, samples = len(selections.features), len(getattr(results.spectra, "samples", ()))
     yield from _runs(selections, features)
@@ -109,7 +115,7 @@ def _settings_fit(results: Results) -> Iterator[bool]:
     yield data.task in settings.learner.tasks
     studied = settings.recipe(data).processed.features
     yield studied.names == selections.features.names
-    runs = {len(each) for each in selections.runs.values()}
+    runs = {len(runs) for runs in selections.runs.values()}
     yield len(runs) == 1
     count = runs.pop()
     if settings.resampling == "kfold":

@@ -39,11 +39,13 @@ def _codec(version: int) -> Codec:
 def write_model(predictors: Sequence[Predictor], stream: IO[bytes]) -> None:
     """Of one target, or of several properties."""
     encode = _codec(VERSION).encode
-    each = [
+    models = [
         {"target": one.target, "about": one.about} | {p: encode(getattr(one, p)) for p in PARTS}
         for one in predictors
     ]
-    document = {"format": FORMAT, "version": VERSION} | ({SEVERAL: each} if each[1:] else each[0])
+    document = {"format": FORMAT, "version": VERSION} | (
+        {SEVERAL: models} if models[1:] else models[0]
+    )
     stream.write(json.dumps(document, ensure_ascii=False, allow_nan=False).encode())
 
 
@@ -63,9 +65,9 @@ def read_model(file: File) -> tuple[Predictor, ...]:
             raise Unknown(f"format {document['version']}")
         version, codec = document["version"], _codec(document["version"])
         found = tuple(
-            _predictor(each, version, codec) for each in document.get(SEVERAL, [document])
+            _predictor(stored, version, codec) for stored in document.get(SEVERAL, [document])
         )
-        if len({each.target for each in found}) != len(found) or not found:
+        if len({model.target for model in found}) != len(found) or not found:
             raise ValueError("its properties repeat")
     except PastLimit:
         raise
@@ -100,7 +102,7 @@ def _try_out(predictor: Predictor) -> None:
         fitting &= used == member.scaler.means.shape == member.scaler.factors.shape
         fitting &= bool(member.columns.min() >= 0)
     for checks in filter(None, (predictor.checks, predictor.checks.shapes, predictor.own_checks)):
-        for pca in (checks.domain.pca, *(each.pca for each in checks.classes)):
+        for pca in (checks.domain.pca, *(domain.pca for domain in checks.classes)):
             fitting &= pca.means.shape == pca.factors.shape == checks.columns.shape
     if predictor.move:
         fitting &= predictor.move.offset.shape == raw.fill.shape

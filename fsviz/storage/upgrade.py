@@ -113,6 +113,6 @@ def _with_exclusions_noted(results: Results) -> Results:
     source = results.data.source
     notes, choices = list(source.notes), dict(source.choices)
     left_out = tuple(name for key in ("exclude", "leave_out") for name in choices.get(key, ()))
-    if any(left_out) and all(each.code == "text" for each in notes):
+    if any(left_out) and all(fact.code == "text" for fact in notes):
         notes.append(note("excluded", names=left_out))
     return replace(results, data=replace(results.data, source=replace(source, notes=tuple(notes))))

@@ -27,7 +27,7 @@ def with_later_test(results: Results, test: Any, y: Any = None) -> Results:
         "test_numbers": (),
     }
     settings, notes = without_test_copies(data, results.settings.model_copy(update=changes))
-    kept = [each for each in data.source.notes if each.code != "test_rows_marked"]
+    kept = [fact for fact in data.source.notes if fact.code != "test_rows_marked"]
     data = replace(data, source=replace(data.source, notes=(*kept, *notes)))
     selections = replace(results.selections, held_out=Partition.of(data, settings).held_out)
     new = replace(results, data=data, settings=settings, selections=selections)

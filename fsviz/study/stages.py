@@ -91,7 +91,7 @@ def _of_samples(
         )
     if "verdict" not in parts:
         shuffles = shuffles_of(plan, workers, partial(watcher, "shuffles"))
-        named = {f"shuffle {number}": each for number, each in enumerate(shuffles, 1)}
+        named = {f"shuffle {number}": shuffle for number, shuffle in enumerate(shuffles, 1)}
         yield added(**named, verdict=final_verdict(so_far()))
 
 

@@ -63,12 +63,12 @@ class Candidates:
 
     def lists(self, selector: str | None = None) -> list[Candidate]:
         """Those of one selector or of all."""
-        return [each for each in self._lists if selector in (None, each.selector)]
+        return [candidate for candidate in self._lists if selector in (None, candidate.selector)]
 
     @cached_attribute
     def _lists(self) -> list[Candidate]:
         runs, ks = self.evidence.selections.runs, self._validation.resampled.ks
-        return [each for name in runs for each in tested_lists(name, runs[name], ks)]
+        return [size for name in runs for size in tested_lists(name, runs[name], ks)]
 
     def contenders(self, selector: str | None = None, most: int | None = None) -> list[Candidate]:
         """With `most`, those that need no more than so many features measured."""
@@ -84,8 +84,8 @@ class Candidates:
                     if selector in (None, name)
                     else []
                 )
-        found = [replace(each, uncorrected=True) for each in plain] + found
-        return [each for each in found if 0 < self.needed(each) <= most]
+        found = [replace(candidate, uncorrected=True) for candidate in plain] + found
+        return [candidate for candidate in found if 0 < self.needed(candidate) <= most]
 
     @cached_method(None)
     def needed(self, candidate: Candidate) -> int:
@@ -116,7 +116,7 @@ class Candidates:
         return Losses(
             values=np.column_stack(plain),
             design=self._tested_units[1],
-            sizes=np.array([each.k for each in contenders]),
+            sizes=np.array([contender.k for contender in contenders]),
             whole=self._losses(self.whole)[0],
             smooth=np.column_stack(smooth) if self.evidence.settings.automatic_model else None,
             ends_with_whole=contenders[-1].selector is None,
@@ -177,12 +177,14 @@ def model_choice(evidence: Evidence, corrections: Corrections) -> ModelChoice:
     candidates = Candidates(evidence, corrections)
     by_rule = {rule: candidates.choose(candidates.contenders(), rule) for rule in RULES}
     short = None
-    if any(each.candidate.selector is None for each in by_rule.values()) and candidates.lists():
+    if any(choice.candidate.selector is None for choice in by_rule.values()) and candidates.lists():
         short = candidates.choose(candidates.lists(), "shortest")
     within = tuple(_within_limits(candidates))
-    chosen = *by_rule.values(), *filter(None, [short]), *(each.choice for each in within)
-    wanted = dict.fromkeys([*(each.candidate for each in chosen), candidates.whole])
-    fits = tuple(candidates.fit(each) for each in wanted if candidates.columns(each).size)
+    chosen = *by_rule.values(), *filter(None, [short]), *(choice.choice for choice in within)
+    wanted = dict.fromkeys([*(choice.candidate for choice in chosen), candidates.whole])
+    fits = tuple(
+        candidates.fit(candidate) for candidate in wanted if candidates.columns(candidate).size
+    )
     return ModelChoice(by_rule, fits, short, _covariates_error(evidence), within)
 
 

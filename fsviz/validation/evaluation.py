@@ -60,7 +60,7 @@ def evaluate(
         answers.append(answer)
         progress(len(answers), count)
     return {
-        family: _gathered(plan, _ks(plan, family), [each[family] for each in answers[:runs]])
+        family: _gathered(plan, _ks(plan, family), [answer[family] for answer in answers[:runs]])
         for family, runs in wanted.items()
     }
 
@@ -74,19 +74,19 @@ def _ks(plan: Plan, family: Family) -> Ints:
 def _gathered(plan: Plan, ks: Ints, answers: list[Answer]) -> HeldOut:
     tested = [split.test for split in plan.splits[: len(answers)]]
     rows, run = np.concatenate(tested), np.repeat(np.arange(len(tested)), list(map(len, tested)))
-    predicted = np.concatenate([each.predicted for each in answers], axis=2)
-    margins = np.concatenate([each.margins for each in answers], axis=2)
+    predicted = np.concatenate([answer.predicted for answer in answers], axis=2)
+    margins = np.concatenate([answer.margins for answer in answers], axis=2)
     return HeldOut(
         ks=ks,
         run=run,
         row=rows,
         truth=plan.design.y[rows],
-        guess=np.array([each.guess for each in answers])[run],
+        guess=np.array([answer.guess for answer in answers])[run],
         predicted=dict(zip(plan.selectors, predicted, strict=True)),
         margins=dict(zip(plan.selectors, margins, strict=True)),
         classes=len(plan.data.labels.classes),
         samples=len(plan.design.y),
-        corrections=tuple(each.correction for each in answers),
+        corrections=tuple(answer.correction for answer in answers),
     )
 
 
@@ -155,11 +155,11 @@ class _Run:
     @cached_attribute
     def _blend(self) -> tuple[Blend, Floats]:
         """With its decisions on the test rows."""
-        values = {each: self._values(each) for each in self._plan.corrections.model_recipes}
-        training = {each: train for each, (train, _) in values.items()}
+        values = {steps: self._values(steps) for steps in self._plan.corrections.model_recipes}
+        training = {steps: train for steps, (train, _) in values.items()}
         plan = self._plan
         blend = blend_of(training, self._design, plan.data, plan.settings, self._powers)
-        return blend, blend.decisions({each: test for each, (_, test) in values.items()})
+        return blend, blend.decisions({steps: test for steps, (_, test) in values.items()})
 
     def _lists_after(self, correction: Correction) -> list[Lists]:
         if correction not in self._lists:
@@ -189,14 +189,16 @@ class _Run:
                 return guessing
             unseen = test[features]
             fitted = zip(learner.fit(fold.take(features), sizes), sizes, strict=True)
-            return amounts(np.array([each.decisions(unseen[:k]) for each, k in fitted]))
+            return amounts(np.array([fit.decisions(unseen[:k]) for fit, k in fitted]))
 
         def curve(lists: Lists) -> Floats:
             if isinstance(lists, np.ndarray):
                 return decided(lists[: ks[-2]], ks[:-1])
             sets = [lists[place] for place in np.searchsorted(self._plan.ks, ks[:-1])]
             distinct = {features.tobytes(): features for features in sets}
-            made = {key: decided(each, np.array([len(each)])) for key, each in distinct.items()}
+            made = {
+                key: decided(fitted, np.array([len(fitted)])) for key, fitted in distinct.items()
+            }
             return np.concatenate([made[features.tobytes()] for features in sets])
 
         whole = amounts(self._blend[1][None]) if blended else decided(slice(None), ks[-1:])

@@ -88,7 +88,7 @@ class HeldOut:
         return Errors(
             self.ks,
             {
-                name: np.stack([summed(each) for each in self.losses(predicted)], axis=1)
+                name: np.stack([summed(losses) for losses in self.losses(predicted)], axis=1)
                 for name, predicted in self.predicted.items()
             },
             trivial=summed(self.losses(self.guess)),

@@ -59,11 +59,11 @@ Outcome = list[list[tuple[_Fit, Floats]]]  # sizes × properties: the fit, and i
 
 def shared_sets(fitters: Sequence[Fitter]) -> list[Shared]:
     """Of each size from 1."""
-    if len({each.corrections.base.processed.features.names for each in fitters}) > 1:
+    if len({fitter.corrections.base.processed.features.names for fitter in fitters}) > 1:
         raise InputError("These properties' studies have different features, so none are shared.")
     settings = fitters[0].settings
     rng = generator(settings.seed, Stream.SPLITS)
-    splits = [[Split(np.arange(len(each.design.y)), np.arange(0)) for each in fitters]]
+    splits = [[Split(np.arange(len(fitter.design.y)), np.arange(0)) for fitter in fitters]]
     for _ in range(min(settings.repeats, MOST_REPEATS)):
         folds = _common_folds(fitters, rng)
         splits += [

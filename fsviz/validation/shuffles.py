@@ -28,7 +28,9 @@ def _shuffle(plan: Plan, index: int) -> Shuffle:
     shuffled = plan.shuffled(generator(plan.settings.seed, Stream.SHUFFLES, index))
     selections = select(shuffled, InTurn())
     # Only a mean over pairs of runs has the same level with a few runs as with many.
-    measures = [each for each in MEASURES.values() if each.averages_pairs and not each.costly]
+    measures = [
+        measure for measure in MEASURES.values() if measure.averages_pairs and not measure.costly
+    ]
     ks, curves, lists = {}, {}, {}
     for name, runs in selections.runs.items():
         copy = replace(runs)  # takes what the measures cache with it when it goes
@@ -40,4 +42,4 @@ def _shuffle(plan: Plan, index: int) -> Shuffle:
         # A tolerance is chosen after the study, and some measures are slow.
         if runs.kind == "full":
             lists[name] = runs.order[:, :KEPT_PLACES].copy()
-    return Shuffle(tuple(each.name for each in measures), ks, curves, lists)
+    return Shuffle(tuple(measure.name for measure in measures), ks, curves, lists)

@@ -49,7 +49,7 @@ def as_read_table(
             role = roles.get(name) or parts.get(name) or ("measurement" if measured else "nothing")
             role = "id" if role == "name" and not {*shown.cells[name]} & {*samples} else role
             offered = MENU if from_files else () if measured else OF_A_STUDY
-            menu = {role: (MENU | FOUND)[role]} | {each: MENU[each] for each in offered}
+            menu = {role: (MENU | FOUND)[role]} | {option: MENU[option] for option in offered}
             columns.append(Column(name, role, menu, shown.cells[name]))
         elif columns[-1:] != [None]:
             columns.append(None)

@@ -178,11 +178,11 @@ def pairs(analysis: Analysis, view: View, bands: list[list[Band]]) -> Finding:
 
 def explained(analysis: Analysis, view: View, bands: list[Band]) -> Finding:
     causes = dict.fromkeys(band.explained_by for band in bands)
-    each = [
+    clauses = [
         f"“{cause}” explains {_places(analysis, [b for b in bands if b.explained_by == cause], 3)}"
         for cause in causes
     ]
-    return Finding(f"Not confirmed, though often chosen: {listing(each)}.")
+    return Finding(f"Not confirmed, though often chosen: {listing(clauses)}.")
 
 
 def _technique(analysis: Analysis) -> Technique:
@@ -287,8 +287,8 @@ def unequal_spreads(analysis: Analysis, view: View, name: str, count: int, small
 
 
 WORDS = {
-    each.__name__: each
-    for each in (
+    wording.__name__: wording
+    for wording in (
         bands_untested, bands_withheld, bands, replication, pairs, explained, scatter, bands_raw,
         overall, spread, jump, gaps_follow_target, unequal_spreads, treatment, unsteady,
         discoveries,

@@ -117,7 +117,7 @@ def _pairing(data: Dataset, design: Design) -> str:
     names = specimen_names(data, design)
     return (
         "More than one class is found in "
-        f"{listing(quoted(names[each] for each in design.mixed), 10)}. The design is not taken as "
+        f"{listing(quoted(names[specimen] for specimen in design.mixed), 10)}. The design is not taken as "
         "paired, so shuffles exchange whole specimens."
     )
 
@@ -125,13 +125,13 @@ def _pairing(data: Dataset, design: Design) -> str:
 def columns_table(data: Dataset) -> pd.DataFrame:
     """Each column beside the features: how it goes with the target, and its role."""
     rows = {}
-    for each in (note for note in data.source.notes if note.code == "column"):
-        relation = f"Explains {each['share']:.0%} ({p_text(each['p'])})"
-        if each["why"] == "weak":
+    for fact in (note for note in data.source.notes if note.code == "column"):
+        relation = f"Explains {fact['share']:.0%} ({p_text(fact['p'])})"
+        if fact["why"] == "weak":
             relation += ": a weak tie, and no clear trace in the measurements"
-        elif each["why"] == "unrelated":
-            relation = f"No more than luck would give ({p_text(each['p'])})"
-        rows[each["name"]] = RELATIONS.get(each["why"], relation), ROLES[each["role"]]
+        elif fact["why"] == "unrelated":
+            relation = f"No more than luck would give ({p_text(fact['p'])})"
+        rows[fact["name"]] = RELATIONS.get(fact["why"], relation), ROLES[fact["role"]]
     titles = [f"How it goes with {data.target.name if data.target else 'the target'}", "Role"]
     return pd.DataFrame(list(rows.values()), list(rows), titles).rename_axis("Column")
 
@@ -139,10 +139,10 @@ def columns_table(data: Dataset) -> pd.DataFrame:
 def design_warnings(data: Dataset) -> list[str]:
     """What is known before the run, and would leave it with no answer."""
     return [
-        f"“{each['name']}” decides “{data.labels.name}” wholly, so a study cannot tell the two "
+        f"“{fact['name']}” decides “{data.labels.name}” wholly, so a study cannot tell the two "
         "apart. If it makes no difference to the samples, set its column to “Not used”."
-        for each in data.source.notes
-        if each.code == "column" and each["why"] == "confounded"
+        for fact in data.source.notes
+        if fact.code == "column" and fact["why"] == "confounded"
     ]
 
 

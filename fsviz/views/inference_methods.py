@@ -18,9 +18,9 @@ Cite = Callable[[str], str]
 def inference_methods(analysis: Analysis, view: View, cite: Cite) -> Iterator[str]:
     test = analysis.bands.test
     assert test
-    for each in test.methods:
-        if not (each.code.endswith("_scatter") and analysis.bands.is_raw(view)):
-            yield WORDS[each.code](analysis, cite, **each.data)
+    for method in test.methods:
+        if not (method.code.endswith("_scatter") and analysis.bands.is_raw(view)):
+            yield WORDS[method.code](analysis, cite, **method.data)
     if with_code(test.notes, "unequal_spreads"):
         yield "As a smaller class varied more, a bootstrap of each class's residuals had to agree."
     if test.pairs:
@@ -43,7 +43,7 @@ def inference_methods(analysis: Analysis, view: View, cite: Cite) -> Iterator[st
 
 
 def _joined(analysis: Analysis, cite: Cite, at: tuple[float, ...]) -> str:
-    where = placed(analysis, listing([written(each) for each in at]))
+    where = placed(analysis, listing([written(position) for position in at]))
     return f"Before testing, the step between detectors at {where} was removed."
 
 

@@ -47,9 +47,9 @@ def further_methods(analysis: Analysis, view: View, works: Works) -> list[str]:
     results, selections = analysis.results, analysis.selections
     declared = (SELECTORS[n] for n in selections.runs if n in SELECTORS and n not in selections.own)
     texts = [
-        f"{each.label} differs from its source in that {each.departure}."
-        for each in declared
-        if each.departure and results.has_samples
+        f"{method.label} differs from its source in that {method.departure}."
+        for method in declared
+        if method.departure and results.has_samples
     ]
     if results.settings.ties == "random":
         texts.append(
@@ -90,11 +90,11 @@ def _preprocessing(analysis: Analysis, view: View, cite: Cite) -> Iterator[str]:
     data, settings = analysis.studied, analysis.results.settings
 
     def cited(steps: tuple[str, ...]) -> str:
-        each = [
+        phrases = [
             words + cite(parsed(s)[0].citation)
             for s, words in zip(steps, wording(steps), strict=True)
         ]
-        return ", then ".join(each)
+        return ", then ".join(phrases)
 
     if data.missing:
         usual = (

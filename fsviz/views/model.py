@@ -28,10 +28,12 @@ def model_tables(analysis: Analysis, view: View, live: bool) -> Markup:
     if tested and (why := unexplained_r2(tested.merits)):
         parts.append(render("lead.html", text=why))
     if classes:
-        each = {"Each class against the others, uncorrected": shown.merits}
-        each |= {"Each class, by specimen": shown.specimen_merits}
-        each |= {"Each class, in the test set": tested.merits if tested else []}
-        parts += [_by_class(classes, merits, caption) for caption, merits in each.items() if merits]
+        by_title = {"Each class against the others, uncorrected": shown.merits}
+        by_title |= {"Each class, by specimen": shown.specimen_merits}
+        by_title |= {"Each class, in the test set": tested.merits if tested else []}
+        parts += [
+            _by_class(classes, merits, caption) for caption, merits in by_title.items() if merits
+        ]
     if model.columns.size:
         final = model.final
         kind = model_kind(analysis, final)

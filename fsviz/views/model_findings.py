@@ -151,7 +151,7 @@ def short_list(analysis: Analysis, view: View, choice: Choice, whole: ShownModel
     assert candidate.selector and choice.corrected
     count = len(analysis.models.candidates.columns(candidate))
     own, of_whole = (
-        error_text(analysis, each.value) for each in (choice.corrected.error, whole.error)
+        error_text(analysis, interval.value) for interval in (choice.corrected.error, whole.error)
     )
     text = (
         "No short list was clearly as good. The best is "
@@ -190,7 +190,7 @@ def covariates_error(analysis: Analysis, view: View, error: Interval) -> Finding
 
 
 def test_error(analysis: Analysis, view: View, score: Score, whole: Score | None) -> Finding:
-    notes = [worded(each) for each in score.notes]
+    notes = [worded(fact) for fact in score.notes]
     if not score.cases:
         return Finding(sentence("There is no test error.", *notes))
     settings, merit = analysis.results.settings, leading(score.merits)
@@ -252,8 +252,8 @@ def errors_only(analysis: Analysis, view: View) -> Finding:
 
 
 WORDS = {
-    each.__name__: each
-    for each in (
+    wording.__name__: wording
+    for wording in (
         model, selection, short_list, batches_error, covariates_error, test_error, threshold,
         errors_only,
     )

@@ -48,7 +48,7 @@ def shown_predictor(
         "description": (description(analysis, model_kind(analysis, model), model, used)),
         "error": "Its error was not measured."
         if other
-        else " ".join(each.text for each in said if each.code != "short_list"),
+        else " ".join(fact.text for fact in said if fact.code != "short_list"),
         "strangers": strangers_line(predictor),
         "to_measure": to_measure(model),
         "verdict": analysis.verdict.status,
@@ -114,7 +114,7 @@ def to_measure(model: FinalModel) -> str:
 def _filters_to_measure(model: FinalModel) -> str:
     features, width = model.features, model.lead.preprocessor.filter_width
     assert features.axis is not None and width
-    centres = listing([features.position(each) for each in np.sort(features.axis)], 12)
+    centres = listing([features.position(position) for position in np.sort(features.axis)], 12)
     return (
         f"It needs {counted(len(features), 'filter')}, {written(width)} {features.symbol} wide at "
         f"half height, centred at {centres} {features.symbol}. {NO_NOISE}"
@@ -181,11 +181,11 @@ def tally(found: Predictions) -> str:
 def metrics_table(found: Predictions) -> pd.DataFrame:
     rows = [
         (
-            each.metric.name,
-            *vars(each.interval).values(),
-            "" if each.label is None else found.classes[each.label],
+            merit.metric.name,
+            *vars(merit.interval).values(),
+            "" if merit.label is None else found.classes[merit.label],
         )
-        for each in found.score.merits
+        for merit in found.score.merits
     ]
     return pd.DataFrame(rows, columns=["metric", "value", "low", "high", "class"])
 
@@ -193,17 +193,17 @@ def metrics_table(found: Predictions) -> pd.DataFrame:
 def merit_lines(found: Predictions) -> dict[str, str]:
     """Of new samples, so that RMSE is RMSEP. A figure that has no value is left out."""
     lines = {}
-    for each in found.score.merits:
-        label = each.metric.label.replace("RMSE", "RMSEP")
-        label = label if each.label is None else f"{label} of {found.classes[each.label]}"
-        if np.isfinite(each.interval.value):
-            lines[label] = with_interval(each.interval, each.metric.unit)
+    for merit in found.score.merits:
+        label = merit.metric.label.replace("RMSE", "RMSEP")
+        label = label if merit.label is None else f"{label} of {found.classes[merit.label]}"
+        if np.isfinite(merit.interval.value):
+            lines[label] = with_interval(merit.interval, merit.metric.unit)
     return lines
 
 
 def unexplained_r2(merits: list[FigureOfMerit]) -> str:
     """Why R² is missing or negative, if it is."""
-    values = {each.metric.name: each.interval.value for each in merits}
+    values = {merit.metric.name: merit.interval.value for merit in merits}
     if "r2" not in values or values["r2"] >= 0:
         return ""
     if np.isnan(values["r2"]):

@@ -34,28 +34,30 @@ from fsviz.views.words import (
 SUFFIXES = {"predicted": "", "low": "_low", "high": "_high", "truth": "_truth"}
 
 
-def _used(each: PropertyModel) -> str:
-    analysis, features = each.analysis, each.model.features
+def _used(model: PropertyModel) -> str:
+    analysis, features = model.analysis, model.model.features
     noun = "filter" if analysis.results.settings.filter_width else features.noun
-    if each.shared:
+    if model.shared:
         return counted(len(features), f"shared {noun}")
     return candidate_name(analysis, analysis.models.shown(analysis.view()).candidate)
 
 
-def _kind(each: PropertyModel) -> str:
-    return "a ridge regression" if each.shared else model_kind(each.analysis, each.model)
+def _kind(model: PropertyModel) -> str:
+    return "a ridge regression" if model.shared else model_kind(model.analysis, model.model)
 
 
-def _test_error(each: PropertyModel) -> Interval:
-    return leading(each.tested.merits).interval if each.tested and each.tested.cases else UNKNOWN
+def _test_error(model: PropertyModel) -> Interval:
+    return leading(model.tested.merits).interval if model.tested and model.tested.cases else UNKNOWN
 
 
 def _models(properties: Properties, most: int | None) -> dict[str, PropertyModel]:
     """Those that there are so far."""
     if properties.has_models:
         return properties.models(most)
-    ready = {name: each for name, each in properties.analyses.items() if each.results.choice}
-    return {} if most else {name: own_model(each) for name, each in ready.items()}
+    ready = {
+        name: analysis for name, analysis in properties.analyses.items() if analysis.results.choice
+    }
+    return {} if most else {name: own_model(model) for name, model in ready.items()}
 
 
 def properties_table(properties: Properties, most: int | None) -> pd.DataFrame:
@@ -126,29 +128,29 @@ def properties_caution(properties: Properties) -> str:
 
 
 def predictors_of(name: str, properties: Properties, most: int | None) -> list[Predictor]:
-    return [_predictor(name, each) for each in properties.models(most).values()]
+    return [_predictor(name, model) for model in properties.models(most).values()]
 
 
-def _predictor(name: str, each: PropertyModel) -> Predictor:
-    analysis = each.analysis
-    if not each.shared:
+def _predictor(name: str, model: PropertyModel) -> Predictor:
+    analysis = model.analysis
+    if not model.shared:
         return shown_predictor(name, analysis, analysis.view())
-    predictor = shown_predictor(name, analysis, analysis.view(), each.model)
+    predictor = shown_predictor(name, analysis, analysis.view(), model.model)
     about = {
-        "description": description(analysis, _kind(each), each.model, _used(each)),
-        "error": shared_error(each),
+        "description": description(analysis, _kind(model), model.model, _used(model)),
+        "error": shared_error(model),
     }
-    calibration = Calibration.of(each.performance.cases, analysis.results.design, None)
+    calibration = Calibration.of(model.performance.cases, analysis.results.design, None)
     return replace(predictor, calibration=calibration, about=predictor.about | about)
 
 
-def shared_error(each: PropertyModel) -> str:
+def shared_error(model: PropertyModel) -> str:
     text = (
-        f"With {_used(each)}, chosen anew in every fold, its cross-validated RMSE is "
-        f"{with_interval(each.error, 'target')}."
+        f"With {_used(model)}, chosen anew in every fold, its cross-validated RMSE is "
+        f"{with_interval(model.error, 'target')}."
     )
-    if each.tested and each.tested.cases:
-        text += f" On the test set it is {with_interval(_test_error(each), 'target')}."
+    if model.tested and model.tested.cases:
+        text += f" On the test set it is {with_interval(_test_error(model), 'target')}."
     return text
 
 
@@ -165,7 +167,7 @@ def linear_predictor(name: str, analysis: Analysis, **view: object) -> Predictor
 def linear_predictors(name: str, properties: Properties, most: int | None) -> list[Predictor]:
     if most:
         return predictors_of(name, properties, most)
-    return [linear_predictor(name, each) for each in properties.analyses.values()]
+    return [linear_predictor(name, analysis) for analysis in properties.analyses.values()]
 
 
 def _warnings(tables: dict[str, pd.Series]) -> list[str]:
@@ -186,7 +188,7 @@ def _warnings(tables: dict[str, pd.Series]) -> list[str]:
 
 def all_predictions(found: dict[str, Predictions]) -> pd.DataFrame:
     """A row for each sample: of one target as ever, or each property's value and interval."""
-    tables = {name: predictions_table(each) for name, each in found.items()}
+    tables = {name: predictions_table(predictions) for name, predictions in found.items()}
     first, *others = tables.values()
     if not others:
         return first
@@ -196,12 +198,12 @@ def all_predictions(found: dict[str, Predictions]) -> pd.DataFrame:
         columns += [table[column] for column in SUFFIXES if column in table]
     sample, warning, *names = distinct(names)
     table = pd.concat(columns, axis=1).set_axis([sample, *names], axis=1)
-    return table.assign(**{warning: _warnings({n: each.warning for n, each in tables.items()})})
+    return table.assign(**{warning: _warnings({n: table.warning for n, table in tables.items()})})
 
 
 def all_readable(found: dict[str, Predictions]) -> pd.DataFrame:
     """For the page."""
-    tables = {name: readable_predictions(each) for name, each in found.items()}
+    tables = {name: readable_predictions(predictions) for name, predictions in found.items()}
     first, *others = tables.values()
     if not others:
         return first
@@ -212,15 +214,15 @@ def all_readable(found: dict[str, Predictions]) -> pd.DataFrame:
         )
         for name, table in tables.items()
     }
-    warnings = _warnings({name: each.Warning for name, each in tables.items()})
+    warnings = _warnings({name: table.Warning for name, table in tables.items()})
     return pd.DataFrame({"Sample": first.Sample, **cells, "Warning": warnings})
 
 
 def all_metrics(found: dict[str, Predictions]) -> pd.DataFrame:
     if len(found) == 1:
         return metrics_table(*found.values())
-    scored = {name: each for name, each in found.items() if each.score.cases}
-    tables = [metrics_table(each).assign(property=name) for name, each in scored.items()]
+    scored = {name: predictions for name, predictions in found.items() if predictions.score.cases}
+    tables = [metrics_table(score).assign(property=name) for name, score in scored.items()]
     return pd.concat(tables, ignore_index=True)
 
 

@@ -76,7 +76,7 @@ def samples_tables(analysis: Analysis, view: View, live: bool) -> Markup:
     screening = analysis.samples.screening
     odd = odd_samples(screening, spectra_flags(screening), view.sample, "study" if live else None)
     data = screening.data
-    each = zip(data.row_numbers.tolist(), data.samples, model_flags(analysis, view), strict=True)
-    wrong = [(number, name, flag) for number, name, flag in each if flag]
+    samples = zip(data.row_numbers.tolist(), data.samples, model_flags(analysis, view), strict=True)
+    wrong = [(number, name, flag) for number, name, flag in samples if flag]
     listed = render("mispredicted.html", rows=wrong[:MOST_LISTED], count=len(wrong), live=live)
     return Markup("<div>{}{}</div>").format(odd, listed)

@@ -36,7 +36,7 @@ def comparison_of(analysis: Analysis, view: View, rated: Ratings) -> str:
 def _advice(analysis: Analysis, rated: Ratings) -> str:
     both = rated.best_at_both
     if not both:
-        steady, accurate = ([each] for each in rated.front)
+        steady, accurate = ([selector] for selector in rated.front)
         errors = " against ".join(error_text(analysis, r.error.value) for r in rated.front[::-1])
         return (
             f"No clear winner: use {_names(analysis, steady)} to name regions that another lab "

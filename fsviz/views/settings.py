@@ -50,7 +50,7 @@ def counts(name: str, values: Mapping[str, Any]) -> bool:
 
 def _words(name: str, value: Any) -> str:
     if isinstance(value, tuple | list):
-        return ", ".join(_words(name, each) for each in value)
+        return ", ".join(_words(name, item) for item in value)
     if isinstance(value, bool):
         return "yes" if value else "no"
     return (

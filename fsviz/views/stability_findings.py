@@ -139,5 +139,6 @@ def likeness(
 
 
 WORDS = {
-    each.__name__: each for each in (forecast, samples_needed, samples_no_help, stability, likeness)
+    wording.__name__: wording
+    for wording in (forecast, samples_needed, samples_no_help, stability, likeness)
 }

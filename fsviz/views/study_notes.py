@@ -40,7 +40,7 @@ def _column(name: str, role: str, why: str, share: float, **_: Any) -> str:
 
 
 def _copies(sets: tuple[tuple[str, ...], ...], together: bool) -> str:
-    named = [" = ".join(quoted(each[:4])) + (" = …" if each[4:] else "") for each in sets]
+    named = [" = ".join(quoted(members[:4])) + (" = …" if members[4:] else "") for members in sets]
     text = f"Some rows are exact copies: {listing(named, 8)}."
     if together:
         return f"{text} Each set counts as one specimen."

@@ -117,8 +117,8 @@ def _as_amounts(analysis: Analysis, view: View, found: list[Band]) -> dict[str, 
     rsd, q, folds = analysis.selections.features.qc_rsd, [], []
     for band in found:
         q.append(f"{bands.single_features(raw, band.pair).q[band.peak]:.2g}")
-        each = bands.fold_changes(raw, band.pair)
-        fold = np.nan if each is None else each[band.peak]
+        changes = bands.fold_changes(raw, band.pair)
+        fold = np.nan if changes is None else changes[band.peak]
         folds.append("" if np.isnan(fold) else written(max(fold, 1 / fold), 3))
     steadiness = ["" if rsd is None else _share(rsd[band.peak]) for band in found]
     return {"q": q, "Fold change": folds, "RSD in QC": steadiness}

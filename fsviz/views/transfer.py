@@ -19,7 +19,7 @@ def _name(made: Transfer) -> str:
 
 def _levels(made: Transfer) -> list[str]:
     classes = made.predictor.model.classes
-    return [f"{each:.0%}" if classes else amount(each) for each in (made.before, made.after)]
+    return [f"{side:.0%}" if classes else amount(side) for side in (made.before, made.after)]
 
 
 def errors_table(made: Transfer) -> pd.DataFrame:

@@ -67,11 +67,11 @@ def register(app: Dash, site: Site) -> None:
         return [
             html.Section(
                 [
-                    html.H3(each.title),
-                    graph(f"experiment-{i}", experiment_figure(each)),
-                    html.P(each.lesson, className="hint"),
+                    html.H3(measure.title),
+                    graph(f"experiment-{i}", experiment_figure(measure)),
+                    html.P(measure.lesson, className="hint"),
                 ],
                 className="card",
             )
-            for i, each in enumerate(found)
+            for i, measure in enumerate(found)
         ]

@@ -39,7 +39,7 @@ class _Entry:
             if isinstance(known, HeldOut)
             for array in (*known.predicted.values(), *known.margins.values())
         ]
-        return max(DERIVED * scores + spectra + sum(each.nbytes for each in arrays), LEAST)
+        return max(DERIVED * scores + spectra + sum(array.nbytes for array in arrays), LEAST)
 
 
 def _same_models(known: Properties, analyses: list[Analysis]) -> bool:
@@ -93,7 +93,9 @@ class Library:
 
     def forget(self, study: str) -> None:
         self._entries.pop(study, None)
-        self._together = {ids: each for ids, each in self._together.items() if study not in ids}
+        self._together = {
+            ids: properties for ids, properties in self._together.items() if study not in ids
+        }
 
     def _make_room(self) -> None:
         total, entries = 0, self._entries.copy()

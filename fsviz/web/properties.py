@@ -73,7 +73,7 @@ def _figure(title: str, id: str) -> html.Div:
 
 def _progress(site: Site, members: list[Record]) -> tuple[list[Any], bool]:
     """A line for each that is not finished, and whether any is still at work."""
-    statuses, lines = [site.jobs.status(each.id) for each in members], []
+    statuses, lines = [site.jobs.status(member.id) for member in members], []
     for record, status in zip(members, statuses, strict=True):
         if status.state != "finished":
             words = progress.wording(status, site.jobs.ready_at is not None)
@@ -85,7 +85,7 @@ def _progress(site: Site, members: list[Record]) -> tuple[list[Any], bool]:
 
 def _overview(site: Site, members: list[Record], properties: Properties, most: int | None) -> Any:
     table = overview_table(properties, most)
-    links = {each.target: site.url(f"study/{each.id}") for each in members}
+    links = {member.target: site.url(f"study/{member.id}") for member in members}
     needs = ""
     if most and properties.has_models:
         needs = to_measure(next(iter(properties.models(most).values())).model)
@@ -114,7 +114,7 @@ def register(app: Dash, site: Site) -> None:
         members = list(map(site.store.record, site.store.record(page["study"]).together))
         lines, active = _progress(site, members)
         shown = {"bands", "choice", "verdict"}
-        now = [len(shown.intersection(site.store.status(each.id).parts)) for each in members]
+        now = [len(shown.intersection(site.store.status(member.id).parts)) for member in members]
         return lines, not active, no_update if now == drawn else now
 
     app.clientside_callback(

@@ -266,8 +266,8 @@ class Site:
         parts: dict[str, Any] | None = None,
     ) -> None:
         """From a callback: saves a study with any parts it has, starts its job, and opens it."""
-        each = self.each_property(data, upload, choices)
-        ready = prepared_together(each, settings) if each else [prepared(data, settings)]
+        datasets = self.each_property(data, upload, choices)
+        ready = prepared_together(datasets, settings) if datasets else [prepared(data, settings)]
         self._submit(name, ready, upload, choices, parts or {})
 
     def each_property(
@@ -314,14 +314,14 @@ class Site:
         self.go_to(path_of(first) + query)
 
     def _started(
-        self, records: list[Record], each: list[Dataset | Rankings], parts: dict[str, Any]
+        self, records: list[Record], datasets: list[Dataset | Rankings], parts: dict[str, Any]
     ) -> Record:
         """The first of these studies, or the same one from the first half of a double click."""
         first = records[0]
         with self.store.lock(first.upload):
             if twin := self._twin_of(first):
                 return twin
-            for record, data in zip(records, each, strict=True):
+            for record, data in zip(records, datasets, strict=True):
                 self.store.add_study(record, data, parts)
         for record in records:
             self.jobs.launch(record.id)

@@ -64,10 +64,10 @@ def layout(site: Site) -> html.Div:
 def _saved(site: Site, record: Record, apart: str) -> html.Li:
     statuses, summary = [site.jobs.status(record.id)], record.summary
     if record.together:
-        members = [each for each in site.store.records() if each.id in record.together]
-        members.sort(key=lambda each: record.together.index(each.id))
-        statuses = [site.jobs.status(each.id) for each in members]
-        summary = f"{len(members)} properties: {listing([each.target for each in members], 8)}."
+        members = [other for other in site.store.records() if other.id in record.together]
+        members.sort(key=lambda member: record.together.index(member.id))
+        statuses = [site.jobs.status(member.id) for member in members]
+        summary = f"{len(members)} properties: {listing([member.target for member in members], 8)}."
     verdict, *others = dict.fromkeys(status.verdict for status in statuses)
     states = [status.state for status in statuses if status.state != "finished"]
     link = dcc.Link(record.name, href=site.url(path_of(record)))

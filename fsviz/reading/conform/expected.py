@@ -110,7 +110,7 @@ def conversions(values: Floats, said: Ordinate, expected: Expected) -> dict[tupl
     if mean is None:
         shapes = [said if said != "unknown" else ordinate_of_shape(row) for row in values]
         ratios = np.isin(shapes, RATIOS) & (expected.ordinate == "absorbance")
-        return {(each, "absorbance"): ratios & (scale == each) for each in ("fraction", "percent")}
+        return {(kind, "absorbance"): ratios & (scale == kind) for kind in ("fraction", "percent")}
     if "intensity" in (said, expected.ordinate) or np.nanmax(np.abs(mean)) > 150:
         return {}
     ratio, ways = str(ratio_scale(mean)), []

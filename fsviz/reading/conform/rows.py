@@ -88,7 +88,7 @@ def conform(given: Given, expected: Expected, choices: Mapping[str, Any] | None 
         else:
             parts = [_conformed(*rows_of(given, expected, log), expected, log)]
         tables = [part.table for part in parts]
-        table = one_above_another(tables, (each.values for each in tables), expected.features)
+        table = one_above_another(tables, (table.values for table in tables), expected.features)
         table = with_sheets(table, sheets, others, log)
         if log.unanswered:
             raise InputError(log.unanswered)

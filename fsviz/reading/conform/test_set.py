@@ -45,7 +45,7 @@ def with_test_set(data: Dataset | Rankings, test: Given, y: Any = None) -> Datas
         gone = {name: cells for name, cells in (new.columns or {}).items() if name in excluded}
         kept, notes = _kept(data, new, truth)
         if any(np.array_equal(cells, new.samples) for cells in gone.values()):
-            notes = [_by_number(each, new.samples, data.row_numbers.max()) for each in notes]
+            notes = [_by_number(fact, new.samples, data.row_numbers.max()) for fact in notes]
     except InputError as error:
         raise Unusable(f"{title} cannot be used. {error}", getattr(error, "guesses", ())) from None
     joined = _joined(data, new, truth, kept, notes)
@@ -104,7 +104,7 @@ def _kept(data: Dataset, new: NewRows, truth: Array) -> tuple[Mask, list[Note]]:
             f"It has none of the study's classes: it has {listing([f'“{c}”' for c in theirs])}, "
             f"and the study {listing([f'“{c}”' for c in data.classes])}."
         )
-    notes = [each for each in new.source.notes if each.level != "note" or each.code in SAID]
+    notes = [fact for fact in new.source.notes if fact.level != "note" or fact.code in SAID]
     if not kept.all():
         notes.append(record("test_rows_left_out", samples=names[~kept]))
     for code in ("row_converted", "gap_filled"):

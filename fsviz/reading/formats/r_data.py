@@ -192,13 +192,13 @@ def _stacked(title: str, column: Any) -> list[tuple[str, Variable]] | None:
     """A list column in which each spectrum is a table of one row."""
     if column.info.type.name != "VEC" or "row.names" in _pairs(column.attributes):
         return None
-    tables = [_resolved(each) for each in column.value]
-    if not tables or any(each.info.type.name != "VEC" for each in tables):
+    tables = [_resolved(item) for item in column.value]
+    if not tables or any(table.info.type.name != "VEC" for table in tables):
         return None
-    names = [_vector(_pairs(each.attributes).get("names")) for each in tables]
-    cells = [[_resolved(cell) for cell in each.value] for each in tables]
+    names = [_vector(_pairs(table.attributes).get("names")) for table in tables]
+    cells = [[_resolved(cell) for cell in table.value] for table in tables]
     single = all(c.info.type.name == "REAL" and len(c.value) == 1 for row in cells for c in row)
-    if not single or not all(np.array_equal(each, names[0]) for each in names):  # type: ignore[arg-type]
+    if not single or not all(np.array_equal(name, names[0]) for name in names):  # type: ignore[arg-type]
         return None
     values = np.array([[cell.value[0] for cell in row] for row in cells], float)
     return [(title, Matrix(values, (None, names[0])))]

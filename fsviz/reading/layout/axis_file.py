@@ -20,11 +20,13 @@ class AxisFile:
 
     @classmethod
     def among(cls, grids: list[Grid]) -> "AxisFile | None":
-        found = [each for each in map(cls._of, grids) if each]
-        same = len({each.features.names for each in found}) == 1  # each folder may have a copy
+        found = [candidate for candidate in map(cls._of, grids) if candidate]
+        same = (
+            len({candidate.features.names for candidate in found}) == 1
+        )  # each folder may have a copy
         if not (same and len(found) < len(grids)):
             return None
-        return replace(found[0], grids=tuple(each.grids[0] for each in found))
+        return replace(found[0], grids=tuple(candidate.grids[0] for candidate in found))
 
     @classmethod
     def _of(cls, grid: Grid) -> "AxisFile | None":

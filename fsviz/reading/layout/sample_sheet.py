@@ -37,7 +37,9 @@ class SampleSheet:
             return None
         if not grid.is_text[1:].any() and axis.is_axis_like(grid.numbers[1:, 0]):
             named = words.says(" ".join(grid.row(0)), f"{words.SPECIMEN} {words.CLASS}")
-            if not (named or any(is_class_like(each.astype(str)) for each in grid.numbers[1:].T)):
+            if not (
+                named or any(is_class_like(column.astype(str)) for column in grid.numbers[1:].T)
+            ):
                 return None  # a spectrum
         columns = [grid.column(j) for j in range(grid.shape[1])]
         headed = all(c[0] not in c[1:] for c in columns) and not grid.is_number[0].any()
@@ -90,7 +92,7 @@ class SampleSheet:
         names = dict(zip(map(key, self.columns[ids]), self.columns[title].tolist(), strict=True))
         # Pathways and "unknown" repeat, and name nothing.
         counts = Counter(names.values())
-        labels = (names.get(each, "") for each in wanted)
+        labels = (names.get(name, "") for name in wanted)
         return title, tuple(label if counts[label] <= MOST_ADDUCTS else "" for label in labels)
 
     def matched(self, table: Table) -> tuple[str, list[str]] | None:

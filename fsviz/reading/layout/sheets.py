@@ -71,6 +71,6 @@ def _vary_apart(first: Table, second: Table) -> bool:
     count = min(len(first.values), len(second.values))
     a, b = (np.nan_to_num(table.values[:count]) for table in (first, second))
     low, high = sorted([np.abs(a).mean(), np.abs(b).mean()])
-    a, b = (each - each.mean(axis=0) for each in (a, b))
+    a, b = (side - side.mean(axis=0) for side in (a, b))
     in_step = abs((a * b).sum()) > 0.8 * np.linalg.norm(a) * np.linalg.norm(b)
     return bool(high < 2 * low and not in_step)

@@ -14,7 +14,7 @@ from fsviz.reading.ordinate import ordinate_of_shape, technique_of_axis
 from fsviz.reading.table import Table
 from fsviz.techniques import TECHNIQUES
 
-LABELS = {name: each.label for name, each in TECHNIQUES.items()}
+LABELS = {name: technique.label for name, technique in TECHNIQUES.items()}
 FEWEST_FEATURES, PLAINLY_PEAKS = 10, 40  # a smaller table may as well be of anything else
 FEWEST_POINTS = 30  # that show a shape
 

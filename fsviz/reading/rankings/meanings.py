@@ -58,9 +58,9 @@ def meanings_of(runs: list[Run], owners: list[str], log: ReadingLog) -> list[Val
     meanings: list[Values] = [answer or "scores" for answer in answers]
     # A menu for each file, or for each selector of one file.
     holders = [run.file for run in runs] if 1 < len(files) <= MOST_MENUS else owners
-    each = dict(zip(holders, meanings, strict=True))
-    if 1 < len(each) <= MOST_MENUS:
-        shown_now = tuple(f"{holder}={meaning}" for holder, meaning in each.items())
+    meaning_by_holder = dict(zip(holders, meanings, strict=True))
+    if 1 < len(meaning_by_holder) <= MOST_MENUS:
+        shown_now = tuple(f"{holder}={meaning}" for holder, meaning in meaning_by_holder.items())
         log.guesses["file_values"] = Guess("file_values", shown_now, options)
     if not (said or log.choices.file_values):
         _check_one_direction(runs, owners)

@@ -46,4 +46,4 @@ def is_whole_part(name: str, table: Table) -> bool:
     """Whether the names have as many parts as each other, so that a later part means one thing."""
     source = name.rpartition(", ")[0]
     names = table.annotations[source].tolist() if source in (FILE, FOLDER) else table.names
-    return bool(np.bincount([len(parts_of(each)) for each in names]).max() >= 0.9 * len(names))
+    return bool(np.bincount([len(parts_of(name)) for name in names]).max() >= 0.9 * len(names))

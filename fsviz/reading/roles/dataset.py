@@ -50,7 +50,7 @@ def dataset_from(table: Table, log: ReadingLog) -> Dataset:
     whole, rows = table, np.arange(len(table.values))
     if name is not None:
         labels = typed_target(name, found[name], table.names, log)
-        by_number = any(np.array_equal(found.get(each, ()), table.names) for each in excluded)
+        by_number = any(np.array_equal(found.get(name, ()), table.names) for name in excluded)
         rows = studied_rows(replace(table, samples=None) if by_number else table, name, labels, log)
         table, labels = table.take(rows), labels[rows]
         found = {title: column[rows] for title, column in found.items()}
@@ -87,7 +87,7 @@ def dataset_from(table: Table, log: ReadingLog) -> Dataset:
         roles=roles | dict.fromkeys(echoes, "alias"),
         pools=pools_among(whole, rows) if technique == "peaks" else None,
     )
-    gone = {each: cells for each, cells in table.annotations.items() if each in excluded}
+    gone = {heading: cells for heading, cells in table.annotations.items() if heading in excluded}
     return without_columns(data, gone, np.ones(len(data.samples), bool))
 
 
@@ -122,7 +122,7 @@ def _with_given_roles(table: Table, log: ReadingLog) -> Table:
     known = [*table.annotations, *(name for name in roles_in(choices.roles) if name in features)]
     for name in roles_in(choices.roles).keys() - set(known):
         log.impossible = "roles"
-        there = listing([f"“{each}”" for each in (*table.annotations, *features[:3])], 12)
+        there = listing([f"“{heading}”" for heading in (*table.annotations, *features[:3])], 12)
         raise InputError(f"Roles: there is no column “{name}”. There is {there}.")
     table = _set_aside(table, choices.with_role("name", *BESIDE))
     for name in choices.with_role("name"):

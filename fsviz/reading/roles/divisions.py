@@ -58,9 +58,9 @@ def _beginnings(samples: tuple[str, ...]) -> dict[str, Array]:
         for cut in range(1, min(MOST_PIECES + 1, max(map(len, ends))))
     }
     for count in range(1, min(MOST_PIECES, max(map(len, parts)))):
-        shorter[f"{START} {counted(count, 'part')}"] = [" ".join(each[:count]) for each in parts]
+        shorter[f"{START} {counted(count, 'part')}"] = [" ".join(part[:count]) for part in parts]
     for name, starts in shorter.items():
-        if len(set(starts)) not in {1, *(len(set(each)) for each in found.values())}:
+        if len(set(starts)) not in {1, *(len(set(division)) for division in found.values())}:
             found[name] = starts
     return {name: np.array(starts) for name, starts in found.items()}
 

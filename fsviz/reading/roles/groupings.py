@@ -218,11 +218,11 @@ def _across_classes(found: Grouping, samples: Samples) -> Grouping | None:
 
 def outermost(found: list[Grouping], samples: Samples) -> Grouping | None:
     """Of nested levels, as scans lie within an aliquot and aliquots within an animal."""
-    usable = [each for each in found if samples.allow_a_study(each)]
+    usable = [grouping for grouping in found if samples.allow_a_study(grouping)]
     if not usable:
         return None
     best = min(usable, key=lambda e: (bool(e.doubt), not e.is_id, as_numbers(e.groups) is not None))
-    for outer in sorted(usable, key=lambda each: -each.count):
+    for outer in sorted(usable, key=lambda grouping: -grouping.count):
         pairs = len(set(zip(best.groups, outer.groups, strict=True)))
         if pairs > best.count * 1.1 or outer.count > best.count * 0.8:
             continue  # it cuts across them, or merges so few that it may do so by chance

@@ -107,8 +107,10 @@ def echoes_of(table: Table, name: str, labels: Array, log: ReadingLog) -> list[s
     if table.features.axis is not None:
         return []
     names = table.features.names
-    numeric = [each for each, cells in table.annotations.items() if as_numbers(cells) is not None]
-    echoes = [each for each in (*numeric, *names) if named_after(each, name)]
+    numeric = [
+        heading for heading, cells in table.annotations.items() if as_numbers(cells) is not None
+    ]
+    echoes = [heading for heading in (*numeric, *names) if named_after(heading, name)]
     # In a table of a few levels, a real marker can follow the classes exactly.
     graded = np.median([len(np.unique(column)) for column in table.values.T[:50]]) > len(labels) / 2
     for j in sorted({*range(len(names))[:EDGE], *range(len(names))[-EDGE:]}):
@@ -117,13 +119,13 @@ def echoes_of(table: Table, name: str, labels: Array, log: ReadingLog) -> list[s
             table.values[:, j], labels
         ):
             echoes.append(names[j])
-    echoes = [each for each in dict.fromkeys(echoes) if each != name][:5]
+    echoes = [echo for echo in dict.fromkeys(echoes) if echo != name][:5]
     if echoes:
         earlier = log.guesses.pop("include", Guess("include", (), {}))
         wanted: tuple[str, ...] = log.decide(
             "include", (), [*earlier.options, *echoes], earlier.doubt
         )
-        echoes = [each for each in echoes if each not in wanted]
+        echoes = [echo for echo in echoes if echo not in wanted]
     if echoes:
         log.note("gives_target_away", names=echoes, target=name)
     return echoes

@@ -52,7 +52,7 @@ def choose_groups(
     taken = [written[name] for name in barred if name in written]
 
     def is_free(groups: Array) -> bool:
-        return not any(same_partition(groups, each) for each in taken)
+        return not any(same_partition(groups, grouping) for grouping in taken)
 
     named = None
     if wanted in (None, ALIKE):
@@ -65,7 +65,7 @@ def choose_groups(
         alike = _by_equal_amounts(samples, options)
     alike = alike if alike and is_free(alike.groups) else None
     guess = alike or named
-    options |= {each.name: each.groups for each in (named, alike) if each}
+    options |= {grouping.name: grouping.groups for grouping in (named, alike) if grouping}
     if guess and (alike or wanted == ALIKE):
         options[ALIKE] = guess.groups
     offered = {NONE: "Each row is a specimen of its own"} | {
@@ -112,7 +112,9 @@ def _made_of(written: dict[str, Array], samples: Samples, wanted: str | None) ->
 
 
 def _by_a_column(columns: dict[str, Array], samples: Samples, log: ReadingLog) -> Grouping | None:
-    found = [each for n, c in columns.items() if (each := judged(n, _each_named(c), samples))]
+    found = [
+        grouping for n, c in columns.items() if (grouping := judged(n, _each_named(c), samples))
+    ]
     best = outermost(found, samples)
     if found and not best:
         log.note("groups_too_few", column=found[0].name, count=found[0].count)
@@ -138,7 +140,7 @@ def _by_looks(
         if f"{EQUAL}{n}" not in options and n not in table.features.names
     ]
     # Sets that are hard to see come out broken, and a little larger groups then mend them.
-    for other in sorted(others, key=lambda each: -each.count):
+    for other in sorted(others, key=lambda grouping: -grouping.count):
         cut = len(set(zip(sets.tolist(), other.groups.tolist(), strict=True))) - found.count
         fits = found.count / 2.5 <= other.count <= 1.2 * found.count and "" not in other.groups
         fits &= not other.name.startswith(EQUAL) or other.count >= found.count  # amounts tie
@@ -226,7 +228,7 @@ def regrouped(data: Dataset, barred: list[str]) -> Dataset:
     table = Table("", data.values, data.features, data.samples, found, rows=data.rows)
     samples, log = Samples(table, data.labels.name, data.labels.values), ReadingLog()
     chosen = choose_groups(samples, found, log, barred)
-    notes = [each for each in data.source.notes if each.code not in ABOUT_GROUPS]
+    notes = [fact for fact in data.source.notes if fact.code not in ABOUT_GROUPS]
     name = chosen.name if chosen else None
     roles: dict[str, Role] = {n: role for n, role in data.roles.items() if n not in (name, *barred)}
     return replace(

@@ -33,7 +33,7 @@ def with_roles(data: Dataset, settings: Settings, selections: Selections) -> Dat
     if "groups" in dict(data.source.choices):
         return data
     about = [f"“{name}” repeats" for name in barred] + [f"groups, by “{name}”" for name in barred]
-    notes = [n for n in data.source.notes if not any(each in n["text"] for each in about)]
+    notes = [n for n in data.source.notes if not any(fact in n["text"] for fact in about)]
     data = replace(data, source=replace(data.source, notes=tuple(notes)))
     if (data.groups_name or "").rpartition(" + ")[2] not in barred:
         return data
@@ -63,8 +63,10 @@ def model_choice(results: Results) -> ModelChoice:
         results.settings,
     )
     contenders = candidates.contenders()
-    predicted = np.array([known.of(each.selector, each.place) for each in contenders])
-    sizes = np.array([each.k for each in contenders])
+    predicted = np.array(
+        [known.of(contender.selector, contender.place) for contender in contenders]
+    )
+    sizes = np.array([contender.k for contender in contenders])
     losses = Losses.of(known.losses(predicted), known.row, results.design, sizes)
     by_rule = {
         rule: Choice(
@@ -73,7 +75,7 @@ def model_choice(results: Results) -> ModelChoice:
         )
         for rule in RULES
     }
-    wanted = dict.fromkeys([*(each.candidate for each in by_rule.values()), candidates.whole])
+    wanted = dict.fromkeys([*(choice.candidate for choice in by_rule.values()), candidates.whole])
     return ModelChoice(
         by_rule, tuple(candidates.fit(e) for e in wanted if candidates.columns(e).size)
     )
@@ -88,7 +90,7 @@ def judged_error(results: Results) -> float:
         results.errors,
         slice((runs if settings.resampling == "batch" else first) or None),
     )
-    losses = {name: each[judged] for name, each in errors.losses.items()}
+    losses = {name: losses[judged] for name, losses in errors.losses.items()}
     return replace(errors, losses=losses, tested=errors.tested[judged]).best
 
 
@@ -115,7 +117,7 @@ def verdict(results: Results) -> TalliedVerdict:
 
 
 def _replicates_in_doubt(data: Dataset) -> bool:
-    if any(each["text"].endswith(WHICH_REPLICATES) for each in data.source.notes):
+    if any(fact["text"].endswith(WHICH_REPLICATES) for fact in data.source.notes):
         return True
     grouped = data.groups is not None and len(set(data.groups)) < len(data.groups)
     if grouped or str(dict(data.source.choices).get("groups")).casefold() == "none":

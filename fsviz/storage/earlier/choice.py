@@ -28,7 +28,7 @@ class Losses:
         """`by_case` is candidates × cases."""
         units = design.specimen if design.quantity else design.condition
         _, first, unit, counts = np.unique(units[rows], True, True, True)
-        values = np.column_stack([np.bincount(unit, each) / counts for each in by_case])
+        values = np.column_stack([np.bincount(unit, losses) / counts for losses in by_case])
         return cls(values, design.take(rows[first]), sizes)
 
     @property

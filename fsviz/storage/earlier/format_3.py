@@ -103,18 +103,18 @@ def with_todays_records(results: Results, test: BandTest, stored: TalliedVerdict
         bands=replicated(inference, results.partition, results.design, results.settings),
         verdict=verdict,
         shuffles=tuple(
-            Shuffle(each.measures, each.ks, each.curves, each.lists)
-            for each in results.shuffles
-            if each.curves
+            Shuffle(shuffle.measures, shuffle.ks, shuffle.curves, shuffle.lists)
+            for shuffle in results.shuffles
+            if shuffle.curves
         ),
     )
 
 
 def _verdict(stored: TalliedVerdict) -> Verdict:
-    counted = [each for each in stored.tallies if each.null != "plain" and each.done]
-    reason, p = stored.reason, max((each.p for each in counted), default=None)
+    counted = [tally for tally in stored.tallies if tally.null != "plain" and tally.done]
+    reason, p = stored.reason, max((tally.p for tally in counted), default=None)
     if reason.code in ("shuffles", "too_few_shuffles"):
-        tally = max(counted, key=lambda each: each.p, default=Tally("design", 0))
+        tally = max(counted, key=lambda tally: tally.p, default=Tally("design", 0))
         reason = note("error_shuffles", done=tally.done, as_good=tally.as_good)
     return Verdict(stored.status, reason, p, stored.band_level)
 

@@ -51,7 +51,9 @@ class Likeness:
                 circles = Counter(map(frozenset, nearest[:, :size].tolist()))
                 closed = [circle for circle, members in circles.items() if members == size]
                 # Repeats are usually measured, and listed, one after another.
-                starts = [min(each) for each in closed if max(each) - min(each) == size - 1]
+                starts = [
+                    min(members) for members in closed if max(members) - min(members) == size - 1
+                ]
                 in_step = sum(start % size == 0 for start in starts)
                 listed = len(starts) >= count / size * 0.35 or in_step >= max(
                     count / size / 4, 0.9 * len(starts)

@@ -59,10 +59,10 @@ def _result(source: ModelSource, uploads: list[str]) -> html.Div:
     except InputError as error:
         return message(str(error), "error")
     path, parts = "/".join(["move", source.kind, source.id, *uploads]), list[Any]()
-    for place, each in enumerate(made):
-        about, caption = recorded(each).about, "On the standards, each being left out in turn"
-        caption = f"{each.predictor.target}. {caption}" if made[1:] else caption
-        parts.append(markup(f"moved-{place}", text_table(errors_table(each), caption), "moved"))
+    for place, transfer in enumerate(made):
+        about, caption = recorded(transfer).about, "On the standards, each being left out in turn"
+        caption = f"{transfer.predictor.target}. {caption}" if made[1:] else caption
+        parts.append(markup(f"moved-{place}", text_table(errors_table(transfer), caption), "moved"))
         parts.append(html.P(f"{about['description']} {about['error']} {about['to_measure']}"))
     save = source.site.url(f"{path}/model.json{source.search()}")
     buttons = [

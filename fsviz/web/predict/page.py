@@ -45,7 +45,7 @@ def layout(source: ModelSource, upload: str | None) -> html.Div:
         links.append(dcc.Link("Back to the study", href=back))
     facts = source.about(*["description"] * several, "error", "to_measure")
     readings = ""
-    if all(each.from_readings for each in source.predictors):
+    if all(predictor.from_readings for predictor in source.predictors):
         readings = " Whole spectra will do, or just the filters' readings, headed by their centres."
     hints = [html.P(text, className="hint") for text in (facts if several else [sentence(*facts)])]
     parts = [
@@ -83,22 +83,22 @@ def _outcome(source: ModelSource, upload: str) -> list[Any]:
         ]
 
     def of_all(texts: Callable[[Predictions], list[str]]) -> list[str]:
-        return of_each({name: texts(each) for name, each in found.items()})
+        return of_each({name: texts(made) for name, made in found.items()})
 
     def noted(level: Level) -> list[str]:
-        return of_all(lambda each: [worded(note) for note in each.notes if note.level == level])
+        return of_all(lambda made: [worded(note) for note in made.notes if note.level == level])
 
     rows = next(iter(found.values())).rows
     kept = {READING: source.query[READING]} if READING in source.query else {}
     search = source.search(**kept, **{"for": "excel"})
     link = source.site.url(f"predict/{source.kind}/{source.id}/{upload}/predictions.csv{search}")
     offer = dcc.Link("Move the model to it…", href=_move(source, upload), className="button")
-    doubts = of_all(lambda each: said(each.rows.source, "warning", "question"))
-    notes = of_all(lambda each: said(each.rows.source, "note"))
-    elsewhere = any(with_code(each.notes, "another_instrument") for each in found.values())
-    complete = all(each.made.all() for each in found.values())
+    doubts = of_all(lambda made: said(made.rows.source, "warning", "question"))
+    notes = of_all(lambda made: said(made.rows.source, "note"))
+    elsewhere = any(with_code(made.notes, "another_instrument") for made in found.values())
+    complete = all(made.made.all() for made in found.values())
     return [
-        html.H2(f"{rows.source.name}: {sentence(*of_all(lambda each: [tally(each)]))}"),
+        html.H2(f"{rows.source.name}: {sentence(*of_all(lambda made: [tally(made)]))}"),
         *(message(text, "warning") for text in (*doubts, *noted("warning"))),
         *map(message, noted("note")),
         html.P(offer) if elsewhere else None,
@@ -120,7 +120,7 @@ def _results(found: dict[str, Predictions]) -> list[Any]:
     table = all_readable(found)
     caption = f"The first {MOST_SHOWN}; the download has them all" * (len(table) > MOST_SHOWN)
     shown = render("bands.html", table=table[:MOST_SHOWN], places=None, caption=caption)
-    merits = {name: lines for name, each in found.items() if (lines := merit_lines(each))}
+    merits = {name: lines for name, made in found.items() if (lines := merit_lines(made))}
     if merits:
         titles = list(merits) if len(found) > 1 else ["Value"]
         figures = pd.DataFrame(merits).set_axis(titles, axis=1).fillna("–").rename_axis("Figure")
@@ -130,9 +130,9 @@ def _results(found: dict[str, Predictions]) -> list[Any]:
             text_table(figures, "Figures of merit on these samples (95% interval)") + why + shown
         )
     plots = []
-    for place, (name, each) in enumerate(found.items()):
+    for place, (name, made) in enumerate(found.items()):
         id = f"predicted-{place}" if place else "predicted"
-        plots += [graph(id, predictions_figure(each, name)), downloads(id)] * int(each.made.any())
+        plots += [graph(id, predictions_figure(made, name)), downloads(id)] * int(made.made.any())
     tables = markup("predictions", shown)
     return [tables, *plots] if len(found) > 1 else [*plots, tables]
 
@@ -152,7 +152,7 @@ def register(app: Dash, site: Site) -> None:
             made = next(iter(source.predictions(upload).values())).rows.guesses
         except Unusable as error:
             made = error.guesses
-        controls = [each | {"id": {"choice": each["id"][CHOICE]}} for each in ctx.inputs_list[0]]
+        controls = [item | {"id": {"choice": item["id"][CHOICE]}} for item in ctx.inputs_list[0]]
         answered = changed(source.choices, Reading(None, None, list(made), None), controls)
         choices = {
             n: given for n, given in (source.choices | answered).items() if given is not None

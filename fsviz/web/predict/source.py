@@ -46,7 +46,7 @@ class ModelSource:
 
     @property
     def targets(self) -> list[str]:
-        return [each.target for each in self.predictors]
+        return [predictor.target for predictor in self.predictors]
 
     def about(self, *topics: str) -> list[str]:
         said = {
@@ -75,7 +75,7 @@ class ModelSource:
     def moved(self, uploads: list[str]) -> list[Transfer]:
         """From the standards on the other instrument, and perhaps on the model's own."""
         made = []
-        for each in self.predictors:
-            old = conform(self.site.files(uploads[1]), each.expected) if uploads[1:] else None
-            made.append(transfer(each, self.rows(uploads[0], each), old))
+        for predictor in self.predictors:
+            old = conform(self.site.files(uploads[1]), predictor.expected) if uploads[1:] else None
+            made.append(transfer(predictor, self.rows(uploads[0], predictor), old))
         return made

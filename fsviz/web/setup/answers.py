@@ -69,7 +69,9 @@ def pointed(choices: Said, reading: Reading, column: str, action: str) -> Said:
     if action == "turn":
         now = next((g.value for g in reading.guesses if g.choice == "samples_in"), "rows")
         return {"samples_in": "rows" if now == "columns" else "columns"}
-    answers: Said = {each: None for each in OWN_CHOICE.values() if choices.get(each) == column}
+    answers: Said = {
+        choice: None for choice in OWN_CHOICE.values() if choices.get(choice) == column
+    }
     if action in OWN_CHOICE:  # any other role is kept, for when it is free again
         return answers | {OWN_CHOICE[action]: column}
     if action in ("first", "last") and table:
@@ -98,7 +100,7 @@ def revised(choices: Said, answers: Said, reading: Reading, waiting: Said) -> tu
         given = earlier.pop(name)
         waiting.setdefault(name, given)
         offered = next((guess.options for guess in after.guesses if guess.choice == name), {})
-        left = [each for each in given if each in offered] if isinstance(given, list) else []
+        left = [answer for answer in given if answer in offered] if isinstance(given, list) else []
         if 0 < len(left) < len(given):
             earlier[name] = left
     return earlier | answers, waiting

@@ -101,7 +101,7 @@ def control(
             id,
             title,
             options,
-            [each for each in value if each in options],
+            [item for item in value if item in options],
             placeholder=unset or "None",
         )
     else:
@@ -221,7 +221,7 @@ def register(app: Dash) -> None:
             raise PreventUpdate
         names = ctx.triggered_id["set"].split(",")
         ticked = [
-            [each["value"] for each in options if each["value"] in names] for options in lists
+            [option["value"] for option in options if option["value"] in names] for options in lists
         ]
         return ticked, bool(ticked[-1])
 

@@ -45,7 +45,7 @@ def control(guess: Guess, kind: str = "choice", title: str = "") -> Any:
 def _menu_for_each_file(guess: Guess) -> html.Div:
     menus = [
         field(name, Select({"choice": OF_FILE + name}, name, dict(MEANINGS.items()), meaning))
-        for name, _, meaning in (each.rpartition("=") for each in guess.value)
+        for name, _, meaning in (item.rpartition("=") for item in guess.value)
     ]
     return html.Div(menus, className="each-file")
 

@@ -293,9 +293,9 @@ def register(app: Dash, site: Site) -> None:
             return None, fault(error, "warning")
         properties, (to_views, to_end) = len(properties_of(data)), seconds(plan)
         first, last = duration(to_views), duration(to_end * max(1, properties))
-        each = f" for each of {properties} properties" if properties else ""
+        for_each = f" for each of {properties} properties" if properties else ""
         runs = counted(len(plan.splits), "run")
-        words = f"{runs}{each}: first views in {first}, everything in {last}."
+        words = f"{runs}{for_each}: first views in {first}, everything in {last}."
         slow = [
             message(
                 f"{label} alone takes {duration(time)} on these data. Binning, a narrower range "
