@@ -16,7 +16,8 @@ from benchmarks import BRIEF, sized
 from benchmarks.dashboard import memory
 from benchmarks.release import RELEASE, last_release, started
 from fsviz.bundled import bundled
-from fsviz.storage.store import Store, new_id
+from fsviz.storage.entries import new_id
+from fsviz.storage.store import Store
 from tests.client import Client
 from tests.served import Server
 

@@ -51,7 +51,8 @@ class Checked(BaseModel):
             return cls.model_validate(values)
         except ValidationError as error:
             fault = error.errors()[0]
-        if isinstance(cause := fault.get("ctx", {}).get("error"), InputError):
+        cause = fault.get("ctx", {}).get("error")
+        if isinstance(cause, InputError):
             raise cause
         name = str(fault["loc"][0]) if fault["loc"] else ""
         if name not in cls.model_fields:

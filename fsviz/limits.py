@@ -21,7 +21,8 @@ class Limits(FromEnvironment, env_prefix="FSVIZ_MAX_"):
     runs: PositiveInt = 1000
 
     def check(self, name: str, amount: float, what: str) -> None:
-        if amount > (most := getattr(self, name)):
+        most = getattr(self, name)
+        if amount > most:
             raise PastLimit(
                 f"{what} is past the limit of {most:,}. Whoever runs this fsviz can raise it "
                 f"with FSVIZ_MAX_{name.upper()}."

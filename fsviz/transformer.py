@@ -55,9 +55,14 @@ class SelectTopK(SelectorMixin, BaseEstimator):  # type: ignore[misc]
     """
 
     def __init__(
-        self, selector: Any = "anova_f", k: int = 10, *, options: Mapping[str, float] | None = None,
-        task: Task | None = None, seed: int = 0,
-    ) -> None:  # fmt: skip
+        self,
+        selector: Any = "anova_f",
+        k: int = 10,
+        *,
+        options: Mapping[str, float] | None = None,
+        task: Task | None = None,
+        seed: int = 0,
+    ) -> None:
         self.selector = selector
         self.k = k
         self.options = options

@@ -88,7 +88,8 @@ class _Names:
         """Of the other columns, those that the study allows for."""
         used = {*self._settings.covariates, self._settings.batch_column}
         columns = {name: cells for name, cells in data.columns.items() if name in used}
-        if (batch := self._settings.batch_column) in columns:
+        batch = self._settings.batch_column
+        if batch in columns:
             columns[batch] = np.char.add("batch ", (codes(columns[batch]) + 1).astype(str))
         return replace(
             data,

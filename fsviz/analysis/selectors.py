@@ -27,21 +27,21 @@ class Rating:
 
 @dataclass(frozen=True)
 class Ratings:
-    each: list[Rating]
+    every: list[Rating]
     error_k: int | None  # the tested length that is nearest to k
     judged: bool  # on separate halves and on paired predictions
 
     @property
     def compared(self) -> list[Rating]:
-        return [rating for rating in self.each if rating.scores_enough]
+        return [rating for rating in self.every if rating.scores_enough]
 
     @property
     def steadiest(self) -> list[Rating]:
-        return sorted((r for r in self.each if r.steadiest), key=lambda r: -r.stability.value)
+        return sorted((r for r in self.every if r.steadiest), key=lambda r: -r.stability.value)
 
     @property
     def most_accurate(self) -> list[Rating]:
-        return sorted((r for r in self.each if r.most_accurate), key=lambda r: r.error.value)
+        return sorted((r for r in self.every if r.most_accurate), key=lambda r: r.error.value)
 
     @property
     def best_at_both(self) -> list[Rating]:
@@ -71,7 +71,7 @@ def ratings(analysis: Analysis, view: View) -> Ratings:
         found = {n: Interval(errors.curve(n, "balanced")[place], np.nan, np.nan) for n in names}
     steadiest = halves.steadiest(able, view.k) if halves and able else []
     judged = bool(steadiest and accurate) and not analysis.verdict.withholds
-    each = [
+    every = [
         Rating(
             selector=name,
             kuncheva=_kuncheva(analysis, name, view.k),
@@ -83,7 +83,7 @@ def ratings(analysis: Analysis, view: View) -> Ratings:
         )
         for name in names
     ]
-    return Ratings(each, int(errors.ks[place]) if errors else None, judged)
+    return Ratings(every, int(errors.ks[place]) if errors else None, judged)
 
 
 def _kuncheva(analysis: Analysis, selector: str, k: int) -> Interval:

@@ -88,7 +88,8 @@ class ShownModel:
 
     @cached_attribute
     def tested(self) -> Score | None:
-        if (decisions := self.test_decisions) is None:
+        decisions = self.test_decisions
+        if decisions is None:
             return None
         test = self.candidates.evidence.partition.tested
         truth = test.labels.values.astype(str)

@@ -95,7 +95,8 @@ class Stability:
 
     @cached_method(8)
     def _similarity(self, delta: float) -> Similarity:
-        if (axis := self.selections.features.axis) is not None:
+        axis = self.selections.features.axis
+        if axis is not None:
             return Similarity.within(axis, delta)
         assert self._values
         return Similarity.correlated(self._values())

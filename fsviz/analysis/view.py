@@ -47,9 +47,13 @@ class View(Checked):
     """Made by `Analysis.view`, which fills in the defaults that depend on the study."""
 
     k: int = _field(
-        None, "k", "For the findings, bands, map and reduced data.", saved=True, control="k.data",
+        None,
+        "k",
+        "For the findings, bands, map and reduced data.",
+        saved=True,
+        control="k.data",
         ge=1,
-    )  # fmt: skip
+    )
     selectors: Names = _field((), "Selectors")
     measures: Names = _field((), "Measures", "For the report's curves.", saved=True)
     tolerance: float = _field(

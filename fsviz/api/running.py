@@ -213,7 +213,8 @@ def _set_up(
     datasets: list[Dataset | Rankings], test: Any, settings: dict[str, Any]
 ) -> tuple[list[Dataset | Rankings], Settings, list[Selector]]:
     """The data with their batches and test rows, the settings, and the caller's own selectors."""
-    if not isinstance(batch := settings.get("batch"), str | None):
+    batch = settings.get("batch")
+    if not isinstance(batch, str | None):
         datasets, settings["batch"] = [_with_batches(data, batch) for data in datasets], "batch"
     if test is not None:
         rows, labels = rows_and_labels(test)

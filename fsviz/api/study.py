@@ -106,9 +106,14 @@ class Study:
         return Figure(FIGURES[name](self._analysis, chosen)).update_layout(template="none")
 
     def model(
-        self, selector: str | None = None, k: int | None = None, rule: str = "shortest",
-        most: int | None = None, linear: bool = False, **view: Any,
-    ) -> Model:  # fmt: skip
+        self,
+        selector: str | None = None,
+        k: int | None = None,
+        rule: str = "shortest",
+        most: int | None = None,
+        linear: bool = False,
+        **view: Any,
+    ) -> Model:
         """The chosen model, or another. Printing it gives its error.
 
         Parameters

@@ -36,7 +36,8 @@ def inspect(files: tuple[Path, ...], as_json: bool, **options: Any) -> None:
         return
     choices = Choices.checked(given(Choices, options))
     reading = interpret(found, choices)
-    if (data := reading.data) is None:
+    data = reading.data
+    if data is None:
         raise InputError(reading.fault)
     notes = said(data.source, "warning", "question", "note")
     if isinstance(data, Dataset) and data.test is None:

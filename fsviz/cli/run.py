@@ -75,10 +75,17 @@ Ready = Sequence[tuple[Dataset | Rankings, Settings]]
 @options_for(View, SAVED)
 @options_for(Choices)
 def run(
-    files: tuple[Path, ...], out: Path, overwrite: bool, saved: Path | None, figures: bool,
-    workers: int | None, scheduler: str | None, tuning: tuple[str, ...], test: tuple[Path, ...],
+    files: tuple[Path, ...],
+    out: Path,
+    overwrite: bool,
+    saved: Path | None,
+    figures: bool,
+    workers: int | None,
+    scheduler: str | None,
+    tuning: tuple[str, ...],
+    test: tuple[Path, ...],
     **options: Any,
-) -> None:  # fmt: skip
+) -> None:
     """Run a study, and write its report, tables, figures and study file."""
     found, tested = on_disk(list(files)), as_test_files(list(test))
     inputs = locations(found + tested + on_disk([saved] if saved else []))
@@ -91,9 +98,10 @@ def run(
             workers_for(scheduler, workers or -1) as working,
         ):
             _look_ahead(ready, shown, None if scheduler else workers)
-            exports = []
+            exports: list[Export] = []
             for (data, settings), own in zip(ready, folders or [writing], strict=True):
-                export = _export(run_prepared(data, settings, working, _Progress()), shown, names)
+                progress = _Progress(f"{names[len(exports)]}. " if names else "")
+                export = _export(run_prepared(data, settings, working, progress), shown, names)
                 try:
                     write_all(export, own, draw)
                 except NotWritten as error:
@@ -197,7 +205,8 @@ def _look_ahead(ready: Ready, shown: dict[str, Any], cores: int | None) -> None:
     plans = [Plan.of(data, settings) for data, settings in ready if isinstance(data, Dataset)]
     for plan in plans[:1]:
         check_positive(shown.get("positive"), plan.data)
-        if (model_selector := shown.get("model_selector")) and model_selector not in plan.selectors:
+        model_selector = shown.get("model_selector")
+        if model_selector and model_selector not in plan.selectors:
             raise InputError(f"This study has no selector “{model_selector}”.")
         for label, time in slow_selectors(plan):
             click.echo(f"Check: {label} alone takes {duration(time)} on these data.")
@@ -232,12 +241,13 @@ def _drawn(report: Path) -> dict[str, bytes]:
 class _Progress:
     """One line that counts up on a terminal; in a log, a line for each stage."""
 
-    stage = ""
+    def __init__(self, prefix: str) -> None:
+        self.prefix, self.stage = prefix, ""
 
     def __call__(self, stage: str, done: int, total: int) -> None:
         if sys.stderr.isatty():
-            line = f"{STAGES[stage]}: {done} of {total}".ljust(40)
+            line = f"{self.prefix}{STAGES[stage]}: {done} of {total}".ljust(60)
             click.echo(f"{line}\r", nl=False, err=True)
         elif stage != self.stage:
-            click.echo(f"{STAGES[stage]} ({total})", err=True)
+            click.echo(f"{self.prefix}{STAGES[stage]} ({total})", err=True)
         self.stage = stage

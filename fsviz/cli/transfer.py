@@ -36,9 +36,13 @@ from fsviz.views.transfer import recorded
 @click.option("--overwrite", is_flag=True, help="Replace that file.")
 @options_for(Choices, ABOUT_FILES)
 def transfer(
-    model: Path, files: tuple[Path, ...], standards: tuple[Path, ...], out: Path, overwrite: bool,
+    model: Path,
+    files: tuple[Path, ...],
+    standards: tuple[Path, ...],
+    out: Path,
+    overwrite: bool,
     **options: Any,
-) -> None:  # fmt: skip
+) -> None:
     """Move a model to another instrument, with a few samples measured there.
 
     They need --standards, or their reference values.

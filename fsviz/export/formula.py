@@ -66,7 +66,8 @@ def _gives(formula: Formula) -> str:
 
 def write_formula(predictors: Sequence[Predictor], stream: IO[bytes]) -> None:
     formulas = list(map(formula_of, predictors))
-    if len(readings := _readings(formulas)) > MOST_READINGS:
+    readings = _readings(formulas)
+    if len(readings) > MOST_READINGS:
         raise InputError(f"This model takes {len(readings):,} readings, more than a sheet holds.")
     try:
         with xlsxwriter.Workbook(

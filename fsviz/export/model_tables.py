@@ -62,7 +62,8 @@ def predictions(analysis: Analysis, view: View) -> pd.DataFrame:
         _held_out(analysis, name, performance.cases)
         for name, performance in _validated(analysis, shown).items()
     ]
-    if (decisions := shown.test_decisions) is not None:
+    decisions = shown.test_decisions
+    if decisions is not None:
         test = analysis.results.partition.tested
         cases = cases_of(decisions, np.arange(len(decisions)), test.labels.values)
         columns = {
@@ -98,8 +99,8 @@ def _held_out(analysis: Analysis, name: str, cases: Cases) -> pd.DataFrame:
 
 
 def _margins(analysis: Analysis, cases: Cases) -> dict[str, Any]:
-    each = zip(analysis.target.classes, cases.margins.T, strict=True)
-    return {f"decision_{name}": margins for name, margins in each}
+    by_class = zip(analysis.target.classes, cases.margins.T, strict=True)
+    return {f"decision_{name}": margins for name, margins in by_class}
 
 
 def metrics(analysis: Analysis, view: View) -> pd.DataFrame:
@@ -107,9 +108,13 @@ def metrics(analysis: Analysis, view: View) -> pd.DataFrame:
     rows: list[dict[str, Any]] = []
 
     def add(
-        set: str, metric: str, interval: Interval, of: Candidate, label: int | None = None,
+        set: str,
+        metric: str,
+        interval: Interval,
+        of: Candidate,
+        label: int | None = None,
         by: str = "sample",
-    ) -> None:  # fmt: skip
+    ) -> None:
         about = {"class": "" if label is None else target.classes[label], "by": by}
         rows.append({"set": set, "metric": metric, **vars(interval)} | about | _of(analysis, of))
 

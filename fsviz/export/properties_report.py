@@ -33,8 +33,8 @@ def properties_report(name: str, properties: Properties, most: int | None) -> st
     }
     same = ", with the same test set" if first.results.partition.held_out else ""
     opening = (
-        f"{listing(list(analyses), 99)} were each analysed on their own{same}. The details that follow "
-        f"are those of {first_name}; the supplement has the others'."
+        f"{listing(list(analyses), 99)} were each analysed on their own{same}. The details that "
+        f"follow are those of {first_name}; the supplement has the others'."
     )
     results = [
         f"{target}. {results_paragraph(analysis, analysis.view(), {})}"

@@ -76,16 +76,16 @@ def _fill_workbook(
         for line, cells in enumerate([*summary, *((f"Sheet {s.name}", s.about) for s in sheets)]):
             for column, text in enumerate(cells):
                 first.write_string(line, column, text)
-        for each in sheets:
-            sheet = book.add_worksheet(each.name)
+        for content in sheets:
+            sheet = book.add_worksheet(content.name)
             sheet.freeze_panes(1, 0)
             if warning:  # a note moves no cell
                 sheet.write_comment(0, 0, warning, {"visible": True})
-            for column, cells in enumerate(zip(*islice(_rows(each.table), 100), strict=True)):
-                form = each.formats.get(cells[0])
+            for column, cells in enumerate(zip(*islice(_rows(content.table), 100), strict=True)):
+                form = content.formats.get(cells[0])
                 look = form and book.add_format({"num_format": form})
                 sheet.set_column(column, column, _width(cells), look)
-            for line, row in enumerate(_rows(each.table)):
+            for line, row in enumerate(_rows(content.table)):
                 for column, cell in enumerate(row):
                     if isinstance(cell, bool):
                         sheet.write_boolean(line, column, cell)

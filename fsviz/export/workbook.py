@@ -49,7 +49,8 @@ SETS = {
 
 def summary_rows(name: str, analysis: Analysis, view: View) -> list[tuple[str, str]]:
     source, found = analysis.results.data.source, findings(analysis, view)
-    paragraph = methods(analysis, view, works := Works())
+    works = Works()
+    paragraph = methods(analysis, view, works)
     further = further_methods(analysis, view, works)
     return [
         ("Study", name),
@@ -72,9 +73,12 @@ def summary_rows(name: str, analysis: Analysis, view: View) -> list[tuple[str, s
 
 
 def sheets(
-    analysis: Analysis, view: View, names: list[str], table: Callable[[str], pd.DataFrame],
+    analysis: Analysis,
+    view: View,
+    names: list[str],
+    table: Callable[[str], pd.DataFrame],
     compared: Comparison | None,
-) -> tuple[list[Sheet], list[tuple[str, str]]]:  # fmt: skip
+) -> tuple[list[Sheet], list[tuple[str, str]]]:
     """Also a line of the summary for each table that is too large."""
     made, too_large = list(_on_screen(analysis, view, compared)), []
     for name in sorted(names, key=lambda name: name != "bands"):
@@ -189,7 +193,8 @@ def _on_screen(analysis: Analysis, view: View, compared: Comparison | None) -> I
             pd.DataFrame(matrix, shown, shown).rename_axis("Selector"),
             "Kuncheva agreement between selectors",
         )
-    if len(differences := tables.differences_table(analysis, view)):
+    differences = tables.differences_table(analysis, view)
+    if len(differences):
         yield sheet(
             "differences", differences, "Differences in Kuncheva stability (resampling precision)"
         )

@@ -21,9 +21,14 @@ def cautioned(draw: Drawer) -> Drawer:
         if words := caution(analysis):
             layout = figure["layout"]
             layout["title"] = {
-                "text": f"<b>{words}</b>", "font": {"size": 12, "color": theme.WARNING},
-                "x": 0, "y": 1, "xanchor": "left", "yanchor": "top", "pad": {"t": 5, "l": 6},
-            }  # fmt: skip
+                "text": f"<b>{words}</b>",
+                "font": {"size": 12, "color": theme.WARNING},
+                "x": 0,
+                "y": 1,
+                "xanchor": "left",
+                "yanchor": "top",
+                "pad": {"t": 5, "l": 6},
+            }
             layout["margin"]["t"] += ROOM
         return figure
 

@@ -85,10 +85,10 @@ def error_figure(analysis: Analysis, view: View) -> Figure:
 @cautioned
 def trade_off_figure(analysis: Analysis, view: View) -> Figure:
     rated, styles = ratings(analysis, view), theme.styles(analysis.selections)
-    if not rated.each:
+    if not rated.every:
         return theme.notice("No selector shown has a stability.")
     x, y = (
-        np.array([astuple(getattr(rating, name)) for rating in rated.each])
+        np.array([astuple(getattr(rating, name)) for rating in rated.every])
         for name in ("stability", "error")
     )
     across = theme.padded(x, 0.05)
@@ -98,7 +98,7 @@ def trade_off_figure(analysis: Analysis, view: View) -> Figure:
     ends = np.array([(r.stability.value, r.error.value) for r in rated.front]).reshape(-1, 2)
     front = theme.line(ends[:, 0], ends[:, 1], "Front", theme.RULE, "4px,4px")
     traces = [front | {"hoverinfo": "skip"}] if rated.front else []
-    for rating, own_x, own_y, shift in zip(rated.each, x, y, shifts, strict=True):
+    for rating, own_x, own_y, shift in zip(rated.every, x, y, shifts, strict=True):
         style = styles[rating.selector]
         about = f"{rating.stability.value:z.2f}, {error_text(analysis, rating.error.value)}"
         traces.append(

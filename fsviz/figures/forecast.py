@@ -74,9 +74,13 @@ def forecast_figure(analysis: Analysis, view: View) -> Figure:
         layout["xaxis"] |= {"domain": [0, 0.56]}
         layout["yaxis2"] = error_axis(analysis, view, errors) | {"anchor": "x2"}
         layout["xaxis2"] = {
-            "domain": [0.7, 1], "anchor": "y2", "tickvals": shares, "tickformat": ".0%",
-            "title": {"text": f"Share of the {word}s"}, "range": [0.15, 1.1],
-        }  # fmt: skip
+            "domain": [0.7, 1],
+            "anchor": "y2",
+            "tickvals": shares,
+            "tickformat": ".0%",
+            "title": {"text": f"Share of the {word}s"},
+            "range": [0.15, 1.1],
+        }
     return theme.figure(
         [*traces, wanted | {"hoverinfo": "skip"}, *measured],
         shapes=[here],

@@ -70,7 +70,8 @@ def map_figure(analysis: Analysis, view: View) -> Figure:
         annotations=[theme.caption(words), theme.holds(f"map of {view.map_points}{at}"), *named],
         legend={
             "title": {"text": "Distance" if measure.distance else "Stability", "side": "top"},
-            "y": 1, "itemsizing": "constant",
+            "y": 1,
+            "itemsizing": "constant",
         },
         meta=max(250, 70 + 19 * len(traces)),
         dragmode="lasso" if view.map_dimensions == 2 else "turntable",
@@ -78,7 +79,7 @@ def map_figure(analysis: Analysis, view: View) -> Figure:
         uirevision=f"{view.map_points} {view.map_dimensions}",
         selectionrevision=str((view.focus, view.k, view.selectors, view.map_measure)),
         **_axes(drawn),
-    )  # fmt: skip
+    )
 
 
 def _with_random_in_reach(drawn: Map) -> tuple[Map, float]:

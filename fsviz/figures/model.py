@@ -39,7 +39,8 @@ def model_figure(analysis: Analysis, view: View) -> Figure:
         traces[1]["showlegend"] = traces[-1]["showlegend"] = True
     name = theme.text(candidate_name(analysis, candidate))
     title = f"Held-out predictions from {name}"
-    if (times := len(cases.row) / len(data.samples)) != 1:
+    times = len(cases.row) / len(data.samples)
+    if times != 1:
         title += f" (each sample {written(times, 2)} times)"
     layout["xaxis"] |= {"domain": LEFT}
     layout["xaxis2"] |= {"domain": RIGHT, "anchor": "y2"}
@@ -68,11 +69,17 @@ def _quantity(cases: Cases, data: Dataset) -> tuple[list[Trace], dict[str, Any]]
         for row, m, p in zip(rows, measured, predicted, strict=True)
     ]
     dots = {
-        "type": "scatter", "mode": "markers", "name": "Cross-validated", "showlegend": False,
-        "x": measured, "text": words, "hoverinfo": "text", "cliponaxis": False,
+        "type": "scatter",
+        "mode": "markers",
+        "name": "Cross-validated",
+        "showlegend": False,
+        "x": measured,
+        "text": words,
+        "hoverinfo": "text",
+        "cliponaxis": False,
         "customdata": data.row_numbers[rows].tolist(),
         "marker": {"color": theme.COLOURS[0], "size": 6, "opacity": 0.75},
-    }  # fmt: skip
+    }
     ends = np.array([measured.min(), measured.max()])
     quiet, second = {"showlegend": False, "hoverinfo": "skip"}, {"xaxis": "x2", "yaxis": "y2"}
     traces = [
@@ -112,9 +119,13 @@ def _classes(
     second = {"xaxis": "x2", "yaxis": "y2"}
     short = [theme.label(names[label], LONGEST_CLASS) for label in order]
     side = {
-        "tickvals": np.arange(len(names)), "ticktext": short, "ticks": "",
-        "showgrid": False, "showline": False, "fixedrange": True,
-    }  # fmt: skip
+        "tickvals": np.arange(len(names)),
+        "ticktext": short,
+        "ticks": "",
+        "showgrid": False,
+        "showline": False,
+        "fixedrange": True,
+    }
     share = {"range": [-0.02, 1.02], "tickformat": ".0%"}
     return [cells, *(trace | second for trace in (*curves, diagonal | {"hoverinfo": "skip"}))], {
         "xaxis": _titled("Predicted class", range=[-0.5, len(names) - 0.5], **side),
@@ -143,10 +154,17 @@ def _confusion(
         hovers.append(f"<b>{title}</b><br>{listing(who, 12).replace('), ', '),<br>')}")
     inks = np.where(shares.ravel() > 0.6, "white", theme.INK).tolist()
     return {
-        "type": "scatter", "mode": "text", "name": "Confusion matrix", "showlegend": False,
-        "x": guesses, "y": truths, "text": words, "textfont": {"color": inks},
-        "hovertext": hovers, "hoverinfo": "text",
-    }, shapes  # fmt: skip
+        "type": "scatter",
+        "mode": "text",
+        "name": "Confusion matrix",
+        "showlegend": False,
+        "x": guesses,
+        "y": truths,
+        "text": words,
+        "textfont": {"color": inks},
+        "hovertext": hovers,
+        "hoverinfo": "text",
+    }, shapes
 
 
 def _roc(cases: Cases, label: int, name: str, data: Dataset, place: int) -> Trace:

@@ -21,7 +21,7 @@ class Panel:
     measure: str
     delta: float
     selectors: tuple[str, ...]
-    each: bool  # a reference for each selector, and not one for all
+    own_references: bool  # one for each selector, and not one for all
 
 
 def _separate(panel: Panel) -> list[Trace]:
@@ -36,7 +36,7 @@ def _separate(panel: Panel) -> list[Trace]:
     if not curves:
         return []
     look = {"color": theme.INK, "width": 2, "dash": DOTS}
-    if not panel.each:  # subsets by size have their own values of k, so they have no part in it
+    if not panel.own_references:  # subsets by size have their own k, so they have no part in it
         ks = max((ks for ks, _ in curves.values()), key=len)
         alike = [values for own, values in curves.values() if np.array_equal(own, ks)]
         label = "Separate halves (mean)" if len(alike) > 1 else "Separate halves"

@@ -45,21 +45,27 @@ def pairs_figure(analysis: Analysis, view: View) -> Figure:
             | {"textfont": {"color": inks}, "hovertext": hovers, "hoverinfo": "text"}
             | {"meta": "cells"}  # figures.js may turn them for a narrow print
         ],
-        xaxis=side | {
-            "tickvals": np.arange(len(names)), "ticktext": names, "range": [-0.5, len(names) - 0.5],
+        xaxis=side
+        | {
+            "tickvals": np.arange(len(names)),
+            "ticktext": names,
+            "range": [-0.5, len(names) - 0.5],
             "title": {"text": features.region.capitalize() + unit},
         },
-        yaxis=side | {
-            "tickvals": np.arange(len(pairs)), "ticktext": pairs, "range": [len(pairs) - 0.5, -0.5],
+        yaxis=side
+        | {
+            "tickvals": np.arange(len(pairs)),
+            "ticktext": pairs,
+            "range": [len(pairs) - 0.5, -0.5],
         },
         shapes=shapes,
         annotations=[
             theme.caption(
-f"Differences in SD at the leading {features.region}s. Coloured is confirmed"
-),
+                f"Differences in SD at the leading {features.region}s. Coloured is confirmed"
+            ),
             theme.holds("pairs of classes"),
         ],
         hovermode="closest",
         meta=max(280, 160 + 30 * len(pairs)),
         uirevision=None,
-    )  # fmt: skip
+    )

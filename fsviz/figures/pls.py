@@ -49,7 +49,9 @@ def pls_figure(analysis: Analysis, view: View) -> Figure:
     return theme.figure(
         traces,
         xaxis={
-            "domain": [0, 0.28], "title": {"text": "Components"}, "visible": rmse is not None,
+            "domain": [0, 0.28],
+            "title": {"text": "Components"},
+            "visible": rmse is not None,
             "dtick": 1 + (0 if rmse is None else len(rmse) // 6),
         },
         yaxis={"title": {"text": "Inner cross-validated RMSE"}, "visible": rmse is not None},
@@ -59,15 +61,21 @@ def pls_figure(analysis: Analysis, view: View) -> Figure:
         yaxis3={"anchor": "x3", "domain": [0, 0.46], "title": {"text": "VIP"}} | ZERO,
         shapes=[
             {
-                "type": "line", "xref": "x3 domain", "yref": "y3", "x0": 0, "x1": 1, "y0": 1,
-                "y1": 1, "line": {"color": theme.MUTED, "width": 1, "dash": "2px,3px"},
+                "type": "line",
+                "xref": "x3 domain",
+                "yref": "y3",
+                "x0": 0,
+                "x1": 1,
+                "y0": 1,
+                "y1": 1,
+                "line": {"color": theme.MUTED, "width": 1, "dash": "2px,3px"},
             }
         ],
         annotations=[theme.caption(title), theme.holds(f"PLS on {used}")],
         hovermode="closest",
         legend=theme.LEGEND_BELOW,
         uirevision=repr(candidate),
-    )  # fmt: skip
+    )
 
 
 def _stems(features: Features, values: Floats, name: str, colour: str, panel: str) -> Trace:
@@ -77,6 +85,9 @@ def _stems(features: Features, values: Floats, name: str, colour: str, panel: st
     stems = theme.line(np.repeat(x, 3), y, theme.label(name), colour, "solid")
     words = np.repeat([theme.text(title) for title in features.titles], 3).tolist()
     return stems | {
-        "xaxis": f"x{panel}", "yaxis": f"y{panel}", "showlegend": bool(name), "text": words,
+        "xaxis": f"x{panel}",
+        "yaxis": f"y{panel}",
+        "showlegend": bool(name),
+        "text": words,
         "hoverinfo": "text+y",
-    }  # fmt: skip
+    }

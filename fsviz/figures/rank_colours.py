@@ -66,11 +66,21 @@ def colour_bar(subsets: bool, longest: int, length: int) -> Trace:
         "tickvals": 1 - ticks,
         "ticktext": [f"{1 - tick:.0%}" for tick in ticks] if subsets else list(map(str, ranks)),
         "tickfont": {"size": 11},
-        "thickness": 10, "outlinewidth": 0, "lenmode": "pixels", "len": length,
-        "y": 0, "yanchor": "bottom",
-    }  # fmt: skip
+        "thickness": 10,
+        "outlinewidth": 0,
+        "lenmode": "pixels",
+        "len": length,
+        "y": 0,
+        "yanchor": "bottom",
+    }
     marker = {"color": [0], "cmin": 0, "cmax": 1, "colorscale": scale, "colorbar": bar}
     return {
-        "type": "scatter", "mode": "markers", "x": [None], "y": [None], "marker": marker,
-        "showlegend": False, "hoverinfo": "skip", "name": "scale",
-    }  # fmt: skip
+        "type": "scatter",
+        "mode": "markers",
+        "x": [None],
+        "y": [None],
+        "marker": marker,
+        "showlegend": False,
+        "hoverinfo": "skip",
+        "name": "scale",
+    }

@@ -25,7 +25,8 @@ def picked_feature(analysis: Analysis, view: View) -> int | None:
 @cautioned
 def values_figure(analysis: Analysis, view: View) -> Figure:
     """Of the values that a band's direction and size are of."""
-    if (feature := picked_feature(analysis, view)) is None:
+    feature = picked_feature(analysis, view)
+    if feature is None:
         return theme.notice("")
     features, data, bands = analysis.selections.features, analysis.studied, analysis.bands
     where, raw = theme.label(features.titles[feature]), bands.is_raw(view)
@@ -35,11 +36,18 @@ def values_figure(analysis: Analysis, view: View) -> Figure:
 
     def dots(x: Any, rows: Any, colour: str) -> dict[str, Any]:
         return {
-            "type": "scatter", "mode": "markers", "name": "", "showlegend": False, "x": x,
-            "y": values[rows], "text": [theme.text(data.samples[row]) for row in rows],
-            "customdata": data.row_numbers[rows].tolist(), "hoverinfo": "text+y",
-            "marker": {"color": colour, "size": 5, "opacity": 0.7}, "cliponaxis": False,
-        }  # fmt: skip
+            "type": "scatter",
+            "mode": "markers",
+            "name": "",
+            "showlegend": False,
+            "x": x,
+            "y": values[rows],
+            "text": [theme.text(data.samples[row]) for row in rows],
+            "customdata": data.row_numbers[rows].tolist(),
+            "hoverinfo": "text+y",
+            "marker": {"color": colour, "size": 5, "opacity": 0.7},
+            "cliponaxis": False,
+        }
 
     xaxis: dict[str, Any] = {"title": {"text": theme.label(data.labels.name)}}
     if data.task == "regression":
@@ -53,9 +61,11 @@ def values_figure(analysis: Analysis, view: View) -> Figure:
             bar = theme.line(place + np.array([-0.35, 0.35]), mean, "Mean", colour, dash)
             traces.append(bar | {"showlegend": False})
         xaxis = {
-            "tickvals": np.arange(len(parts)), "ticktext": [theme.label(n, 14) for n in parts],
-            "range": [-0.6, len(parts) - 0.4], "showgrid": False,
-        }  # fmt: skip
+            "tickvals": np.arange(len(parts)),
+            "ticktext": [theme.label(n, 14) for n in parts],
+            "range": [-0.6, len(parts) - 0.4],
+            "showgrid": False,
+        }
     levelled = bands.test and not raw and bands.test.levelled
     title = scale_name(bands.ordinate, (levelled or bands.described).steps)
     if bands.test and bands.test.scatter and not (raw or levelled):

@@ -136,10 +136,14 @@ def _lines(data: Dataset, rows: Ints, most: int) -> Trace:
     gaps = np.r_[np.flatnonzero(cuts_between(x, x[drawn])) + 1, len(drawn)]
     y = np.insert(data.values[np.ix_(rows, drawn)], gaps, np.nan, axis=1)
     return {
-        "type": "scatter", "mode": "lines", "name": "Spectra", "showlegend": False,
-        "hoverinfo": "skip", "x": np.tile(np.insert(x[drawn], gaps, np.nan), len(rows)),
+        "type": "scatter",
+        "mode": "lines",
+        "name": "Spectra",
+        "showlegend": False,
+        "hoverinfo": "skip",
+        "x": np.tile(np.insert(x[drawn], gaps, np.nan), len(rows)),
         "y": y.ravel().astype(np.float32),
-    }  # fmt: skip
+    }
 
 
 def _ranges(data: Dataset, rows: Ints, most: int) -> Trace:
@@ -159,10 +163,14 @@ def _points(screening: Screening, rows: Ints, name: str, marker: dict[str, Any])
     data, scores = screening.data, np.pad(screening.scores[rows], ((0, 0), (0, 1)))
     sets = ["" if name == "training" else f" ({name})" for name in screening.sets[rows].tolist()]
     points = {
-        "type": "scatter", "mode": "markers", "name": theme.label(name), "marker": marker,
+        "type": "scatter",
+        "mode": "markers",
+        "name": theme.label(name),
+        "marker": marker,
         "text": [theme.text(data.samples[row]) + s for row, s in zip(rows, sets, strict=True)],
-        "hoverinfo": "text", "customdata": data.row_numbers[rows].tolist(),
-    }  # fmt: skip
+        "hoverinfo": "text",
+        "customdata": data.row_numbers[rows].tolist(),
+    }
     t2, q = screening.distances[rows].T
     return [
         points | {"x": scores[:, 0], "y": scores[:, 1], "xaxis": "x2", "yaxis": "y2"},

@@ -40,7 +40,8 @@ def spectrum_figure(analysis: Analysis, view: View) -> Figure:
     if not view.selectors:
         return theme.notice("Choose a selector above.")
     features = analysis.selections.features
-    if (axis := features.axis) is None:
+    axis = features.axis
+    if axis is None:
         volcano = analysis.has_volcano and view.profile == "means"
         return (volcano_figure if volcano else ranked_names_figure)(analysis, view)
     rows, every_strip = _rows(analysis, view), view.strips == "each"
@@ -66,26 +67,45 @@ def spectrum_figure(analysis: Analysis, view: View) -> Figure:
         meta=total + MARGINS,
         # With room enough for the labels, plotly need not draw everything twice.
         margin={
-            "l": min(190, max(72, 14 + 6 * max(map(len, names)))), "t": 14, "r": 72, "b": 40,
+            "l": min(190, max(72, 14 + 6 * max(map(len, names)))),
+            "t": 14,
+            "r": 72,
+            "b": 40,
         },
         annotations=top_k_notes(analysis, view),
         hovermode="closest",
         legend={
-            "orientation": "h", "x": 0, "y": 0.985, "yanchor": "bottom", "traceorder": "normal",
+            "orientation": "h",
+            "x": 0,
+            "y": 0.985,
+            "yanchor": "bottom",
+            "traceorder": "normal",
             "bgcolor": "rgba(0,0,0,0)",
         },
         xaxis=xaxis,
         yaxis={
-            "domain": [0, height / total], "range": [0, len(names)], "fixedrange": True,
-            "tickvals": np.arange(len(names)) + 0.52, "ticks": "", "showline": False,
-            "ticktext": names, "showgrid": False,
-            "ticklabelstandoff": 6, "uirevision": len(names), "tickfont": {"size": 11},
+            "domain": [0, height / total],
+            "range": [0, len(names)],
+            "fixedrange": True,
+            "tickvals": np.arange(len(names)) + 0.52,
+            "ticks": "",
+            "showline": False,
+            "ticktext": names,
+            "showgrid": False,
+            "ticklabelstandoff": 6,
+            "uirevision": len(names),
+            "tickfont": {"size": 11},
         },
         yaxis2={
-            "domain": [(height + 4) / total, 1], "fixedrange": True, "nticks": 6, "showgrid": False,
-            "title": {"text": title}, "range": _fitted(top, view), "uirevision": repr(view),
+            "domain": [(height + 4) / total, 1],
+            "fixedrange": True,
+            "nticks": 6,
+            "showgrid": False,
+            "title": {"text": title},
+            "range": _fitted(top, view),
+            "uirevision": repr(view),
         },
-    )  # fmt: skip
+    )
 
 
 def _has_strips(view: View) -> bool:
@@ -108,11 +128,17 @@ def _profile(analysis: Analysis, view: View, longest: int) -> tuple[list[Trace],
         spectra, steps = analysis.samples.drawn, analysis.samples.steps
     if view.profile == "scores":
         styles = theme.styles(analysis.selections)
-        return [
-            curve(features.axis, analysis.stability.scaled_scores(name), s.label, s.colour, s.dash)
-            for name, s in styles.items()
-            if name in view.selectors
-        ], [], "Scaled score"  # fmt: skip
+        return (
+            [
+                curve(
+                    features.axis, analysis.stability.scaled_scores(name), s.label, s.colour, s.dash
+                )
+                for name, s in styles.items()
+                if name in view.selectors
+            ],
+            [],
+            "Scaled score",
+        )
     if spectra and view.profile == "difference":
         return difference_traces(spectra, _groups(analysis, view)), [], "Difference"
     pooled = pooled_strip(analysis.stability, view)
@@ -163,9 +189,11 @@ def _add_line(
     for step in np.unique(steps):
         paths[step] += _stretches(axis, drawn, height[drawn], steps == step)
     return theme.line(axis[drawn], height[drawn], theme.text(strip.label), "", "") | {
-        "line": {"width": 0}, "showlegend": False, "text": rank_colours.rank_texts(strip, drawn),
+        "line": {"width": 0},
+        "showlegend": False,
+        "text": rank_colours.rank_texts(strip, drawn),
         "hovertemplate": "%{x:.6~g} " + features.symbol + "<br>%{text}<extra></extra>",
-    }  # fmt: skip
+    }
 
 
 def _picked(analysis: Analysis, view: View) -> list[Shape]:

@@ -201,13 +201,24 @@ def log_axis(values: Array, most: int = 5) -> dict[str, Any]:
 
 def k_line(k: int, axis: str = "") -> dict[str, Any]:
     return {
-        "type": "line", "xref": f"x{axis}", "yref": f"y{axis} domain", "x0": k, "x1": k,
-        "y0": 0, "y1": 1, "line": {"color": INK, "width": 1},
+        "type": "line",
+        "xref": f"x{axis}",
+        "yref": f"y{axis} domain",
+        "x0": k,
+        "x1": k,
+        "y0": 0,
+        "y1": 1,
+        "line": {"color": INK, "width": 1},
         "label": {
-            "text": f"k = {k}", "textposition": "start", "textangle": 0, "padding": 3,
-            "xanchor": "left", "yanchor": "bottom", "font": {"size": 11, "color": MUTED},
+            "text": f"k = {k}",
+            "textposition": "start",
+            "textangle": 0,
+            "padding": 3,
+            "xanchor": "left",
+            "yanchor": "bottom",
+            "font": {"size": 11, "color": MUTED},
         },
-    }  # fmt: skip
+    }
 
 
 def _short(values: Array) -> Array:
@@ -224,9 +235,13 @@ def cell(column: int, row: int, fill: str) -> dict[str, Any]:
 
 def line(x: Array, y: Array, label: str, colour: str, dash: str) -> Trace:
     return {
-        "type": "scatter", "mode": "lines" if len(x) > 1 else "markers", "name": label,
-        "x": x, "y": _short(y), "line": {"color": colour, "width": 1.8, "dash": dash},
-    }  # fmt: skip
+        "type": "scatter",
+        "mode": "lines" if len(x) > 1 else "markers",
+        "name": label,
+        "x": x,
+        "y": _short(y),
+        "line": {"color": colour, "width": 1.8, "dash": dash},
+    }
 
 
 def key(label: str, **look: Any) -> Trace:
@@ -245,10 +260,17 @@ def padded(values: Array, share: float = 0.06) -> list[float]:
 
 def band(x: Array, low: Array, high: Array, colour: str, opacity: float) -> Trace:
     return {
-        "type": "scatter", "mode": "lines", "name": "", "showlegend": False, "hoverinfo": "skip",
-        "x": np.r_[x, x[::-1]], "y": _short(np.r_[low, high[::-1]]), "fill": "toself",
-        "fillcolor": translucent(colour, opacity), "line": {"width": 0},
-    }  # fmt: skip
+        "type": "scatter",
+        "mode": "lines",
+        "name": "",
+        "showlegend": False,
+        "hoverinfo": "skip",
+        "x": np.r_[x, x[::-1]],
+        "y": _short(np.r_[low, high[::-1]]),
+        "fill": "toself",
+        "fillcolor": translucent(colour, opacity),
+        "line": {"width": 0},
+    }
 
 
 FLAT = ("zoom2d", "pan2d", "resetScale2d")

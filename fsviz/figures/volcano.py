@@ -57,10 +57,12 @@ def volcano_figure(analysis: Analysis, view: View) -> Figure:
     }
     traces = [points, rank_colours.colour_bar(pooled.subsets, longest, 150)]
     traces += _rings(x, y, np.flatnonzero(sure), "Confirmed", theme.CONFIRMED, 15)
-    if (picked := picked_feature(analysis, view)) is not None:
+    picked = picked_feature(analysis, view)
+    if picked is not None:
         traces += _rings(x, y, np.array([picked]), "Picked", theme.INK, 21)
     across = theme.padded(x[known], 0.1)
-    if (passing := y[q <= LEVEL]).size:
+    passing = y[q <= LEVEL]
+    if passing.size:
         level = theme.line(
             np.array(across), np.full(2, passing.min()), "q = 0.05", theme.RULE, "4px,4px"
         )

@@ -68,7 +68,8 @@ class _Inferring:
             plain = Contrasts.of(described(plan.data.values).values, plan.design)
             p_raw = self._feature_p(self._tests_of(untouched))
             raw = compared(p_raw, min(gate, self._levels.p), plain, None)
-        for pair in (every := _pairs(len(plan.data.labels.classes))):
+        every = _pairs(len(plan.data.labels.classes))
+        for pair in every:
             own = np.minimum(1, len(every) * self._feature_p(self._tests_of(measured, pair)))
             pairs.append(compared(own, gate, units.between(*pair), pair))
         overall = compared(p, gate, units, None)
@@ -158,7 +159,8 @@ class _Inferring:
             notes += self._levels.notes(removed_for_all=plan.settings.chooses_correction)
         if verdict.status == "reliable" and not any_band and self._signals[0].p_spread <= LEVEL:
             notes.append(note("spread", widest=units.widest))
-        if (label := units.small_and_wide) is not None:
+        label = units.small_and_wide
+        if label is not None:
             count, name = int((units.design.y == label).sum()), plan.data.labels.classes[label]
             notes.append(note("unequal_spreads", name=name, count=count, small=count < TOO_SMALL))
         return tuple(notes)

@@ -130,9 +130,18 @@ def _maker(
             return score(lists, first, len(a) + second).reshape(values.shape)
 
         return Measure(
-            name, label, explanation, citation, "subset", curve, Pairwise(Runs.top, compare),
-            range, chance, family=SIMILAR, sizes=sparse_sizes,
-        )  # fmt: skip
+            name,
+            label,
+            explanation,
+            citation,
+            "subset",
+            curve,
+            Pairwise(Runs.top, compare),
+            range,
+            chance,
+            family=SIMILAR,
+            sizes=sparse_sizes,
+        )
 
     return make
 

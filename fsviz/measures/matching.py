@@ -70,10 +70,19 @@ def _sweep(
 
 @kernel
 def _by_links(
-    credit: Credit, places: Array, sizes: Ints, first: Ints, second: Ints,
-    start: Ints, stop: Ints, neighbours: Array, strengths: Floats,
-    reach: int, shared: Floats, extra: Floats,
-) -> None:  # fmt: skip
+    credit: Credit,
+    places: Array,
+    sizes: Ints,
+    first: Ints,
+    second: Ints,
+    start: Ints,
+    stop: Ints,
+    neighbours: Array,
+    strengths: Floats,
+    reach: int,
+    shared: Floats,
+    extra: Floats,
+) -> None:
     """Index a first list's links by their far end, so that a pair visits its own links alone."""
     p, width = len(start), places.shape[1]
     head, in_a, in_b = np.zeros(p, np.intp), np.zeros(p, np.intp), np.zeros(p, np.intp)

@@ -46,9 +46,14 @@ class Similarity:
         stop = np.searchsorted(line, line + delta * (1 + SLACK), "right") if delta else places + 1
         start = np.searchsorted(stop, places, "right")  # from `stop`, to be exactly symmetric
         return cls(
-            np.argsort(order).astype(np.int32), start, stop.astype(np.intp), places,
-            np.ones(len(line)), float((stop - start).sum()), on_axis=True,
-        )  # fmt: skip
+            np.argsort(order).astype(np.int32),
+            start,
+            stop.astype(np.intp),
+            places,
+            np.ones(len(line)),
+            float((stop - start).sum()),
+            on_axis=True,
+        )
 
     @classmethod
     def correlated(cls, values: ArrayLike, threshold: float = 0.9) -> "Similarity":

@@ -130,7 +130,8 @@ class _Trials:
         return other
 
     def _kernels(self, form: Form) -> tuple[Scaler, Kernels]:
-        if (key := (form.correction, form.scaling)) not in self._made:
+        key = (form.correction, form.scaling)
+        if key not in self._made:
             values = self._tables[form.correction]
             values = values if self._rows is None else values[self._rows]
             if sum(made.values.nbytes for _, made in self._made.values()) > ROOM:

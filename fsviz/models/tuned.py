@@ -34,7 +34,8 @@ def _fit(fold: Fold, ks: Ints) -> list[Fitted]:
         found += [fit.model for fit in fits(fold, ks, going_on=True)]
     for anchor, longest in TUNED_AT.items():
         left = ks[len(found) :]
-        if (served := left[left <= longest]).size:
+        served = left[left <= longest]
+        if served.size:
             found += fit_ridge(fold, served, _penalty(Kernels(fold.values[:anchor], labels)))
     for place, k in enumerate(ks.tolist()):
         if fold.width and (fold.kernel_at is None or k in fold.kernel_at):

@@ -19,9 +19,14 @@ Components = tuple[Floats, Floats, Floats, Floats, Floats]
 
 @kernel
 def components(
-    table: Floats, features: Ints, targets: Floats, fitted: Floats, most: int, floor: float,
+    table: Floats,
+    features: Ints,
+    targets: Floats,
+    fitted: Floats,
+    most: int,
+    floor: float,
     share: float,
-) -> Components:  # fmt: skip
+) -> Components:
     """A fit for each row of `fitted`, which is 1 at its samples and 0 at those held out.
 
     With no `features`, the table is itself the samples' inner products. `targets` are outputs ×

@@ -104,7 +104,8 @@ def _rank(plan: Plan) -> float:
     values = plan.corrections.base.start.values
     values = np.nan_to_num(values[:: -(-len(values) // 600), :: -(-values.shape[1] // 1000)])
     values = values - values.mean(axis=0)
-    values /= np.where((spread := values.std(axis=0)) > 0, spread, 1)
+    spread = values.std(axis=0)
+    values /= np.where(spread > 0, spread, 1)
     gram = values @ values.T
     return float(np.trace(gram) ** 2 / (np.vdot(gram, gram) or 1))
 

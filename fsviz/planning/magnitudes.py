@@ -22,11 +22,13 @@ def check_magnitudes(data: Dataset, values: Floats, features: Features) -> None:
         )
     if 0 < sizes.max() < SMALLEST:
         raise InputError(f"The largest value is {sizes.max():.3g}, and {RANGE}. Change the unit.")
-    if (tiny := np.flatnonzero((sizes < SMALLEST_FEATURE) & (highest > lowest))).size:
+    tiny = np.flatnonzero((sizes < SMALLEST_FEATURE) & (highest > lowest))
+    if tiny.size:
         names = listing([f"“{features.names[j]}”" for j in tiny])
         raise InputError(
             f"Every value of {names} is under 1e-140, which is too small to compute with. Change "
             "the unit, round those values to 0, or exclude them."
         )
-    if not data.classes and not SMALLEST <= (size := np.abs(data.y).max()) <= LARGEST:
+    size = np.abs(data.y).max()
+    if not data.classes and not SMALLEST <= size <= LARGEST:
         raise InputError(f"“{data.labels.name}” reaches {size:.3g}, and {RANGE}. Change its unit.")

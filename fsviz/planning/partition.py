@@ -54,7 +54,8 @@ class Partition:
             marked = _share(kept, design, settings)
         if marked.all() or not marked.any():
             raise InputError("A test set needs some samples, and must leave some to train on.")
-        if (both := marked & np.isin(design.specimen, design.specimen[~marked])).any():
+        both = marked & np.isin(design.specimen, design.specimen[~marked])
+        if both.any():
             raise OnBothSides(kept.take(np.flatnonzero(both)), bool(both.sum() < marked.sum()))
         return replace(whole, held_out=replace(design, test=marked))
 

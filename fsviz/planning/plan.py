@@ -71,9 +71,16 @@ class Plan:
         cells = len(made) * len(features)
         limits().check("cells", cells, "The number of runs times that of features")
         return cls(
-            data, partition.held_out, design, settings, selectors, corrections, features,
-            processed.stretch, made,
-        )  # fmt: skip
+            data,
+            partition.held_out,
+            design,
+            settings,
+            selectors,
+            corrections,
+            features,
+            processed.stretch,
+            made,
+        )
 
     @cached_attribute
     def ks(self) -> Ints:

@@ -120,7 +120,8 @@ def _set_apart(data: Dataset, names: list[str]) -> Dataset:
     if data.labels.name in names:
         raise InputError(f"“{data.labels.name}” is the target, so it can have no other role.")
     columns = {**data.columns, **{name: data.column(name) for name in names}}
-    if (others := np.flatnonzero(~np.isin(data.features.names, names))).size < len(data.features):
+    others = np.flatnonzero(~np.isin(data.features.names, names))
+    if others.size < len(data.features):
         data = replace(data, values=data.values[:, others], features=data.features.take(others))
     return replace(data, columns=columns)
 

@@ -26,9 +26,15 @@ class Checks:
 
     @classmethod
     def of(
-        cls, preprocessor: Preprocessor, columns: Ints, rows: Floats, design: Design,
-        standardise: bool, domain: Domain | None = None, tests: int = 1,
-    ) -> "Checks":  # fmt: skip
+        cls,
+        preprocessor: Preprocessor,
+        columns: Ints,
+        rows: Floats,
+        design: Design,
+        standardise: bool,
+        domain: Domain | None = None,
+        tests: int = 1,
+    ) -> "Checks":
         """A member of a class must pass so many `tests` like this one."""
         values = preprocessor(rows).values[:, columns]
         domain = domain or domain_of(values, folds_of(design.specimen), standardise)[0]

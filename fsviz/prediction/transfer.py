@@ -143,7 +143,8 @@ def _standards(predictor: Predictor, new: NewRows, old: NewRows | None) -> Stand
         usable = ~np.isnan(y)
     else:
         here, there, by_order = _paired(new, old)
-        y = np.where(np.isnan(own := references(new)[here]), references(old)[there], own)
+        own = references(new)[here]
+        y = np.where(np.isnan(own), references(old)[there], own)
         known, aims = old.values[there], predictor.decided(old.values[there])[0]
         known = predictor.move.spectra(known) if predictor.move else known
         standard = _scans(new, references(new), classes)[here]

@@ -52,7 +52,8 @@ def _check_positive(values: Floats, advice: str) -> None:
 
 def _divided(spectra: Spectra, values: Floats, by: Floats, size: Floats | float = 1) -> Spectra:
     """`size` is what a row's divisor is small against, if it is only rounding error."""
-    if (flat := np.abs(by) <= 1e-12 * size).any():
+    flat = np.abs(by) <= 1e-12 * size
+    if flat.any():
         raise BadRow(int(flat.argmax()), "it is flat, so it cannot be scaled")
     return replace(spectra, values=values / by[:, None])
 

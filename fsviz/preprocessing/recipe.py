@@ -271,7 +271,8 @@ class Recipe:
         try:
             yield
         except StepError as error:
-            if not isinstance(cause := error.__cause__, BadRow):
+            cause = error.__cause__
+            if not isinstance(cause, BadRow):
                 raise
             row, label = rows[cause.row], parsed(self.steps[error.place])[0].label
             name, number = self.data.samples[row], int(self.data.row_numbers[row])

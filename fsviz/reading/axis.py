@@ -88,7 +88,7 @@ def numbered(headers: list[str]) -> Mask:
     """The headers that differ only in their number, if most do."""
     forms = [re.sub(r"\d+([.,]\d+)?", "0", header) for header in headers]
     form, count = Counter(forms).most_common(1)[0]
-    return np.array([each == form and "0" in form and count > len(forms) / 2 for each in forms])
+    return np.array([own == form and "0" in form and count > len(forms) / 2 for own in forms])
 
 
 def _more_than_numbering(found: Floats, prefix: str, suffix: str) -> bool:

@@ -41,7 +41,8 @@ class Content:
 
 def content_of(file: File, unpacker: Unpacker, alone: bool, log: ReadingLog) -> Content:
     head = file.read(4096)
-    if (inner := unpacker.decompressed(file, head)) is not file:
+    inner = unpacker.decompressed(file, head)
+    if inner is not file:
         file, head = inner, inner.read(4096)
     suffix = file.path.suffix.lower()
     letters = head.replace(b"\0", b"")  # as they are in UTF-16 too

@@ -105,7 +105,8 @@ class Grid:
             if column.dtype.kind in "fiub":
                 numbers[top:, j], kinds[top:, j] = column, np.where(column == column, NUMBER, EMPTY)
                 continue
-            numbers[top:, j], kinds[top:, j], _ = _parse(cells := column.tolist(), Notation())
+            cells = column.tolist()
+            numbers[top:, j], kinds[top:, j], _ = _parse(cells, Notation())
             for row, cell in zip(spelling[top:], cells, strict=True):
                 row[j] = cell
         rows, widths = np.arange(shape[0]), np.full(shape[0], shape[1])
@@ -132,16 +133,24 @@ class Grid:
 
     def transposed(self) -> "Grid":
         return replace(
-            self, numbers=self.numbers.T, kinds=self.kinds.T, rows=self.columns, columns=self.rows,
-            flipped=not self.flipped, margins=self.margins and (self.margins[1], self.margins[0]),
-        )  # fmt: skip
+            self,
+            numbers=self.numbers.T,
+            kinds=self.kinds.T,
+            rows=self.columns,
+            columns=self.rows,
+            flipped=not self.flipped,
+            margins=self.margins and (self.margins[1], self.margins[0]),
+        )
 
     def take(self, rows: Ints | None = None, columns: Ints | None = None) -> "Grid":
         r, c = _as_slice(rows), _as_slice(columns)
         return replace(
-            self, numbers=self.numbers[r][:, c], kinds=self.kinds[r][:, c], rows=self.rows[r],
+            self,
+            numbers=self.numbers[r][:, c],
+            kinds=self.kinds[r][:, c],
+            rows=self.rows[r],
             columns=self.columns[c],
-        )  # fmt: skip
+        )
 
     def _in_file(self, row: int, column: int) -> tuple[int, int]:
         place = int(self.rows[row]), int(self.columns[column])
@@ -149,7 +158,8 @@ class Grid:
 
     def text(self, row: int, column: int) -> str:
         i, j = self._in_file(row, column)
-        if (spelt := self.spelling[i].get(j)) is not None:
+        spelt = self.spelling[i].get(j)
+        if spelt is not None:
             return spelt.strip()
         return _spelt(float(self.numbers[row, column])) if self.kinds[row, column] else ""
 

@@ -56,7 +56,8 @@ def as_numbers(labels: Array) -> Floats | None:
     if sum(level[:1].isalpha() for level in levels.tolist()) > 20:
         return None
     numbers = np.asarray(try_array(levels.tolist(), on_fail=Notation(",").parse_odd))
-    if (odd := np.isnan(numbers) & (levels != "")).any():
+    odd = np.isnan(numbers) & (levels != "")
+    if odd.any():
         numbers[odd] = written_amounts(levels[odd].tolist())
     numbers = np.where(np.isinf(numbers), np.nan, numbers)[places]
     present = (labels != "").sum()
@@ -65,7 +66,8 @@ def as_numbers(labels: Array) -> Floats | None:
 
 def is_amount(labels: Array) -> bool:
     """Measured or counted. Numbers that name groups count up, or fill their range evenly."""
-    if (numbers := as_numbers(labels)) is None:
+    numbers = as_numbers(labels)
+    if numbers is None:
         return False
     numbers = numbers[~np.isnan(numbers)]
     with_unit = sum(cell[-1:].isalpha() for cell in labels.tolist()) > len(numbers) / 2

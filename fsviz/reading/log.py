@@ -49,7 +49,8 @@ class ReadingLog:
         options = Choices.alternatives(choice) if options is None else options
         labels = dict(options) if isinstance(options, Mapping) else {o: o for o in options}
         value = guess
-        if (given := getattr(self.choices, choice)) is not None:
+        given = getattr(self.choices, choice)
+        if given is not None:
             value, doubt = self._known(choice, given, labels, guess), None
         if doubt or choice not in self.guesses:
             self.guesses[choice] = Guess(choice, value, labels, doubt)

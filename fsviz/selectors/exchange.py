@@ -91,7 +91,8 @@ def best_sets(
     known: dict[frozenset[int], tuple[float, int]] = {}
 
     def best_beside(others: list[int]) -> tuple[float, int]:
-        if (key := frozenset(others)) not in known:
+        key = frozenset(others)
+        if key not in known:
             errors = np.sum([table.errors(sorted(others)) for table in tables], axis=0)
             known[key] = float(errors.min()), int(errors.argmin())
         return known[key]

@@ -72,7 +72,8 @@ def _answers(results: Results, features: int) -> Iterator[bool]:
 
 def _checks(results: Results) -> Iterator[bool]:
     selections = results.selections
-    if isinstance(data := results.data, Dataset):
+    data = results.data
+    if isinstance(data, Dataset):
         lengths = {
             len(column) for column in (data.samples, data.row_numbers, *data.columns.values())
         }

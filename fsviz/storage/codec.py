@@ -57,7 +57,8 @@ class Codec:
         if "$items" in value:
             return {key: self.decode(item) for key, item in value["$items"]}
         stored = dict(value)
-        if (name := stored.pop("$type")) not in self.schema:
+        name = stored.pop("$type")
+        if name not in self.schema:
             raise Unknown(name)
         build, fields = self.schema[name]
         if unknown := stored.keys() - fields.keys():

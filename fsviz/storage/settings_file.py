@@ -42,7 +42,8 @@ class SettingsFile(Checked):
         file = on_disk([path])[0]
         try:
             document = read_document(file, str(path), number=10, byte=1)
-            if (version := settings_version(document)) <= VERSION:
+            version = settings_version(document)
+            if version <= VERSION:
                 reading = upgraded_choices(document.get("reading", {}), version)
                 return cls.model_validate(document | {"version": version, "reading": reading})
         except PastLimit:

@@ -4,24 +4,22 @@ import errno
 import json
 import os
 import re
-import secrets
 import shutil
 import sqlite3
 import threading
-import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import IO, Any, Literal, TypeVar
+from typing import IO, Any, TypeVar
 
 import diskcache
 from filelock import FileLock, Timeout
-from pydantic import BaseModel, Field
+from pydantic import BaseModel
 
 from fsviz.data import InputError
 from fsviz.limits import limits
-from fsviz.planning.settings import Settings
 from fsviz.reading.files import File
+from fsviz.storage.entries import Record, State, Status, Upload, new_id
 from fsviz.storage.parts import pack, unpack, version_of
 from fsviz.storage.schema import VERSION
 from fsviz.storage.stored_choices import upgraded_choices
@@ -34,74 +32,11 @@ DISK_FULL = (
     "and try again."
 )
 
-State = Literal[
-    "waiting", "running", "finished", "cancelled", "failed", "interrupted", "unfinished"
-]
 Value = TypeVar("Value")
 
 
 class Damaged(InputError):
     """Something that was stored cannot be read back."""
-
-
-def new_id() -> str:
-    return secrets.token_hex(16)
-
-
-class Upload(BaseModel):
-    owner: str = ""
-    created: float = Field(default_factory=time.time)
-    names: tuple[str, ...] = ()
-    size: int = 0
-    kept: bool = False  # a study was made from it, so it can neither change nor lapse
-
-
-class Record(BaseModel):
-    """What a study is."""
-
-    version: int = VERSION
-    id: str = Field(default_factory=new_id)
-    owner: str = ""
-    name: str
-    summary: str
-    created: float = Field(default_factory=time.time)
-    upload: str
-    checksums: tuple[str, ...]
-    choices: dict[str, Any]
-    settings: Settings
-    view: dict[str, Any] = {}  # that an imported study was saved with
-    together: tuple[str, ...] = ()  # with several properties: the ids of all their studies
-    target: str = ""  # likewise: this one's property
-
-    @property
-    def title(self) -> str:
-        return f"{self.name}, {self.target}" if self.together else self.name
-
-    @property
-    def members(self) -> tuple[str, ...]:
-        """The studies that are listed, renamed and deleted as one."""
-        return self.together or (self.id,)
-
-
-class Status(BaseModel):
-    """How far a study has come."""
-
-    state: State = "waiting"
-    since: float = Field(default_factory=time.time)  # when this state or stage began
-    place: int = 0  # in the queue
-    stage: str = ""
-    first: int = 0  # what was already done when the stage began
-    done: int = 0
-    total: int = 0
-    message: str = ""
-    parts: tuple[str, ...] = ()
-    cancel: bool = False
-    verdict: str = ""  # its status, for the list of studies
-    tried: tuple[str, ...] = ()  # see `Analysis.tried`
-
-    @property
-    def active(self) -> bool:
-        return self.state in ("waiting", "running")
 
 
 class _Disk(diskcache.Disk):  # type: ignore[misc]
@@ -201,7 +136,8 @@ class Store:
         ):
             raise InputError(f"This {kind} is not here. It may have been deleted.")
         try:
-            if (stored := self._cache.get(key, **how)) is not None:
+            stored = self._cache.get(key, **how)
+            if stored is not None:
                 return parse(stored)
         except MemoryError:
             raise

@@ -20,6 +20,7 @@ def upgraded_choices(choices: Mapping[str, Any], version: int) -> dict[str, Any]
         return upgraded
     # The first release read Eigenvector's DataSet as a plain struct: “set.data”, “known.data 2”.
     for name in ("sheet", "target", "groups"):
-        if isinstance(given := upgraded.get(name), str):
+        given = upgraded.get(name)
+        if isinstance(given, str):
             upgraded[name] = given.replace(".data ", " ").removesuffix(".data")
     return upgraded | {name: said for name, said in _UNSAID.items() if upgraded.get(name) is None}

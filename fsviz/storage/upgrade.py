@@ -8,7 +8,7 @@ import numpy as np
 
 from fsviz.data import Dataset, InputError, Rankings
 from fsviz.notes import note
-from fsviz.planning.settings import Settings
+from fsviz.planning.settings import BY_SIZE, Settings
 from fsviz.selectors.catalogue import SELECTORS
 from fsviz.selectors.declaration import EVERY_SAMPLE
 from fsviz.storage import schema
@@ -32,18 +32,19 @@ def settings_of(version: int, stored: Mapping[str, Any], data: Dataset | Ranking
     if version >= 4:
         return Settings.checked(stored)
     if version == 3:
-        return _with_every_sample(Settings.checked(stored))
+        return _whatever_the_size(Settings.checked(stored))
     read = format_1.settings_of if version == 1 else format_2.settings_of
-    return _with_every_sample(read(stored, data))
+    return _whatever_the_size(read(stored, data))
 
 
-def _with_every_sample(settings: Settings) -> Settings:
-    """Up to format 3, no selector took many samples in parts."""
+def _whatever_the_size(settings: Settings) -> Settings:
+    """Up to format 3, a large study had as many runs, and no selector took it in parts."""
     options = dict(settings.options)
     for name in {*(settings.selectors or ()), *settings.bagged, *settings.consensus}:
         if any(option.name == "most_samples" for option in SELECTORS[name].options):
             options[name] = {"most_samples": EVERY_SAMPLE} | options.get(name, {})
-    return settings.model_copy(update={"options": options})
+    runs = {name: getattr(settings, name) for name in BY_SIZE}  # so that they count as given
+    return settings.model_copy(update=runs | {"options": options})
 
 
 def settings_version(document: Mapping[str, Any]) -> int:

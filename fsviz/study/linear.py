@@ -36,6 +36,7 @@ def linear_study(results: Results) -> Results:
     selections = select(Plan.of(data, settings).corrected(), workers)
     parts = {"selections": selections, "bands": results.bands}
     for made in stages(data, settings, workers, unwatched, parts):
-        if "choice" in (parts := parts | made):
+        parts = parts | made
+        if "choice" in parts:
             break
     return replace(Results.of(data, settings, parts), verdict=results.verdict)

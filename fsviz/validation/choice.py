@@ -194,7 +194,8 @@ def _within_limits(candidates: Candidates) -> Iterator[Within]:
     for most in ks[ks <= LARGEST_LIMIT].tolist():
         contenders = candidates.contenders(None, most)
         for rule in RULES if contenders else ():
-            if (same := (len(contenders), rule)) not in made:
+            same = (len(contenders), rule)
+            if same not in made:
                 made[same] = candidates.choose(contenders, rule)
             yield Within(most, rule, made[same])
 

@@ -289,8 +289,21 @@ def unequal_spreads(analysis: Analysis, view: View, name: str, count: int, small
 WORDS = {
     wording.__name__: wording
     for wording in (
-        bands_untested, bands_withheld, bands, replication, pairs, explained, scatter, bands_raw,
-        overall, spread, jump, gaps_follow_target, unequal_spreads, treatment, unsteady,
+        bands_untested,
+        bands_withheld,
+        bands,
+        replication,
+        pairs,
+        explained,
+        scatter,
+        bands_raw,
+        overall,
+        spread,
+        jump,
+        gaps_follow_target,
+        unequal_spreads,
+        treatment,
+        unsteady,
         discoveries,
     )
-}  # fmt: skip
+}

@@ -68,7 +68,8 @@ def design_lines(
             f"{holder} {counted(folds, specimen_noun(design))}, so the study uses {folds} folds "
             f"instead of {settings.folds}."
         )
-    if (omitted := partition.omitted_rows).size:
+    omitted = partition.omitted_rows
+    if omitted.size:
         names = listing(quoted(partition.data.samples[row] for row in omitted), 200)
         lines.append(f"Samples left out ({len(omitted)}): {names}.")
     if partition.held_out:
@@ -117,8 +118,8 @@ def _pairing(data: Dataset, design: Design) -> str:
     names = specimen_names(data, design)
     return (
         "More than one class is found in "
-        f"{listing(quoted(names[specimen] for specimen in design.mixed), 10)}. The design is not taken as "
-        "paired, so shuffles exchange whole specimens."
+        f"{listing(quoted(names[specimen] for specimen in design.mixed), 10)}. The design is not "
+        "taken as paired, so shuffles exchange whole specimens."
     )
 
 

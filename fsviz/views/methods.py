@@ -143,7 +143,8 @@ def _selection(analysis: Analysis, view: View, cite: Cite) -> Iterator[str]:
         text += ", keeping each specimen's replicates together"
     yield f"{text}."
     for name, options in settings.options.items():
-        if len(data.samples) > (most := options.get("most_samples", len(data.samples))):
+        most = options.get("most_samples", len(data.samples))
+        if len(data.samples) > most:
             yield f"{SELECTORS[name].label} averaged over random parts of at most {most:g} samples."
     if "ipls" in settings.options and settings.options["ipls"].get("backward"):
         yield f"Interval PLS removed intervals, backwards{cite(references.BACKWARD_IPLS)}."

@@ -92,17 +92,17 @@ def _overall(analysis: Analysis, view: View) -> Markup:
     models, rows = analysis.models, dict[str, list[FigureOfMerit]]()
     shown, whole = models.shown(view), models.whole_spectrum(view)
     ways = ["cross-validated", "batches left out"][:: -1 if models.candidates.by_batch else 1]
-    for each in [shown] if whole is shown else [shown, whole]:
+    for one in [shown] if whole is shown else [shown, whole]:
         name = "This model"
-        if each is not shown:
-            name = capitalised(candidate_name(analysis, each.candidate))
-        rows[f"{name}, {ways[0]}, uncorrected"] = each.performance.merits
-        if each is shown:
-            rows[f"{name}, by specimen, uncorrected"] = each.performance.specimen_merits
-        if each.other_performance:
-            rows[f"{name}, {ways[1]}"] = each.other_performance.merits
-        if each.tested:
-            rows[f"{name}, test set"] = each.tested.merits
+        if one is not shown:
+            name = capitalised(candidate_name(analysis, one.candidate))
+        rows[f"{name}, {ways[0]}, uncorrected"] = one.performance.merits
+        if one is shown:
+            rows[f"{name}, by specimen, uncorrected"] = one.performance.specimen_merits
+        if one.other_performance:
+            rows[f"{name}, {ways[1]}"] = one.other_performance.merits
+        if one.tested:
+            rows[f"{name}, test set"] = one.tested.merits
     if shown.corrected:
         errors = [shown.corrected.error, shown.corrected.plain][
             : 2 if analysis.target.classes else 1

@@ -254,7 +254,13 @@ def errors_only(analysis: Analysis, view: View) -> Finding:
 WORDS = {
     wording.__name__: wording
     for wording in (
-        model, selection, short_list, batches_error, covariates_error, test_error, threshold,
+        model,
+        selection,
+        short_list,
+        batches_error,
+        covariates_error,
+        test_error,
+        threshold,
         errors_only,
     )
-}  # fmt: skip
+}

@@ -89,7 +89,8 @@ def model_kind(analysis: Analysis, model: FinalModel) -> str:
 def to_measure(model: FinalModel) -> str:
     """People choose wavelengths to build cheaper instruments, which preprocessing can undo."""
     raw, used = model.lead.preprocessor.features, counted(len(model.features), model.features.noun)
-    if (direct := model.from_readings) and not direct.needs[1]:
+    direct = model.from_readings
+    if direct and not direct.needs[1]:
         return _filters_to_measure(model)
     needed, causes = model.needs
     if not causes:

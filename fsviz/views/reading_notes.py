@@ -422,9 +422,23 @@ WORDS: Words = {
 }
 # The codes that belong in the methods paragraph: what was left out, converted or grouped.
 FOR_METHODS = {
-    "excluded_by_file", "asd_referenced", "values_made_alike", "axes_differ", "interpolated",
-    "features_not_shared", "text_counted_missing", "excluded", "columns_excluded",
-    "unlabelled", "classes_left_out", "below_the_limit",
-    "quality_controls", "empty_features", "gives_target_away", "replicates_together",
-    "shared_features_only", "test_rows_left_out", "test_rows_changed",
-}  # fmt: skip
+    "excluded_by_file",
+    "asd_referenced",
+    "values_made_alike",
+    "axes_differ",
+    "interpolated",
+    "features_not_shared",
+    "text_counted_missing",
+    "excluded",
+    "columns_excluded",
+    "unlabelled",
+    "classes_left_out",
+    "below_the_limit",
+    "quality_controls",
+    "empty_features",
+    "gives_target_away",
+    "replicates_together",
+    "shared_features_only",
+    "test_rows_left_out",
+    "test_rows_changed",
+}

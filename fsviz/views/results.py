@@ -12,7 +12,7 @@ from fsviz.views.finding import on_a_page
 from fsviz.views.findings import finding
 from fsviz.views.model_findings import whole_error
 from fsviz.views.selectors import comparison_of
-from fsviz.views.stability_findings import in_common
+from fsviz.views.stability_findings import filled_by_chance, in_common, stability_levels
 from fsviz.views.words import (
     candidate_name,
     counts_of,
@@ -74,8 +74,10 @@ def _said(analysis: Analysis, view: View, note: Note) -> Iterator[str]:
     elif note.code == "discoveries":
         yield f"At a false discovery rate of 5%, there were {note['count']}."
     elif note.code == "stability" and note["measure"] and note["values"]:
-        text = finding(analysis, view, note).text.split(". These runs")[0].rstrip(".")
-        yield text.replace(" runs from ", " stability ranged from ") + "."
+        at, levels = stability_levels(analysis, view, note["measure"], note["values"])
+        verb = "ranged" if len(note["values"]) > 1 else "was"
+        yield f"{at}, {note['measure'].label} stability {verb} {levels}."
+        yield filled_by_chance(analysis, note["short"])
     elif note.code == "forecast":
         assert analysis.halves
         best = note["leaders"][0]

@@ -45,10 +45,10 @@ def _advice(analysis: Analysis, rated: Ratings) -> str:
         )
     if not both[1:]:
         return f"Use {_names(analysis, both)}: it alone is among the best at both."
-    others = (
-        "Any of them" if len(both) == len(rated.compared) else f"Any of {_names(analysis, both)}"
-    )
-    return f"No clear winner. {others} will do; {_names(analysis, both[:1])} was steadiest here."
+    others = f"{_names(analysis, both)} are among the best at both"
+    if len(both) == len(rated.compared):
+        others = "Any of them will do"
+    return f"No clear winner. {others}; {_names(analysis, both[:1])} was steadiest here."
 
 
 def selectors(analysis: Analysis, view: View, rated: Ratings) -> Finding:
@@ -70,7 +70,7 @@ def selectors_table(analysis: Analysis, view: View) -> pd.DataFrame:
             rated.error_k,
             *(getattr(rating, mark) for mark in marks),
         )
-        for rating in rated.each
+        for rating in rated.every
     ]
     return pd.DataFrame(rows, columns=["selector", "k", *values, *ends, "error_k", *marks])
 
@@ -78,7 +78,7 @@ def selectors_table(analysis: Analysis, view: View) -> pd.DataFrame:
 def readable_selectors(analysis: Analysis, rated: Ratings) -> pd.DataFrame:
     """A mark that every selector has says nothing, and is left out."""
     count, rows = len(rated.compared), {}
-    for rating in rated.each:
+    for rating in rated.every:
         marks = {
             "steadiest": rating.steadiest and len(rated.steadiest) < count,
             "most accurate": rating.most_accurate and len(rated.most_accurate) < count,

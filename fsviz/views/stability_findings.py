@@ -68,7 +68,7 @@ def samples_no_help(analysis: Analysis, view: View) -> Finding:
     return Finding("Nothing here shows that more samples of the same kind would help.")
 
 
-def _filled_by_chance(analysis: Analysis, short: list[str]) -> str:
+def filled_by_chance(analysis: Analysis, short: list[str]) -> str:
     counts: dict[int, list[str]] = {}
     for name in short:
         scored = int(analysis.selections.runs[name].usually_scored)
@@ -82,11 +82,15 @@ def _filled_by_chance(analysis: Analysis, short: list[str]) -> str:
 
 
 def stability(
-    analysis: Analysis, view: View, measure: Measure | None, values: dict[str, float],
-    short: list[str], leads: bool,
-) -> Finding:  # fmt: skip
+    analysis: Analysis,
+    view: View,
+    measure: Measure | None,
+    values: dict[str, float],
+    short: list[str],
+    leads: bool,
+) -> Finding:
     """It `leads` where there is no forecast."""
-    labels, unstable = analysis.selections.labels, _filled_by_chance(analysis, short)
+    unstable = filled_by_chance(analysis, short)
     if not (measure and values):
         why = "Stability needs two runs or more in which a selector chose some of the features."
         if not view.measures:
@@ -97,6 +101,17 @@ def stability(
         ):
             why = "The measures shown have no value here."
         return Finding(unstable or why, brief=("Stability", "No value here") if leads else None)
+    at, levels = stability_levels(analysis, view, measure, values)
+    claim = f"{measure.label} {'runs' if len(values) > 1 else 'is'} {levels}"
+    shared = "These runs share most of their samples, so they agree more than two studies would."
+    text = sentence(f"{at}, {claim}.", unstable, shared if analysis.results.has_samples else "")
+    return Finding(text, brief=(f"Stability {at[0].lower()}{at[1:]}", claim) if leads else None)
+
+
+def stability_levels(
+    analysis: Analysis, view: View, measure: Measure, values: dict[str, float]
+) -> tuple[str, str]:
+    """Where it was measured; and the one value, or the range from the steadiest selector."""
     order = sorted(values, key=values.__getitem__, reverse=not measure.distance)
     at = "As given" if analysis.selections.runs[order[0]].kind == "subset" else f"At k = {view.k}"
     at = "Over whole rankings" if measure.needs == "full" else at
@@ -106,19 +121,10 @@ def stability(
         shuffled = (
             "" if noise is None or np.isnan(noise) else f" ({noise:z.2f} with shuffled labels)"
         )
-        return f"{values[name]:z.2f} for {labels[name]}{shuffled}"
+        return f"{values[name]:z.2f} for {analysis.selections.labels[name]}{shuffled}"
 
-    levels = f"is {level(order[0])}"
-    if order[1:]:
-        levels = f"runs from {level(order[0])} to {level(order[-1])}"
-    if measure.distance:
-        levels += ", where low is stable"
-    shared = "These runs share most of their samples, so they agree more than two studies would."
-    text = sentence(
-        f"{at}, {measure.label} {levels}.", unstable, shared if analysis.results.has_samples else ""
-    )
-    brief = f"Stability {at[0].lower()}{at[1:]}", f"{measure.label} {levels}"
-    return Finding(text, brief=brief if leads else None)
+    levels = f"from {level(order[0])} to {level(order[-1])}" if order[1:] else level(order[0])
+    return at, levels + (", where low is stable" if measure.distance else "")
 
 
 def likeness(

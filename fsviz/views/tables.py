@@ -136,7 +136,8 @@ def _share(share: float) -> str:
 
 
 def _size(analysis: Analysis, band: Band) -> str:
-    if not np.isfinite((size := band.size).value):
+    size = band.size
+    if not np.isfinite(size.value):
         return ""
     text = f"{size.value:z.2f} ({size.low:z.2f} to {size.high:z.2f})"
     if len(analysis.target.classes) > 2 and not band.pair:

@@ -16,7 +16,8 @@ class _Control(Component):
     _namespace = "fsviz_elements"
 
     def __init__(self, **props: Any) -> None:
-        if isinstance(options := props.get("options"), Mapping):
+        options = props.get("options")
+        if isinstance(options, Mapping):
             props["options"] = [{"value": key, "label": text} for key, text in options.items()]
         self._type = type(self).__name__
         self._prop_names = self.available_properties = list(props)
@@ -33,26 +34,46 @@ class Checklist(_Control):
 
 class Select(_Control):
     def __init__(
-        self, id: Any, label: str, options: Options, value: Any,
-        placeholder: str = "Choose…", clearable: bool = False,
-    ) -> None:  # fmt: skip
+        self,
+        id: Any,
+        label: str,
+        options: Options,
+        value: Any,
+        placeholder: str = "Choose…",
+        clearable: bool = False,
+    ) -> None:
         super().__init__(
-            id=id, label=label, options=options, value=value, placeholder=placeholder,
+            id=id,
+            label=label,
+            options=options,
+            value=value,
+            placeholder=placeholder,
             clearable=clearable,
-        )  # fmt: skip
+        )
 
 
 class Several(_Control):
     """A menu of checkboxes. Closed, it shows `summary`, or else what is chosen."""
 
     def __init__(
-        self, id: Any, label: str, options: Options, value: Sequence[Any],
-        summary: str | None = None, searchable: bool = False, placeholder: str = "None",
-    ) -> None:  # fmt: skip
+        self,
+        id: Any,
+        label: str,
+        options: Options,
+        value: Sequence[Any],
+        summary: str | None = None,
+        searchable: bool = False,
+        placeholder: str = "None",
+    ) -> None:
         super().__init__(
-            id=id, label=label, options=options, value=list(value), placeholder=placeholder,
-            summary=summary, searchable=searchable,
-        )  # fmt: skip
+            id=id,
+            label=label,
+            options=options,
+            value=list(value),
+            placeholder=placeholder,
+            summary=summary,
+            searchable=searchable,
+        )
 
 
 class Tabs(_Control):

@@ -12,7 +12,8 @@ import multiprocess
 from dash import Dash, DiskcacheManager, Input, Output
 
 from fsviz.data import InputError
-from fsviz.storage.store import DISK_FULL, Damaged, Status, Store
+from fsviz.storage.entries import Status
+from fsviz.storage.store import DISK_FULL, Damaged, Store
 from fsviz.web import compiling
 from fsviz.web.config import Config
 from fsviz.web.job import work

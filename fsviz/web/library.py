@@ -78,7 +78,8 @@ class Library:
         ids = tuple(id for id in self._store.record(study).members if self._store.status(id).parts)
         analyses, known = list(map(self.analysis, ids)), self._together.get(ids)
         if analyses and not (known and _same_models(known, analyses)):
-            self._together = {ids: (known := Properties(analyses))}
+            known = Properties(analyses)
+            self._together = {ids: known}
         return known
 
     @contextmanager

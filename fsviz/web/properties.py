@@ -9,7 +9,7 @@ from fsviz.data import InputError
 from fsviz.export.properties import FILES
 from fsviz.figures import theme
 from fsviz.figures.properties import properties_figure, shared_filters_figure
-from fsviz.storage.store import Record
+from fsviz.storage.entries import Record
 from fsviz.validation.sharing import MOST_SHARED
 from fsviz.views import filters as filter_views
 from fsviz.views.finding import on_a_page

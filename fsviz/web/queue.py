@@ -31,7 +31,8 @@ def turn(
         told = 0
         while (place := _ahead(store, ticket, slots) - slots + 1) > 0:
             if place != told:
-                tell(told := place)
+                told = place
+                tell(told)
             time.sleep(GLANCE * min(place, 10))  # or a long queue would keep a core busy
         if told:
             tell(0)

@@ -23,7 +23,8 @@ from fsviz.reading.files import TEST, File
 from fsviz.reading.interpret import Reading, interpret
 from fsviz.reading.roles.properties import each_property, properties_of
 from fsviz.reading.table import Table
-from fsviz.storage.store import Record, State, Store, Upload
+from fsviz.storage.entries import Record, State, Upload
+from fsviz.storage.store import Store
 from fsviz.storage.study_file import is_study_file, read_study
 from fsviz.study.later_test import with_later_test
 from fsviz.study.results import Results
@@ -51,14 +52,22 @@ def _traits(record: Record) -> dict[str, Any]:
 
 
 def _record(
-    name: str, data: Dataset | Rankings, summary: str, settings: Settings, upload: str,
+    name: str,
+    data: Dataset | Rankings,
+    summary: str,
+    settings: Settings,
+    upload: str,
     choices: dict[str, Any],
-) -> Record:  # fmt: skip
+) -> Record:
     return Record(
-        owner=current_user(), name=name[:LONGEST_NAME], summary=summary, upload=upload,
-        checksums=tuple(sorted(sha for _, sha in data.source.checksums)), choices=choices,
+        owner=current_user(),
+        name=name[:LONGEST_NAME],
+        summary=summary,
+        upload=upload,
+        checksums=tuple(sorted(sha for _, sha in data.source.checksums)),
+        choices=choices,
         settings=settings,
-    )  # fmt: skip
+    )
 
 
 def _label(record: Record, beside: Record) -> str:
@@ -141,7 +150,8 @@ class Site:
         return not self.config.user_header or record.owner == current_user()
 
     def to_change(self, study: str) -> Record:
-        if not self.is_own(record := self.store.record(study)):
+        record = self.store.record(study)
+        if not self.is_own(record):
             raise InputError("Only the person who made this study can change it.")
         return record
 
@@ -226,9 +236,10 @@ class Site:
             record.view = saved.view
             same = (r for r in self.own_studies() if r.created >= since)
             # Back leads here again, and must add nothing.
-            if known := next(
+            known = next(
                 (r for r in same if r.upload == upload or _traits(r) == _traits(record)), None
-            ):
+            )
+            if known:
                 record = known
             else:
                 if len(files) > 1:  # each needs an upload of its own, for Change set-up

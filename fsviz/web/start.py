@@ -6,7 +6,7 @@ from dash.exceptions import PreventUpdate
 from fsviz.bundled import bundled
 from fsviz.data import listing
 from fsviz.planning.settings import Settings
-from fsviz.storage.store import Record
+from fsviz.storage.entries import Record
 from fsviz.views.verdict import HEADINGS
 from fsviz.web.access import current_user
 from fsviz.web.samples import LAYOUTS, SAMPLES
@@ -27,7 +27,8 @@ def layout(site: Site) -> html.Div:
     readable = site.store.records()
     records = [r for r in readable if site.is_own(r) and r.id == r.members[0]]
     apart = told_apart(records)
-    saved = [_saved(site, record, apart[record.id]) for record in records]
+    by_id = {record.id: record for record in readable}
+    saved = [_saved(site, record, apart[record.id], by_id) for record in records]
     damaged = site.store.count_studies() - len(readable)
     trouble = (
         f"{damaged} of the saved studies cannot be listed: the record is damaged. A backup "
@@ -61,11 +62,10 @@ def layout(site: Site) -> html.Div:
     )
 
 
-def _saved(site: Site, record: Record, apart: str) -> html.Li:
+def _saved(site: Site, record: Record, apart: str, by_id: dict[str, Record]) -> html.Li:
     statuses, summary = [site.jobs.status(record.id)], record.summary
     if record.together:
-        members = [other for other in site.store.records() if other.id in record.together]
-        members.sort(key=lambda member: record.together.index(member.id))
+        members = [by_id[id] for id in record.together if id in by_id]
         statuses = [site.jobs.status(member.id) for member in members]
         summary = f"{len(members)} properties: {listing([member.target for member in members], 8)}."
     verdict, *others = dict.fromkeys(status.verdict for status in statuses)

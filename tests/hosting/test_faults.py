@@ -13,7 +13,8 @@ from made import SAMPLES
 from served import Server
 
 from fsviz import InputError
-from fsviz.storage.store import ABANDONED_AFTER, Status, Store, new_id
+from fsviz.storage.entries import Status, new_id
+from fsviz.storage.store import ABANDONED_AFTER, Store
 from fsviz.web import pacing
 from fsviz.web.study.progress import PREPARING, shown
 

@@ -68,6 +68,21 @@ def test_r_data(tmp_path):
         assert data.features.axis.tolist() == X.tolist()
 
 
+@pytest.mark.parametrize(("kind", "step"), [("Date", 1), ("POSIXct", 86_400)])
+def test_r_dates_are_dates_and_no_measurement(tmp_path, kind, step):
+    days = 19_723.0 + np.arange(len(FRAME)) // 2 % 2  # since 1970
+    frame = FRAME.assign(kind=pd.Categorical(CLASSES), measured=days * step)
+    frame.columns = frame.columns.astype(object)
+    saved = rdata.conversion.convert_python_to_r_data(frame)
+    column = saved.object.value[-1]
+    about = rdata.conversion.ConverterFromPythonToR().convert_to_r_attributes({"class": kind})
+    column.attributes, column.info.attributes, column.info.object = about, True, True
+    rdata.unparser.unparse_file(tmp_path / "a.rds", saved)
+    data = fsviz.read(tmp_path / "a.rds")
+    assert is_true(data)
+    assert {cell[:10] for cell in data.columns["measured"]} == {"2024-01-01", "2024-01-02"}
+
+
 @pytest.mark.parametrize("version", ["v7", "v7.3"])
 @pytest.mark.parametrize("table", [False, True])
 def test_matlab_strings_and_tables(tmp_path, version, table):

@@ -7,10 +7,12 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
+from made import noise
 from released import assert_same, assert_same_places, table_of, with_todays_intervals
 
 import fsviz
 from fsviz.cli import commands
+from fsviz.storage.settings_file import SettingsFile
 from fsviz.storage.store import Store
 from fsviz.web.app import create_app
 from fsviz.web.config import Config
@@ -82,6 +84,12 @@ def test_a_settings_file_selects_the_same_data_and_selectors(tmp_path):
     then = table_of(STUDIES["marked"]["predictions"])
     assert_same(pd.read_csv(tmp_path / "predictions.csv"), then[["set", "sample", "truth", "run"]])
     assert set(pd.read_csv(tmp_path / "error.csv").selector) == {"relieff", "anova_f"}
+
+
+def test_a_settings_file_that_names_no_runs_keeps_fifty_however_many_the_samples():
+    data = noise(600, 5)
+    then, today = (SettingsFile(version=n).settings({}, data).resolved(data) for n in (3, 4))
+    assert then.folds * then.repeats == 50 > today.folds * today.repeats
 
 
 def test_a_data_folder_opens(tmp_path):

@@ -125,6 +125,16 @@ def test_sizes_and_their_intervals():
     )
 
 
+def test_one_wild_specimen_does_not_hide_the_size_of_a_confirmed_band():
+    values = noise(60).values.copy()
+    y = values[:, 40] + np.random.default_rng(1).normal(size=60) / 2
+    clean = stats.pearsonr(values[:, 40], y).statistic
+    values[np.abs(y).argmin(), 40] = 100
+    assert abs(stats.pearsonr(values[:, 40], y).statistic) < 0.2
+    band = fsviz.run_study(dataset(values, y), **QUICK).table("bands", bands_on="raw").iloc[0]
+    assert band.confirmed and band["size"] == pytest.approx(clean, abs=0.1)
+
+
 def test_the_findings_name_confirmed_bands_alone_whatever_k_is():
     values = noise(60, 200, shift=3).values.copy()
     values[1::2, 100:103] += 1.8

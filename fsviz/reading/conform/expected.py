@@ -35,7 +35,8 @@ class Expected:
         wanted = np.asarray(self.features.axis)
         step = float(np.median(np.abs(np.diff(wanted)))) if len(wanted) > 1 else 1
         for own in (positions, in_unit(positions, unit, self.features.unit)):
-            x = own[order := rising(own)]
+            order = rising(own)
+            x = own[order]
             place = np.interp(wanted, x, np.arange(len(x)))
             same = np.abs(x[place.round().astype(int)] - wanted) <= 0.01 * step
             if same[self.needed].all():  # whatever unit either was taken to be in
@@ -58,7 +59,8 @@ def aligned(table: Table, expected: Expected) -> tuple[Floats, Mask, bool]:
     if own.axis is None or features.axis is None:
         return *_by_name(table, expected), False
     place, order = expected.places(own.axis, own.unit)
-    if (lacking := expected.needed & np.isnan(place)).any():
+    lacking = expected.needed & np.isnan(place)
+    if lacking.any():
         advice = " If they are in another unit, state it (--unit)." if own.unit == "none" else ""
         raise InputError(
             f"{table.name} has {own.describe()}, which do not cover the "
@@ -80,7 +82,8 @@ def _by_name(table: Table, expected: Expected) -> tuple[Floats, Mask]:
     exact = dict(zip(table.features.names, table.values.T, strict=True))
     found = [exact.get(name, columns.get(key(name))) for name in expected.features.names]
     measured = np.array([column is not None for column in found])
-    if (lacking := expected.needed & ~measured).any():
+    lacking = expected.needed & ~measured
+    if lacking.any():
         names = listing([f"“{expected.features.names[j]}”" for j in np.flatnonzero(lacking)])
         raise InputError(f"{table.name} lacks features that are needed: {names}.")
     nothing = np.full(len(table.values), np.nan)

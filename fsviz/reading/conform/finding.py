@@ -80,7 +80,8 @@ def _below(grid: Grid, i: int, expected: Expected, log: ReadingLog) -> tuple[Tab
         rows = rows[i:]
     lines = [grid.row(j) for j in above]
     grid = grid.take(rows) if grid.flipped else under_its_header(grid.take(rows))
-    if not (found := _features_in(grid, 0, expected, log)) or grid.shape[0] < 2:
+    found = _features_in(grid, 0, expected, log)
+    if not found or grid.shape[0] < 2:
         return None
     (columns, features), body = found, grid.take(np.arange(1, grid.shape[0]))
     positions = np.full(grid.shape[1], np.nan)

@@ -203,7 +203,8 @@ def _without_excluded(table: Table, log: ReadingLog) -> Table:
     table = replace(
         table, values=np.where(np.isin(table.features.names, names), np.nan, table.values)
     )
-    if not (rows := np.flatnonzero(~np.isin(table.names, names))).size:
+    rows = np.flatnonzero(~np.isin(table.names, names))
+    if not rows.size:
         raise InputError("Every sample is excluded.")
     return table.take(rows)
 

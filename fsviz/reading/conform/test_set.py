@@ -65,9 +65,14 @@ def _conformed(data: Dataset, test: Given) -> NewRows:
     choices = {"keep_excluded": False} | {name: made[name] for name in CARRIED if name in made}
     everything = np.ones(len(data.features), bool)
     expected = Expected(
-        data.features, data.ordinate, everything, data.labels.name, data.labels.classes,
-        data.groups_name, data.mean(),
-    )  # fmt: skip
+        data.features,
+        data.ordinate,
+        everything,
+        data.labels.name,
+        data.labels.classes,
+        data.groups_name,
+        data.mean(),
+    )
     # As much as fits of what the user said of the training files. Unicode needs no telling.
     said = [(name, made[name]) for name in IF_THEY_APPLY if name in made]
     if "encoding" in made and are_files(test) and not all(map(unicode_of, test)):
@@ -108,9 +113,8 @@ def _kept(data: Dataset, new: NewRows, truth: Array) -> tuple[Mask, list[Note]]:
     if not kept.all():
         notes.append(record("test_rows_left_out", samples=names[~kept]))
     for code in ("row_converted", "gap_filled"):
-        if changed := [
-            n for n, r in zip(new.samples, new.remarks, strict=True) if with_code(r, code)
-        ]:
+        changed = [n for n, r in zip(new.samples, new.remarks, strict=True) if with_code(r, code)]
+        if changed:
             notes.append(
                 record("test_rows_changed", converted=code == "row_converted", samples=changed)
             )

@@ -55,7 +55,8 @@ def specimens_in(
     except InputError:
         if log.choices.groups:
             raise
-        grouping = choose_groups(samples, found, trial := ReadingLog())
+        trial = ReadingLog()
+        grouping = choose_groups(samples, found, trial)
     if truth is not None:  # they matter only to the figures of merit
         log.guesses["groups"] = replace(trial.guesses["groups"], doubt=None)
     return grouping

@@ -38,7 +38,8 @@ def _load(file: File) -> dict[str, Any]:
     head = file.read(HEADER)
     hdf = head[124:] in (b"\0\2IM", b"\2\0MI")
     if not hdf:
-        stream: Any = io.BytesIO(content := file.read())
+        content = file.read()
+        stream: Any = io.BytesIO(content)
         _check_unpacked(content, file.name)
         # Strings, tables and categories are kept in a part of the file that SciPy cannot read.
         objects = head.startswith(b"MATLAB") and head[116:124].strip(b"\0 ")
@@ -121,7 +122,8 @@ def _flattened(name: str, value: Any) -> Found:
 
 def _fields(value: Any) -> dict[str, Any] | None:
     """Of a struct or an object. In a struct for each sample, each field's values are stacked."""
-    if isinstance(properties := getattr(value, "properties", None), dict):
+    properties = getattr(value, "properties", None)
+    if isinstance(properties, dict):
         return properties
     if not (isinstance(value, np.ndarray) and value.dtype.names):
         return None
@@ -191,13 +193,15 @@ def _data_set(name: str, fields: dict[str, Any]) -> Found:
         return found if found is not None and found.shape == (values.shape[mode],) else None
 
     def title(field: str, mode: int) -> str:
-        return "" if (found := entry(field, mode, 1)) is None else str(found[0]).strip()
+        found = entry(field, mode, 1)
+        return "" if found is None else str(found[0]).strip()
 
     scale = along("axisscale", 1)
     labels = along("label", 0), along("label", 1) if scale is None else scale
     included = entry("include", 0), entry("include", 1)
     yield name, Matrix(values, labels, title("axisscale", 1), "rows", included)
-    if (codes := along("class", 0)) is not None:
+    codes = along("class", 0)
+    if codes is not None:
         lookup = fields.get("classlookup")
         pairs: Any = (
             lookup.flat[0] if isinstance(lookup, np.ndarray) and lookup.size else np.empty(0)

@@ -99,7 +99,8 @@ def _vector(item: Any) -> Array | None:
         return np.array(
             times.strftime("%Y-%m-%d" if name == "Date" else "%Y-%m-%d %X").fillna(""), str
         )
-    if (levels := _vector(about.get("levels"))) is not None:
+    levels = _vector(about.get("levels"))
+    if levels is not None:
         return np.asarray(np.r_[[""], levels][np.nan_to_num(values).astype(int)])
     return np.asarray(values)
 

@@ -20,7 +20,8 @@ BYTE_CODE, REFERENCE = 21, 255
 def check_size(file: File) -> None:
     """Damage is left for the parser to report."""
     with file.open() as stream, suppress(struct.error):
-        if (line := stream.readline(8)).startswith(b"RD"):
+        line = stream.readline(8)
+        if line.startswith(b"RD"):
             line = stream.readline(8)
         sizes = _lines(stream) if line.startswith(b"A") else _objects(stream, line[:1] == b"X")
         most, total = limits().cells, 0.0
@@ -51,7 +52,10 @@ def _objects(stream: IO[bytes], big_endian: bool) -> Iterator[float]:
     if version == 3:
         stream.seek(max(0, word()), 1)  # the name of the encoding
     announced = 0  # entries of containers, which were counted with them
-    while (kind := (flags := word()) & 0xFF) != BYTE_CODE:
+    for flags in iter(word, None):
+        kind = flags & 0xFF
+        if kind == BYTE_CODE:
+            break
         if announced:
             announced -= 1
         else:

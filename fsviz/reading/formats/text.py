@@ -46,7 +46,8 @@ def decoded(file: File, log: ReadingLog) -> Iterator[Iterator[str]]:
             text = io.TextIOWrapper(stream, codecs.lookup(encoding).name)
             yield _lines(text, file.name)
     except (UnicodeError, LookupError):
-        if len(re.findall(rb"[\x01-\x08\x0e-\x19]", head := file.read(4096))) > len(head) / 50:
+        head = file.read(4096)
+        if len(re.findall(rb"[\x01-\x08\x0e-\x19]", head)) > len(head) / 50:
             raise InputError(f"{file.name} is a binary file of an unknown kind. {READS}") from None
         raise InputError(
             f"{file.name} cannot be read as {ENCODINGS.get(encoding, encoding)} text. It may be "

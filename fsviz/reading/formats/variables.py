@@ -40,7 +40,8 @@ def grid_of(file: str, variables: dict[str, Variable], log: ReadingLog) -> Grid:
     name, *others = sorted(sizes, key=lambda name: -sizes[name])
     rivals = others and sizes[others[0]] > sizes[name] / 4
     doubt = question("which_matrix", file=file, name=name) if rivals else None
-    chosen = tables.pop(name := log.decide("sheet", name, list(sizes), doubt))
+    name = log.decide("sheet", name, list(sizes), doubt)
+    chosen = tables.pop(name)
     vectors = {n: v for n, v in variables.items() if isinstance(v, np.ndarray)}
     for other, table in tables.items():
         for number, (title, column) in enumerate(_properties(other, table), 1):

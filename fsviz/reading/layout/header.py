@@ -41,8 +41,12 @@ class Header:
             (i, p, unit) for i, p, unit in found if _is_axis_row(grid, i, p, unit, numeric, depth)
         ]
         # Features that have a retention time are peaks, whatever else is known of them.
-        titles = (row[j] for i, row in enumerate(rows) for j in np.flatnonzero(grid.is_text[i])[:3]
-                  if grid.is_number[i].mean() > 0.5 and not numeric[j])  # fmt: skip
+        titles = (
+            row[j]
+            for i, row in enumerate(rows)
+            for j in np.flatnonzero(grid.is_text[i])[:3]
+            if grid.is_number[i].mean() > 0.5 and not numeric[j]
+        )
         if axes and not any(map(axis.is_time, titles)):
             # Of a row of column numbers and a row of wavenumbers, the wavenumbers.
             row, positions, unit = min(axes, key=lambda a: axis.is_counting(a[1][~np.isnan(a[1])]))
@@ -77,7 +81,8 @@ def _numeric_columns(grid: Grid, depth: int) -> Mask:
     numbers, text = grid.is_number[depth:], grid.is_text[depth:]
     # Where lines of flags alternate with lines of values, only the values count.
     counts = numbers.sum(axis=1, dtype=np.int32)
-    if not (lines := counts >= counts.max(initial=0) / 10).all():
+    lines = counts >= counts.max(initial=0) / 10
+    if not lines.all():
         numbers, text = numbers[lines], text[lines]
     numeric, mixed = np.asarray(numbers.any(axis=0)), np.flatnonzero(text.any(axis=0))
     numeric[mixed] &= numbers[:, mixed].sum(axis=0) >= text[:, mixed].sum(axis=0)
@@ -120,7 +125,7 @@ def _is_numeric_header(grid: Grid, i: int, numeric: Mask) -> bool:
             words.says_only(text := grid.text(0, j), NAMED)
             and grid.column(j).count(text) < 1 + grid.shape[0] / 10
             for j in np.flatnonzero(grid.is_text[0])[:20]
-        )  # fmt: skip
+        )
         # A sample with one empty or spoilt cell is still like those below it.
         sample = (values % 1).any() and np.isclose(below, values, rtol=0.3).mean() > 0.7
         names = len(set(values)) == len(values) and (axis.is_axis_like(values) or not sample)

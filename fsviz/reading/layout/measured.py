@@ -43,7 +43,8 @@ def ends_of(marks: str, names: Sequence[str]) -> tuple[int, int] | None:
 
 def marked_features(names: Sequence[str], log: ReadingLog) -> Mask:
     marks = str(log.choices.features)
-    if (ends := ends_of(marks, names)) is None:
+    ends = ends_of(marks, names)
+    if ends is None:
         log.impossible = "features"
         raise InputError(
             f"First and last measurement: “{marks}” names no two columns. Write it as FIRST:LAST, "

@@ -204,7 +204,8 @@ def _likelier(rows: Orientation, columns: Orientation) -> tuple[str, bool]:
     """The way, and whether it is beyond doubt."""
     for kinds in (SURE, STRONG, WEAK):
         verdicts = (fits(rows) for fits in kinds if fits(rows) != fits(columns))
-        if (first := next(verdicts, None)) is not None:
+        first = next(verdicts, None)
+        if first is not None:
             return "rows" if first else "columns", kinds is SURE or next(verdicts, first) == first
     # Features usually outnumber samples, but a bare tall matrix is as often many samples.
     height, width = rows.whole.shape

@@ -12,7 +12,10 @@ from fsviz.reading.log import ReadingLog
 
 def is_paired(grid: Grid) -> bool:
     middle = grid.numbers[grid.shape[0] // 5 : grid.shape[0] * 9 // 10 + 1]
-    if grid.shape[1] < 4 or not axis.is_axis_like(first := middle[~np.isnan(middle[:, 0]), 0]):
+    if grid.shape[1] < 4:
+        return False
+    first = middle[~np.isnan(middle[:, 0]), 0]
+    if not axis.is_axis_like(first):
         return False
     columns = [own for column in middle.T if (own := column[~np.isnan(column)]).size]
     if len(columns) < 4 or len(columns) % 2 or len(first) < 7:
@@ -27,7 +30,10 @@ def is_paired(grid: Grid) -> bool:
 
 def unpaired(grid: Grid, log: ReadingLog) -> list[Grid]:
     """One grid with the axis once, or one for each pair if their axes differ."""
-    if not is_paired(grid) or (table := trimmed(grid, log)[0]).shape[1] % 2:
+    if not is_paired(grid):
+        return [grid]
+    table = trimmed(grid, log)[0]
+    if table.shape[1] % 2:
         return [grid]
     log.note("paired_axes")
     kinds, spelling = table.kinds.copy(), [dict(row) for row in table.spelling]

@@ -101,7 +101,8 @@ class SampleSheet:
         sides = [side for side in sides if len(set(side)) > 2 and not _are_amounts(side)]
         found = []
         for name, column in self.columns.items():
-            if len(known := set(map(_id, column))) <= len(column) / 2:
+            known = set(map(_id, column))
+            if len(known) <= len(column) / 2:
                 continue
             for side in sides:
                 ids = [_id_among(sample, known) for sample in side.tolist()]

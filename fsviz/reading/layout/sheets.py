@@ -51,7 +51,8 @@ def _with_the_same_features(
     for name in (largest, *others) if others else ():
         with suppress(InputError):
             tables[name] = table_from(grids[name], set(), ReadingLog())
-    if (first := tables.pop(largest, None)) is None:
+    first = tables.pop(largest, None)
+    if first is None:
         return [], False, False
     alike = {
         n: table for n, table in tables.items() if table.features.names == first.features.names

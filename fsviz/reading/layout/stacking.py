@@ -62,9 +62,15 @@ def one_above_another(parts: list[Table], values: Iterable[Floats], features: Fe
     samples = tuple(name for part in parts for name in part.names)
     ordinate = Counter(part.ordinate for part in parts).most_common(1)[0][0]
     return replace(
-        parts[0], values=np.vstack(list(values)), features=features, samples=samples,
-        annotations=annotations, ordinate=ordinate, rows=None, raman=any(p.raman for p in parts),
-    )  # fmt: skip
+        parts[0],
+        values=np.vstack(list(values)),
+        features=features,
+        samples=samples,
+        annotations=annotations,
+        ordinate=ordinate,
+        rows=None,
+        raman=any(p.raman for p in parts),
+    )
 
 
 def _common_features(tables: list[Table], log: ReadingLog) -> Features:

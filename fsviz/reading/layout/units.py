@@ -19,7 +19,8 @@ def with_unit(
     features: Features, log: ReadingLog, counts: bool | None = None, raman: bool = False
 ) -> tuple[Features, bool]:
     """And whether the unit is beyond doubt. `counts` is None if there are no values to judge by."""
-    if (x := features.axis) is None:
+    x = features.axis
+    if x is None:
         return features, False
     unit, certainty, doubt = features.unit, SURE, None
     if unit == "none" and not log.choices.unit:

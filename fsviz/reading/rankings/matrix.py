@@ -36,9 +36,8 @@ def runs_in_rows(grid: Grid, log: ReadingLog) -> list[Run]:
     titles = [""] * body.shape[0] if title is None else body.column(title)
     runs, passed, owners = [], [], selectors_in(titles)
     for i in range(body.shape[0]):
-        if no_run := [
-            text for j in labels if j != selector and _is_no_run(text := body.text(i, j))
-        ]:
+        no_run = [text for j in labels if j != selector and _is_no_run(text := body.text(i, j))]
+        if no_run:
             passed.append(no_run[0])
             continue
         if selector is None:

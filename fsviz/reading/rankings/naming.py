@@ -34,7 +34,7 @@ def selectors_in(run_names: list[str]) -> list[str | None]:
     owners = [selector_in(name) for name in run_names]
     numbers = [re.findall(r"\d+(?:\.\d+)?", _NUMBERED_RUN.sub("", name)) for name in run_names]
     for owner in set(filter(None, owners)):
-        runs = [i for i, each in enumerate(owners) if each == owner]
+        runs = [i for i, other in enumerate(owners) if other == owner]
         for column in zip(*(numbers[i] for i in runs), strict=False):
             shared = Counter(map(float, column))
             counts = min(shared) <= 1 and max(shared) - min(shared) == len(shared) - 1

@@ -42,7 +42,10 @@ def scans_in_a_row(points: Array, classes: Array) -> Ints | None:
         variance = ranks.var() * between.sum() * (1 - between.mean())
         return float(ranks[between].sum() / np.sqrt(variance)) if variance else 0.0
 
-    if not ranks.size or z(size := max(range(2, LARGEST + 1), key=z)) < BEYOND_LUCK:
+    if not ranks.size:
+        return None
+    size = max(range(2, LARGEST + 1), key=z)
+    if z(size) < BEYOND_LUCK:
         return None
     return np.asarray(((places % size == 0).cumsum() - 1)[order.argsort()])
 

@@ -64,9 +64,10 @@ def dataset_from(table: Table, log: ReadingLog) -> Dataset:
     table = _set_aside(table, [groups_name, *str(groups_name).split(TOGETHER)])
     columns = {n: found[n] for n in table.annotations if n not in (name, groups_name)}
     roles: dict[str, Role] = {n: "name" for n in columns if _says_nothing(n, samples, grouping)}
-    if aside := [
+    aside = [
         n for n, c in columns.items() if n not in (*echoes, *barred) and as_numbers(c) is not None
-    ]:
+    ]
+    if aside:
         log.note("numbers_set_aside", names=aside)
     table = _in_axis_order(_without_empty(table, log), log)
     features, ordinate, technique = kind_of_data(table, log)

@@ -17,7 +17,8 @@ def as_points(values: Floats, spectral: bool, most_features: int) -> Iterator[Ar
     largest = max(np.fmax.reduce(values, axis=None), -np.fmin.reduce(values, axis=None))
     points = np.empty(values.shape, np.float32)
     np.divide(values, largest or 1, out=points, casting="same_kind")  # so that no square overflows
-    if (missing := np.isnan(points)).any():
+    missing = np.isnan(points)
+    if missing.any():
         means = np.nansum(points, axis=0) / np.maximum((~missing).sum(axis=0), 1)
         np.copyto(points, means, where=missing, casting="same_kind")
     centred = points - points.mean(axis=0)

@@ -106,7 +106,8 @@ def _made_of(written: dict[str, Array], samples: Samples, wanted: str | None) ->
         if name in columns and 2 < len(set(column)) < len(set(both)) <= len(both) / 2:
             made[f"{samples.target}{TOGETHER}{name}"] = both
     columns = written | {str(samples.target): samples.classes}
-    if len(parts := str(wanted).split(TOGETHER)) > 1 and set(parts) <= set(columns):
+    parts = str(wanted).split(TOGETHER)
+    if len(parts) > 1 and set(parts) <= set(columns):
         made[str(wanted)] = joined(*(columns[part] for part in parts))
     return made | every_few_rows(table, wanted)
 
@@ -130,7 +131,8 @@ def _by_looks(
     if named:
         values = pd.DataFrame(values).groupby(unit).mean().to_numpy()
     classes = samples.classes[np.unique(unit, return_index=True)[1]]
-    if (sets := alike_sets(values, table.features.axis is not None, classes)) is None:
+    sets = alike_sets(values, table.features.axis is not None, classes)
+    if sets is None:
         return None
     sets = pd.factorize(sets[unit])[0]
     found = Grouping(ALIKE, np.array([f"set {number + 1}" for number in sets.tolist()]))

@@ -33,7 +33,8 @@ class Contrasts:
 
     @classmethod
     def of(cls, values: Floats, design: Design) -> "Contrasts":
-        if (missing := np.isnan(values)).any():
+        missing = np.isnan(values)
+        if missing.any():
             present = np.maximum((~missing).sum(axis=0), 1)
             values = np.where(missing, values.sum(axis=0, where=~missing) / present, values)
         batch = np.zeros(len(values), int) if design.batch is None else design.batch

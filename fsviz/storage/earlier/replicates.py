@@ -24,7 +24,8 @@ class Likeness:
     def _distances(self) -> list[Floats]:
         step = max(1, self.values.shape[1] // self.most_features)
         values = self.values[: self.most_rows, ::step]
-        if (missing := np.isnan(values)).any():
+        missing = np.isnan(values)
+        if missing.any():
             means = np.nansum(values, axis=0) / np.maximum((~missing).sum(axis=0), 1)
             values = np.where(missing, means, values)
         values = values / (np.abs(values).max() or 1)  # so that no square overflows

@@ -33,7 +33,8 @@ class ModelSource:
     @cached_attribute
     def predictors(self) -> Sequence[Predictor]:
         if self.kind == "model":
-            if len(files := self.site.files(self.id)) != 1:
+            files = self.site.files(self.id)
+            if len(files) != 1:
                 raise InputError("Drop the model file alone first, and the samples afterwards.")
             return read_model(files[0])
         record = self.site.store.record(self.id)

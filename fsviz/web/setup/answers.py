@@ -95,7 +95,8 @@ def revised(choices: Said, answers: Said, reading: Reading, waiting: Said) -> tu
     answers, waiting = {n: given for n, given in answers.items() if given is not None}, {}
     while earlier and reading.files:
         after = interpret(reading.files, Choices.checked(earlier | answers))
-        if (name := after.impossible) is None or name not in earlier:
+        name = after.impossible
+        if name is None or name not in earlier:
             break
         given = earlier.pop(name)
         waiting.setdefault(name, given)

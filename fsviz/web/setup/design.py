@@ -29,7 +29,8 @@ def layout(draft: Draft, data: Dataset | Rankings | None, upload: str) -> Any:
     offer = marked_test_rows(data)
     marks = [f"{n}={v}" for n, held in levels.items() if 2 <= len(held) <= MOST_MARKS for v in held]
     tests = {mark: mark.replace("=", " = ") for mark in filter(None, [offer, *marks])}
-    if (given := values.get("test_where")) and given.rpartition("=")[0] in levels:
+    given = values.get("test_where")
+    if given and given.rpartition("=")[0] in levels:
         tests[given] = given.replace("=", " = ")
     none = {NONE: "None"}
     controls = [

@@ -87,7 +87,8 @@ class Draft(BaseModel):
         draft, default = self.model_copy(deep=True), dict(usual(data)) if data else {}
         draft.omit = form["omit"].get("value") or []
         for item in form["settings"]:
-            draft.settings[name := item["id"]["setting"]] = item.get("value")
+            name = item["id"]["setting"]
+            draft.settings[name] = item.get("value")
             if name in default and item.get("value") == default[name]:
                 del draft.settings[name]
         for item in form["options"]:

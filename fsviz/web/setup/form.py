@@ -87,9 +87,12 @@ def _selector_list(names: list[str], chosen: list[str], part: str) -> Checklist:
 
 
 def control(
-    values: Values, name: str, hint: str = "", options: Mapping[Any, str] | None = None,
+    values: Values,
+    name: str,
+    hint: str = "",
+    options: Mapping[Any, str] | None = None,
     unset: str = "",
-) -> Any:  # fmt: skip
+) -> Any:
     """With `unset`, its words for no choice, a menu can be left without one."""
     id, value, title = {"setting": name}, values[name], Settings.model_fields[name].title or name
     options = VALUES.get(name) if options is None else options

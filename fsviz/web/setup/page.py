@@ -229,9 +229,13 @@ def register(app: Dash, site: Site) -> None:
         prevent_initial_call=True,
     )
     def read_again(
-        added: dict[str, Any] | None, pointed: dict[str, str] | None, upload: str,
-        choices: dict[str, Any], earlier: Any, **_: Any,
-    ) -> Any:  # fmt: skip
+        added: dict[str, Any] | None,
+        pointed: dict[str, str] | None,
+        upload: str,
+        choices: dict[str, Any],
+        earlier: Any,
+        **_: Any,
+    ) -> Any:
         before = site.reading(upload, choices)
         draft = Draft(**earlier).after(ctx.args_grouping["typed"], before.data)
         adding = added if ctx.triggered_id == "test-files" else None

@@ -100,15 +100,21 @@ def register(app: Dash, site: Site) -> None:
         },
     )
     def show(
-        choices: dict[str, Any], colour_by: str | None, spectra: str, picked: int | None,
-        upload: str, drawn: str | None, **_: Any,
-    ) -> Any:  # fmt: skip
+        choices: dict[str, Any],
+        colour_by: str | None,
+        spectra: str,
+        picked: int | None,
+        upload: str,
+        drawn: str | None,
+        **_: Any,
+    ) -> Any:
         if not isinstance(site.reading(upload, choices).data, Dataset):
             return True, theme.notice(""), "", None, None
         try:
             settings = draft.settings_from(ctx.args_grouping["controls"])
             key = json.dumps(choices), settings.model_dump_json(include=set(SHAPING))
-            if (wanted := repr((key, colour_by, spectra, picked))) == drawn:
+            wanted = repr((key, colour_by, spectra, picked))
+            if wanted == drawn:
                 return [no_update] * 5
             screening = screened(upload, *key)
         except Empty:

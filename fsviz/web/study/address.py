@@ -56,7 +56,8 @@ def typed_share(name: str, typed: Any) -> float | None:
     low, high = PERCENT[name]
     with suppress(Empty):
         text = str(typed or "").strip().removesuffix("%")
-        if not low <= (number := typed_number(text, name.capitalize())) <= high:
+        number = typed_number(text, name.capitalize())
+        if not low <= number <= high:
             raise InputError(f"Give a percentage from {low:g} to {high:g}.")
         return number / 100
     return None

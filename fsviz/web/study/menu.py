@@ -6,7 +6,7 @@ from dash import Dash, Input, Output, State, dcc, html, set_props
 
 from fsviz.data import InputError
 from fsviz.export.files import FORMULA_FILE, MODEL_FILE
-from fsviz.storage.store import Record
+from fsviz.storage.entries import Record
 from fsviz.views.finding import on_a_page
 from fsviz.web.site import Site, path_of
 from fsviz.web.widgets import field, switch

@@ -12,7 +12,8 @@ from fsviz.data import InputError
 from fsviz.export.files import LABELS, OF_SAMPLES, will_have
 from fsviz.export.tables import label
 from fsviz.figures.maps import map_figure
-from fsviz.storage.store import Damaged, Status
+from fsviz.storage.entries import Status
+from fsviz.storage.store import Damaged
 from fsviz.web.queue import GLANCE
 from fsviz.web.site import Site
 from fsviz.web.study import controls, details, menu, panels, progress

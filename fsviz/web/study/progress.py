@@ -4,7 +4,7 @@ import math
 import time
 from typing import Any
 
-from fsviz.storage.store import Status
+from fsviz.storage.entries import Status
 from fsviz.views.design import STAGES
 from fsviz.views.words import duration
 

@@ -149,7 +149,8 @@ def _pairs(block: JcampBlock, budget: Budget, line: int) -> tuple[Floats, Floats
         budget.claim(points, line=block.records["NPOINTS"][0])
     values = array("d")
     for line, text in block.rows:
-        if len(row := plain(text, line)) % 2:
+        row = plain(text, line)
+        if len(row) % 2:
             raise Fault("a position has no value.", line)
         values.extend(row)
         if len(values) > 2 * (points or budget.most_points):

@@ -56,7 +56,8 @@ def plain(text: str, number: int) -> list[float]:
 def _row(text: str, number: int, room: int) -> tuple[float, list[float], bool]:
     """A line's X, its values, and whether the last of them was given as a difference."""
     too_many = "there are more values than NPOINTS declares."
-    if len(words := text.replace(",", " ").split()) > 1:
+    words = text.replace(",", " ").split()
+    if len(words) > 1:
         with suppress(ValueError):
             x, *row = map(float, words)
             if len(row) > room:

@@ -65,9 +65,14 @@ class OpusBlock:
         """Lowest for the block to read. OPUS appends, so the last of a kind is the final one."""
         channel = self.code >> 15 & 3
         return (
-            self.is_reference, self.derivative, list(KINDS).index(self.kind), channel,
-            self.layout != SERIES, self.layout == COMPACT, -self.start,
-        )  # fmt: skip
+            self.is_reference,
+            self.derivative,
+            list(KINDS).index(self.kind),
+            channel,
+            self.layout != SERIES,
+            self.layout == COMPACT,
+            -self.start,
+        )
 
 
 @dataclass(frozen=True)
