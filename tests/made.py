@@ -4,6 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+from scipy import optimize, stats
 
 from fsviz.analysis.study import Analysis
 from fsviz.data import Dataset, Features, Rankings
@@ -62,3 +63,14 @@ def analysed(data, workers=1, **settings):
         data = Rankings(scores, on_axis(count))
     checked = Settings.checked({"shuffles": 0} | settings)
     return Analysis(run_to_end(data, checked, Threads(workers)))
+
+
+def size_with_interval(first, second):
+    """Cohen's d, and its exact 95% interval from the noncentral t."""
+    test, scale = stats.ttest_ind(first, second), np.sqrt(1 / len(first) + 1 / len(second))
+    t = test.statistic
+    ends = [
+        optimize.brentq(lambda shift, p=p: stats.nct.cdf(t, test.df, shift) - p, t - 8, t + 8)
+        for p in (0.975, 0.025)
+    ]
+    return np.array([t, *ends]) * scale

@@ -102,15 +102,14 @@ class Bands:
         return -1 if self.ordinate in ("transmittance", "reflectance") else 1
 
     @cached_method(2)
-    def values(self, raw: bool) -> Floats:
+    def values(self, raw: bool, pair: Pair | None) -> Floats:
         rows = self._samples.studied.values
-        return self.test.values(rows, raw) if self.test else self.described(rows).values
+        return self.test.values(rows, raw, pair) if self.test else self.described(rows).values
 
     @cached_method(32)
     def _units(self, raw: bool, pair: Pair | None) -> Contrasts:
-        if pair:
-            return self._units(raw, None).between(*pair)
-        return Contrasts.of(self.values(raw), self._results.design)
+        units = Contrasts.of(self.values(raw, pair), self._results.design)
+        return units.between(*pair) if pair else units
 
     @cached_method(32)
     def single_features(self, raw: bool, pair: Pair | None = None) -> SingleFeatures:
@@ -125,9 +124,9 @@ class Bands:
         steps = [parsed(text)[0] for text in self.described.steps]
         if any(step.name in ("log", "log_amounts") for step in steps):
             return None if any(step.corrects for step in steps) else 10**single.difference
-        if are_logarithms(data.values) or self.values(raw).min() < 0:
+        if are_logarithms(data.values) or self.values(raw, pair).min() < 0:
             return None
-        units = Contrasts.of(logarithms(self.values(raw)), self._results.design)
+        units = Contrasts.of(logarithms(self.values(raw, pair)), self._results.design)
         units = units.between(*pair) if pair else units
         detected = np.isfinite(units.values).all(axis=0)
         logs = replace(units, values=np.where(detected, units.values, 0))

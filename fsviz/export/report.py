@@ -15,6 +15,7 @@ from fsviz.figures.theme import Figure
 from fsviz.sections.details import SECTIONS
 from fsviz.sections.printed import printed_caption
 from fsviz.storage.settings_file import SettingsFile
+from fsviz.views.band_findings import corrected_for
 from fsviz.views.comparison import Comparison
 from fsviz.views.design import covariates_table
 from fsviz.views.finding import on_a_page
@@ -34,13 +35,14 @@ FIGURES = MAIN | {name: section.figure for name, section in SECTIONS.items() if 
 
 
 MOST_BANDS = 10
+ADJUSTED = "The p-values are adjusted for all features."
 MAIN_COLUMNS = (
     "Feature", "Band", "Peak", "Adjusted p", "q", "Fold change", "Absorbs", "Absorption", "Higher",
     "Value", "Size", "Correlation", "In the test set",
 )  # fmt: skip
 # The part that each finding refers to.
 SHOWN_IN = {
-    "bands": ("confirmed", "spectrum"),
+    "bands": ("confirmed", "spectrum", "difference"),
     "bands_untested": ("spectrum",),
     "bands_withheld": ("spectrum",),
     "stability": ("stability", "map"),
@@ -87,14 +89,18 @@ def _main(analysis: Analysis, view: View) -> Iterator[Part]:
         table = table.loc[:, [title.startswith(MAIN_COLUMNS) for title in table.columns]]
         noun = analysis.selections.features.region
         rest = f"The first {MOST_BANDS} of {len(confirmed)}." * (len(confirmed) > MOST_BANDS)
+        nuisance = corrected_for(analysis, view)
+        corrected = f"Directions and sizes are after correction for {nuisance}." * bool(nuisance)
         yield Part(
             "confirmed",
-            f"Confirmed {noun}s, surest first",
-            sentence(rest, "The p-values are adjusted for all features.", caution(analysis)),
+            f"Confirmed {noun}s, by p-value and then by size",
+            sentence(rest, ADJUSTED, corrected, caution(analysis)),
             tables=render("bands.html", table=table, places=None, caption=""),
         )
     for name in ("spectrum", "stability", "map"):
         yield Part(name, *printed_caption(name, analysis, view), MAIN[name](analysis, view))
+        if name == "spectrum" and confirmed:
+            yield from _difference(analysis, view)
     for name in ("trade_off", "model", "filters"):
         section = SECTIONS[name]
         if section.missing(analysis, view):
@@ -104,6 +110,15 @@ def _main(analysis: Analysis, view: View) -> Iterator[Part]:
             yield Part("ratings", *printed_caption("ratings", analysis, view), tables=tables)
         if figure := section.drawn(analysis, view):
             yield Part(name, *printed_caption(name, analysis, view), figure)
+
+
+def _difference(analysis: Analysis, view: View) -> Iterator[Part]:
+    """A correction can turn a band round, so that the mean spectra seem to contradict the table."""
+    wanted = "difference" in analysis.profiles and view.profile != "difference"
+    if wanted and corrected_for(analysis, view):
+        own = view.model_copy(update={"profile": "difference", "strips": "pooled"})
+        caption = printed_caption("spectrum", analysis, own)
+        yield Part("difference", *caption, spectrum_figure(analysis, own))
 
 
 def _supplement(

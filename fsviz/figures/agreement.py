@@ -32,7 +32,7 @@ def agreement_figure(analysis: Analysis, view: View) -> Figure:
         inks.append("white" if value > 0.6 else theme.INK)
     labels = [theme.label(analysis.selections.labels[name]) for name in shown]
     side = {"tickvals": np.arange(len(shown)), "ticktext": labels, "showgrid": False}
-    side |= {"ticks": "", "showline": False, "fixedrange": True}
+    side |= {"ticks": "", "showline": False, "fixedrange": True, "ticklabeloverflow": "allow"}
     at = f", k = {view.k}" if has_k(analysis, view) else ""
     return theme.figure(
         [
@@ -47,7 +47,7 @@ def agreement_figure(analysis: Analysis, view: View) -> Figure:
         yaxis=side | {"range": [len(shown) - 0.5, -0.5]},
         shapes=shapes,
         annotations=[theme.holds(f"agreement{at}")],
-        margin={"t": 8},
+        margin={"t": 8, "r": 48},  # for the last name, if it slants
         meta=max(380, 160 + 24 * len(shown)),
         uirevision=None,
     )

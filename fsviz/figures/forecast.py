@@ -63,7 +63,7 @@ def forecast_figure(analysis: Analysis, view: View) -> Figure:
         ends, np.full(2, view.agreement), "Agreement wanted", theme.MUTED, "1px,3px"
     )
     here = theme.k_line(count)
-    here["label"]["text"] = "This study"
+    here["label"] |= {"text": "This study", "textposition": "end", "yanchor": "top"}
     title = f"At k = {view.k}. Shaded: the range for {styles[leader].label}"
     layout: Figure = {
         "xaxis": {"title": {"text": f"{word.capitalize()}s in each study"}, "hoverformat": ".0f"},

@@ -38,6 +38,7 @@ def pairs_figure(analysis: Analysis, view: View) -> Figure:
             inks.append("white" if dark else theme.INK if band.confirmed else theme.MUTED)
     names = [theme.label(band.name, 20) for band in rows[0]]
     side = {"ticks": "", "showline": False, "showgrid": False, "fixedrange": True}
+    side["ticklabeloverflow"] = "allow"
     unit = f" ({features.symbol})" if features.symbol else ""
     return theme.figure(
         [
@@ -66,6 +67,7 @@ def pairs_figure(analysis: Analysis, view: View) -> Figure:
             theme.holds("pairs of classes"),
         ],
         hovermode="closest",
+        margin={"r": 48},  # for the last name, if it slants
         meta=max(280, 160 + 30 * len(pairs)),
         uirevision=None,
     )

@@ -59,7 +59,7 @@ def ranked_names_figure(analysis: Analysis, view: View) -> Figure:
     words = f"Squares: {list_name(analysis, view)}"
     listed = np.unique(np.concatenate([strip.top(view.k) for strip in rows]))
     if left_out := len(np.setdiff1d(listed, shown)):
-        words += f", but for {counted(left_out, 'lower feature')} with no room here"
+        words += f". Not shown: {counted(left_out, 'more feature')} in some selector's list"
     if sure[shown].any():
         words += ". ✓ is confirmed"
     return theme.figure(

@@ -32,7 +32,7 @@ def values_figure(analysis: Analysis, view: View) -> Figure:
     where, raw = theme.label(features.titles[feature]), bands.is_raw(view)
     if features.axis is not None:
         where = placed(analysis, features.position(float(features.axis[feature])))
-    values = bands.values(raw)[:, bands.spectra_columns(np.array([feature]))[0]]
+    values = bands.values(raw, None)[:, bands.spectra_columns(np.array([feature]))[0]]
 
     def dots(x: Any, rows: Any, colour: str) -> dict[str, Any]:
         return {

@@ -4,6 +4,7 @@ All strips share one subplot, and each colour is one path shape: as a trace, plo
 element of every short stretch. The top-k marks are the first shapes, and alone move with k.
 """
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -140,6 +141,10 @@ def _profile(analysis: Analysis, view: View, longest: int) -> tuple[list[Trace],
             "Scaled score",
         )
     if spectra and view.profile == "difference":
+        if analysis.bands.test:  # so that it goes the way that the bands are said to
+            pair = None if view.pair is None else analysis.bands.pairs[view.pair]
+            values = analysis.bands.values(analysis.bands.is_raw(view), pair)
+            spectra = replace(spectra, values=values, features=features)
         return difference_traces(spectra, _groups(analysis, view)), [], "Difference"
     pooled = pooled_strip(analysis.stability, view)
     if spectra:

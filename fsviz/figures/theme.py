@@ -137,6 +137,8 @@ def figure(traces: list[Trace], **layout: Any) -> Figure:
     """`meta` is the height that it needs. Anything but a plain value there forces full redraws."""
     axes = {name: _AXIS for name in layout if name[1:5] == "axis"}
     notes = [{"showarrow": False} | note for note in layout.pop("annotations", [])]
+    if any("uid" in trace for trace in traces):  # or plotly hands a selector's to a new trace
+        traces = [{"uid": f"_t{place}"} | trace for place, trace in enumerate(traces)]
     return {"data": traces, "layout": _merged(_LAYOUT | axes, layout | {"annotations": notes})}
 
 

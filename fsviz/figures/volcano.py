@@ -1,5 +1,7 @@
 """A peak table's features by the size of their difference and its p-value, coloured by rank."""
 
+from itertools import product
+
 import numpy as np
 
 from fsviz.analysis.strips import pooled_strip
@@ -14,6 +16,7 @@ from fsviz.views.band_findings import pair_names
 from fsviz.views.words import list_name
 
 MOST_POINTS, MOST_NAMED = 2500, 8
+MOST_RINGED = 50  # with more, large rings would bury the points
 CLEAR_ACROSS, CLEAR_UP = 0.2, 0.075  # of the plot, around a name
 
 
@@ -56,16 +59,15 @@ def volcano_figure(analysis: Analysis, view: View) -> Figure:
         },
     }
     traces = [points, rank_colours.colour_bar(pooled.subsets, longest, 150)]
-    traces += _rings(x, y, np.flatnonzero(sure), "Confirmed", theme.CONFIRMED, 15)
+    few = sure.sum() <= MOST_RINGED
+    traces += _rings(x, y, np.flatnonzero(sure), "Confirmed", theme.CONFIRMED, 15 if few else 9)
     picked = picked_feature(analysis, view)
     if picked is not None:
         traces += _rings(x, y, np.array([picked]), "Picked", theme.INK, 21)
     across = theme.padded(x[known], 0.1)
-    passing = y[q <= LEVEL]
-    if passing.size:
-        level = theme.line(
-            np.array(across), np.full(2, passing.min()), "q = 0.05", theme.RULE, "4px,4px"
-        )
+    if passing := (q <= LEVEL).sum():
+        limit = -np.log10(LEVEL * passing / np.isfinite(q).sum())  # Benjamini and Hochberg's
+        level = theme.line(np.array(across), np.full(2, limit), "q = 0.05", theme.RULE, "4px,4px")
         traces.insert(0, level | {"hoverinfo": "skip", "showlegend": True})
 
     words = f"Squares: {list_name(analysis, view)}"
@@ -79,9 +81,9 @@ def volcano_figure(analysis: Analysis, view: View) -> Figure:
             theme.caption(words),
             theme.holds(f"volcano plot, {list_name(analysis, view)}"),
             *(
-                {"x": x[j], "y": y[j], "text": theme.label(titles[j], 30), "yshift": 15}
-                | {"font": {"size": 11}}
-                for j in named
+                {"x": x[j], "y": y[j], "text": theme.label(titles[j], 30), "yshift": 16 * side}
+                | {"font": {"size": 11}, "bgcolor": "rgba(255,255,255,0.8)"}
+                for j, side in named.items()
             ),
         ],
         meta=320,
@@ -111,17 +113,20 @@ def _sizes(analysis: Analysis, view: View) -> tuple[Floats, str]:
 
 
 def _rings(x: Floats, y: Floats, features: Ints, name: str, colour: str, size: int) -> list[Trace]:
-    ring = {"symbol": "circle-open", "color": colour, "size": size, "line": {"width": 1.5}}
+    ring = {"symbol": "circle-open", "color": colour, "size": size, "line": {"width": size / 12}}
     trace: Trace = {"type": "scatter", "mode": "markers", "name": name, "hoverinfo": "skip"}
     trace |= {"x": x[features], "y": y[features], "marker": ring, "showlegend": True}
     return [trace] if features.size else []
 
 
-def _apart(x: Floats, y: Floats, features: Ints) -> list[int]:
-    """The first few whose names would not overprint one another."""
-    named: list[int] = []
-    for j in features.tolist():
-        clear = (np.abs(x[named] - x[j]) > CLEAR_ACROSS) | (np.abs(y[named] - y[j]) > CLEAR_UP)
-        if clear.all() and len(named) < MOST_NAMED:
-            named.append(j)
+def _apart(x: Floats, y: Floats, features: Ints) -> dict[int, int]:
+    """The first few whose names have room: above their point (1), or else below it (−1)."""
+    named: dict[int, int] = {}
+    for j, side in product(features.tolist(), (1, -1)):
+        if len(named) == MOST_NAMED:
+            break
+        others, sides = list(named), np.array(list(named.values()))
+        up = y[others] - y[j] + CLEAR_UP * (sides - side)
+        if ((np.abs(x[others] - x[j]) > CLEAR_ACROSS) | (np.abs(up) > CLEAR_UP)).all():
+            named.setdefault(j, side)
     return named

@@ -17,7 +17,7 @@ from fsviz.inference.limits import comparison
 from fsviz.inference.max_t import uses_welch
 from fsviz.inference.measurements import prepared
 from fsviz.inference.permutation import Measurements, PermutationTest, Signal
-from fsviz.inference.records import LEVEL, Comparison, Inference, Verdict
+from fsviz.inference.records import LEVEL, Comparison, Inference, Verdict, without_scatter
 from fsviz.notes import Note, note
 from fsviz.planning.plan import Plan
 from fsviz.planning.settings import NONE
@@ -55,7 +55,7 @@ class _Inferring:
         if technique_of(plan.data).levelling and plan.settings.chooses_correction and not levelled:
             scatter = None  # there is no nuisance to speak of, so sizes are of the plain values
         values = (levelled or described)(plan.data.values).values
-        units = Contrasts.of(scatter(values) if scatter else values, plan.design)
+        units = Contrasts.of(without_scatter(values, scatter, None), plan.design)
         p = self._feature_p(self._tests)
 
         def compared(p: Floats, gate: float, units: Contrasts, pair: Pair | None) -> Comparison:
@@ -70,8 +70,11 @@ class _Inferring:
             raw = compared(p_raw, min(gate, self._levels.p), plain, None)
         every = _pairs(len(plan.data.labels.classes))
         for pair in every:
-            own = np.minimum(1, len(every) * self._feature_p(self._tests_of(measured, pair)))
-            pairs.append(compared(own, gate, units.between(*pair), pair))
+            tests = self._tests_of(measured, pair)
+            p_pair = np.minimum(1, len(every) * self._feature_p(tests))
+            weights = tests[0].features.weights
+            own = tests[0].units_of(without_scatter(values, scatter, weights))
+            pairs.append(replace(compared(p_pair, gate, own, pair), weights=weights))
         overall = compared(p, gate, units, None)
         return Inference(
             verdict=verdict,

@@ -179,6 +179,8 @@ class Contrasts:
         gap, margin = means[first] - means[last], stdtrit(freedom, 0.975) * spread(first, last)
         with np.errstate(divide="ignore", invalid="ignore"):
             deviation = np.sqrt(squares.sum() / (len(y) - len(sizes)))
+            # The deviation is an estimate too, which widens a large size (Hedges and Olkin).
+            margin = np.hypot(margin, Z_95 * gap / np.sqrt(2 * (len(y) - len(sizes))))
             size = Interval(*np.array([gap, gap - margin, gap + margin]) / deviation)
         clear = abs(means[first] - means[second]) > CLEAR * spread(first, second)
         if not spread(first, last) and not gap:  # the blocks leave nothing to compare

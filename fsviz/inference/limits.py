@@ -24,13 +24,13 @@ def comparison(
         values = units.centred(units.values[:, stretch])
         differences = units.standardised(units.design.coding).T @ values
         height = np.linalg.norm(differences, axis=0)
-        strength = height / np.linalg.norm(values, axis=0).clip(np.finfo(float).tiny)
-        if features.shifts:  # a hot pixel can differ surely, and by next to nothing
-            strength *= height
         for one_way in _one_way(differences):
             for band in np.split(one_way, _valleys(height[one_way], values[:, one_way], units)):
                 peak = band[height[band].argmax()]
-                found.append((stretch[band], stretch[peak], strength[band].max()))
+                strength = np.linalg.norm(units.mean_of(stretch[band]).correlations())
+                if features.shifts:  # a hot pixel can differ surely, and by next to nothing
+                    strength *= height[peak]
+                found.append((stretch[band], stretch[peak], float(strength)))
     found.sort(key=lambda entry: (p[entry[0]].min(), -float(f"{entry[2]:.9g}")))
     band = np.full(len(p), -1)
     for number, (members, _, _) in enumerate(found):

@@ -98,7 +98,8 @@ def _tested(draws: _Draws, values: Floats, nuisance: Nuisance | None) -> MaxT:
     scale = np.where(lengths > 0, lengths, np.inf)
     if nuisance:
         binned = differences(nuisance.robust.values)[0]
-        refit = nuisance.robust.of(binned.reshape(-1, binned.shape[2]))
+        refit = nuisance.robust.of(binned)
+        gains = None if refit.gains is None else _Gains(refit.gains, draws)
         basis, shape = (
             _padded(terms, columns) / scale for terms in _nuisance_terms(nuisance.blind)
         )
@@ -110,12 +111,9 @@ def _tested(draws: _Draws, values: Floats, nuisance: Nuisance | None) -> MaxT:
         left = np.maximum(1 - draws.shares @ np.square(found), LEAST)[:, None]
         variance = welch.variance(null) if welch else left
         if nuisance:
-            fitted = refit.coefficients @ basis[:, block].astype(np.float32)
-            found -= fitted.reshape(found.shape)
-            if refit.gains is not None:
-                variance = (
-                    variance * _after_gain(refit.gains, shape[0, block], some, found, draws) / left
-                )
+            found -= _times(refit.coefficients, basis[:, block].astype(np.float32))
+            if gains:
+                variance = variance * gains.left(shape[0, block], some, left, found) / left
         statistics = draws.shares @ (np.square(found) / variance)
         # The fit leaves less to vary at the points that steer it.
         statistics /= np.maximum(statistics.mean(axis=0), 1e-12) if nuisance else 1
@@ -160,13 +158,29 @@ def _times(weights: Array, values: Array) -> Array:
     return np.asarray(weights.reshape(-1, len(values)) @ values).reshape(*weights.shape[:2], -1)
 
 
-def _after_gain(gains: Array, shape: Floats, values: Array, found: Array, draws: _Draws) -> Array:
-    """The squares that are left when each unit's gain is that of the robust fit.
+class _Gains:
+    """Each unit's, as the robust fit sees them.
 
-    With few peaks, that gain is far from the blind one, and brings the noise of those it rests on.
+    With few peaks they are far from the blind ones, and bring the noise of the peaks they rest on.
     """
-    shape = shape.astype(np.float32)
-    total = 1 - 2 * shape * (gains @ values) + np.square(gains).sum(axis=1)[:, None] * shape**2
-    between = (draws.shares @ np.square(found))[:, None]
-    total = total.reshape(found.shape)
-    return np.asarray(np.maximum(total - between, 0.02 * total + LEAST))
+
+    def __init__(self, gains: Array, draws: _Draws) -> None:
+        along = gains @ draws.contrasts.transpose(0, 2, 1)
+        self._all, self._within = gains, gains - (along * draws.shares) @ draws.contrasts
+        self._shares = draws.shares
+
+    def left(self, shape: Floats, values: Array, before: Array, found: Array) -> Array:
+        """The squares that the differences `found` leave unexplained, with these gains taken off.
+
+        They are never fewer than those within the classes, or a shuffle could seem a perfect fit.
+        """
+        shape = shape.astype(np.float32)
+
+        def added(gains: Array) -> Array:
+            own = np.square(gains).sum(axis=2, keepdims=True) * shape
+            return np.asarray(shape * (own - 2 * _times(gains, values)))
+
+        total = 1 + added(self._all)
+        unexplained = total - (self._shares @ np.square(found))[:, None]
+        within = np.maximum(before + added(self._within), LEAST)
+        return np.asarray(np.maximum(unexplained, within))

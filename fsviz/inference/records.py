@@ -1,6 +1,6 @@
 """What the test found. It is stored, so that a later release shows it as it was."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
@@ -49,6 +49,7 @@ class Comparison:
     peaks: Ints  # for each band
     pair: Pair | None = None
     replications: tuple[Replication, ...] = ()  # for each band, if there is a test set
+    weights: Floats | None = None  # of the points, in a pair's own fit of the scatter
 
     def members(self) -> list[Ints]:
         """For each band, its features."""
@@ -69,7 +70,17 @@ class Inference:
     explained_by: Ints | None = None  # the covariate without which a feature would be confirmed
     notes: tuple[Note, ...] = ()
 
-    def values(self, rows: Floats, raw: bool = False) -> Floats:
+    def values(self, rows: Floats, raw: bool = False, pair: Pair | None = None) -> Floats:
         """NaN where a row cannot be preprocessed."""
         values = (self.described if raw else self.levelled or self.described).each(rows)[0]
-        return self.scatter(values) if self.scatter and not raw else values
+        if raw:
+            return values
+        weights = next((own.weights for own in self.pairs if own.pair == pair), None)
+        return without_scatter(values, self.scatter, weights)
+
+
+def without_scatter(values: Floats, scatter: ScatterFit | None, weights: Floats | None) -> Floats:
+    """A pair is described as it was tested: by the points in which those two classes agree."""
+    if scatter is None:
+        return values
+    return (scatter if weights is None else replace(scatter, weights=weights))(values)

@@ -25,8 +25,11 @@ def replicated(
         return inference
 
     def tested(comparison: Comparison, raw: bool = False) -> Comparison:
-        own = Contrasts.of(inference.values(partition.studied.values, raw), design)
-        theirs = _test_units(inference.values(partition.tested.values, raw), partition, settings)
+        studied, test = (
+            inference.values(data.values, raw, comparison.pair)
+            for data in (partition.studied, partition.tested)
+        )
+        own, theirs = Contrasts.of(studied, design), _test_units(test, partition, settings)
         outcomes = [_one_sided(own, theirs, comparison, band) for band in comparison.members()]
         return replace(comparison, replications=_adjusted(outcomes))
 

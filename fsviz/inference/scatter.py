@@ -83,11 +83,11 @@ class ScatterFit:
 
 @dataclass(frozen=True, eq=False)
 class Refit:
-    """The robust fit of many difference spectra. Arrays have a row for each."""
+    """The robust fit of many difference spectra. Arrays are labellings × contrasts × values."""
 
     coefficients: Array  # of the basis
     gains: Array | None  # each unit's, as that fit sees them
-    weights: Floats  # for each point, in the first
+    weights: Floats  # for each point, the least that any contrast of the true labelling gives it
 
 
 class RobustFit:
@@ -122,7 +122,9 @@ class RobustFit:
         self._products = np.einsum("pa,pb->pab", self._terms, self._terms).reshape(len(votes), -1)
 
     def of(self, differences: Array) -> Refit:
-        """`differences` are those of `values`, with a row for each contrast."""
+        """`differences` are those of `values`: labellings × contrasts × bins."""
+        count, contrasts, bins = differences.shape
+        differences = differences.reshape(-1, bins)
         votes = self._votes.astype(np.float32)
         fitted = (differences * votes) @ self._terms
         for step in range(MEDIAN_ROUNDS + LAST_ROUNDS):
@@ -137,11 +139,11 @@ class RobustFit:
         gains = None
         if self._with_gain:
             of_gain = np.broadcast_to(self._back[-1:].T.astype(np.float32), (*fitted.shape, 1))
-            gains = (
-                np.linalg.solve(normal, of_gain)[..., 0] @ self._terms.T * weights
-            ) @ self.values.T
-        first = np.sqrt(weights[0]) / self._spread
-        return Refit((fitted @ self._back.T).astype(np.float32), gains, first[self.bin])
+            of_bins = np.linalg.solve(normal, of_gain)[..., 0] @ self._terms.T * weights
+            gains = (of_bins @ self.values.T).reshape(count, contrasts, -1)
+        coefficients = (fitted @ self._back.T).astype(np.float32).reshape(count, contrasts, -1)
+        least = np.sqrt(weights[:contrasts].min(axis=0)) / self._spread
+        return Refit(coefficients, gains, least[self.bin])
 
 
 def _binned(values: Floats, bins: Ints) -> Floats:

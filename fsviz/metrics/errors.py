@@ -28,10 +28,11 @@ class Errors:
         return int(np.abs(np.log(self.ks[:-1] / k)).argmin())
 
     def trivial_level(self, kind: ErrorKind) -> float:
-        classes = self.tested.shape[1]
-        if kind == "balanced" and classes > 1:
-            return float(1 - 1 / classes)
-        return float(self._level(self.trivial.sum(axis=0), kind))
+        """Of naming the largest class. Between equal ones, a run's own majority is always wrong."""
+        sizes = self.tested.sum(axis=0)
+        if len(sizes) == 1:
+            return float(self._level(self.trivial.sum(axis=0), kind))
+        return float(1 - 1 / len(sizes) if kind == "balanced" else 1 - sizes.max() / sizes.sum())
 
     @property
     def best(self) -> float:

@@ -181,6 +181,9 @@ class Predictor:
             score = scored(called, classes, new.truth, specimen)
         made = ~np.isnan(decisions[:, 0])
         notes = self._instrument_note(new.values, ratios.max(axis=1) > 1, made)
+        studied = set(self.about.get("checksums", {}).values())
+        if score.cases and studied & {sha for _, sha in new.source.checksums}:
+            notes += (note("studied_file"),)
         return Predictions(
             rows=new,
             classes=classes,
@@ -189,7 +192,7 @@ class Predictor:
             probabilities=probabilities,
             distances=distances,
             remarks=remarks,
-            notes=notes + score.notes + self._strangers_note(new.values[made]),
+            notes=(*notes, *score.notes, *self._strangers_note(new.values[made])),
             score=score,
         )
 

@@ -220,7 +220,7 @@ STEPS = {
         Step(
             "despike",
             "Cosmic spikes",
-            "removal of cosmic spikes",
+            "replacement of cosmic spikes by a running median",
             background.without_spikes,
             needs_axis=False,
             learn=background.usual_sharpness,
@@ -229,7 +229,7 @@ STEPS = {
         Step(
             "background",
             "Smooth background",
-            "removal of the background by cubic splines (knots {} apart)",
+            "removal of the background by cubic splines (knots {} axis units apart)",
             background.without_background,
             (("Knots apart", background.KNOT_SPACING),),
             needs_axis=False,

@@ -8,14 +8,14 @@ from fsviz.analysis.view import View
 from fsviz.data import listing
 from fsviz.figures.overlays import overlays
 from fsviz.measures.catalogue import ADJUSTED
-from fsviz.views.band_findings import pair_names
+from fsviz.views.band_findings import corrected_for, pair_names
 from fsviz.views.treatment import treatment_line
 from fsviz.views.words import sentence
 
 Caption = tuple[str, str]
 REFERENCES = {
     "shuffled": "Thin: with shuffled labels.",
-    "separate": "Dotted: on separate halves.",
+    "separate": "Black dots: on separate halves.",
     "random": "Grey dashes: a random selector.",
     "precision": "Shading: 95% precision.",
     "ties": "Below 0: k cuts a tie.",
@@ -87,6 +87,9 @@ def spectrum_caption(analysis: Analysis, view: View, live: bool = False) -> Capt
         return f"Leading features, by {by}", sentence(
             f"{words}.", "Click for the samples." if pick else ""
         )
+    if view.profile == "difference" and analysis.bands.test:
+        nuisance = corrected_for(analysis, view)
+        treated = f"Corrected for {nuisance}, as the bands are." if nuisance else ""
     pooled = _whose_ranks(analysis, view)
     title, top = {
         "means": (

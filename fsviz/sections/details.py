@@ -356,7 +356,7 @@ SECTIONS = {
     "error": Section(
         "Error against k",
         "The error on samples that each run did not train on, ± one standard error. The lowest "
-        "point of many curves is too low.",
+        "point flatters: among many, some are low by luck.",
         _error,
         error_figure,
         needs="error",

@@ -18,7 +18,7 @@ def printed_caption(name: str, analysis: Analysis, view: View) -> Caption:
     if name == "map" and view.map_points == "runs":
         return f"Map of the runs{at}", (
             "Each point is one selector's list from one training set, and similar lists lie close "
-            "together. A larger point is several identical lists."
+            "together. A larger point is several identical lists. Stress is the map's distortion."
         )
     if name in CAPTIONS:
         return CAPTIONS[name](analysis, view, False)
@@ -30,7 +30,8 @@ def printed_caption(name: str, analysis: Analysis, view: View) -> Caption:
         return "Stability against error", "Bars are the intervals of the table above."
     if analysis.target.classes:
         return "The final model on held-out samples", (
-            "Left: counts of predictions, and their share of each true class. Right: the ROC curve."
+            "Left: counts of predictions over all repeats, and their share of each true class. "
+            "Right: the ROC curve. Neither is corrected for model selection."
         )
     return "The final model on held-out samples", (
         "Left: each sample's mean prediction against its reference value. Right: the residuals."

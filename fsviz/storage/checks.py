@@ -56,7 +56,8 @@ def _answers(results: Results, features: int) -> Iterator[bool]:
             yield np.array_equal(
                 comparison.band[comparison.peaks], np.arange(comparison.band.max() + 1)
             )
-            yield len(comparison.replications) in (0, len(comparison.peaks))
+            yield comparison.weights is None or comparison.weights.shape == (features,)
+        yield len(comparison.replications) in (0, len(comparison.peaks))
         yield bands.explained_by is None or bands.explained_by.shape == (features,)
         yield bands.values(results.partition.data.values[:1]).shape == (1, features)
     if results.choice and results.validation:

@@ -97,7 +97,7 @@ SCHEMA = FITTED | {
     "Inference": kind(
         Inference, "verdict overall described levelled scatter methods raw pairs explained_by notes"
     ),
-    "Comparison": kind(Comparison, "p band peaks pair replications"),
+    "Comparison": kind(Comparison, "p band peaks pair replications weights"),
     "Replication": kind(Replication, "outcome p"),
     "ScatterFit": kind(ScatterFit, "baseline reference weights divides"),
     "Validation": kind(

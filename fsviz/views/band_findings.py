@@ -132,7 +132,7 @@ def bands(analysis: Analysis, view: View, bands: list[Band]) -> Finding:
     brief = f"{len(bands)}: {_places(analysis, bands)}"
     if _technique(analysis).volcano:
         q = analysis.bands.single_features(analysis.bands.is_raw(view)).q
-        brief = f"{len(bands)}, and {(q <= 0.05).sum()} at q ≤ 0.05: {_places(analysis, bands, 3)}"
+        brief = f"{len(bands)}: {_places(analysis, bands, 3)}. With q ≤ 0.05: {(q <= 0.05).sum()}"
     if bands[0].replication:
         brief += f". {_replicating(bands)} of {len(bands)} replicated"
     return Finding(
@@ -165,7 +165,7 @@ def replication(analysis: Analysis, view: View, bands: list[Band], of_pairs: lis
 def pairs(analysis: Analysis, view: View, bands: list[list[Band]]) -> Finding:
     named = [" and ".join(pair_names(analysis, pair)) for pair in analysis.bands.pairs]
     parted = [
-        f"{name} differ most at {placed(analysis, own[0].name)}"
+        f"{name} differ most clearly at {placed(analysis, own[0].name)}"
         for name, own in zip(named, bands, strict=True)
         if own
     ]
@@ -187,6 +187,13 @@ def explained(analysis: Analysis, view: View, bands: list[Band]) -> Finding:
 
 def _technique(analysis: Analysis) -> Technique:
     return technique_of(analysis.studied)
+
+
+def corrected_for(analysis: Analysis, view: View) -> str:
+    """What directions and sizes are without, if anything."""
+    test = analysis.bands.test
+    removed = test and (test.scatter or test.levelled) and not analysis.bands.is_raw(view)
+    return _technique(analysis).nuisance if removed else ""
 
 
 def scatter(analysis: Analysis, view: View) -> Finding:
@@ -231,7 +238,7 @@ def discoveries(analysis: Analysis, view: View, count: int, confirmed: int) -> F
     return Finding(sentence(text, meaning if count or confirmed else ""))
 
 
-def overall(analysis: Analysis, view: View, p: float, **highest: int) -> Finding:
+def overall_difference(analysis: Analysis, p: float, **highest: int) -> str:
     target, parts = analysis.target, []
     words = {"level": _technique(analysis).level, "gain": "intensity", "slope": "slope"}
     for found in dict.fromkeys(highest.values()):
@@ -243,9 +250,13 @@ def overall(analysis: Analysis, view: View, p: float, **highest: int) -> Finding
             how = f"{'rise' if found else 'fall'}{'' if many else 's'} with {target.name}"
         parts.append(f"{listing(alike)} {how}")
     whose = "samples'" if _noun(analysis) == "feature" else "spectra's"
+    return f"The {whose} {', and their '.join(parts)} ({p_text(p)})"
+
+
+def overall(analysis: Analysis, view: View, p: float, **highest: int) -> Finding:
     return Finding(
-        f"The {whose} {', and their '.join(parts)} ({p_text(p)}). That confirms no "
-        f"{_noun(analysis)}: it may come from {_technique(analysis).causes}."
+        f"{overall_difference(analysis, p, **highest)}. That confirms no {_noun(analysis)}: it may "
+        f"come from {_technique(analysis).causes}."
     )
 
 

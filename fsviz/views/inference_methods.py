@@ -22,7 +22,7 @@ def inference_methods(analysis: Analysis, view: View, cite: Cite) -> Iterator[st
         if not (method.code.endswith("_scatter") and analysis.bands.is_raw(view)):
             yield WORDS[method.code](analysis, cite, **method.data)
     if with_code(test.notes, "unequal_spreads"):
-        yield "As a smaller class varied more, a bootstrap of each class's residuals had to agree."
+        yield "As a smaller class varied more, a within-class bootstrap test also had to be passed."
     if test.pairs:
         yield f"The {len(test.pairs)} pairs of classes were tested alike, Bonferroni-corrected."
     if level := analysis.bands.level:
@@ -99,8 +99,8 @@ def _combination(analysis: Analysis, cite: Cite, derivatives: bool, levels: bool
     members += ["one of dispersion", *["the terms removed"] * levels]
     return (
         "The overall test used the same permutations. It combined the largest single-feature "
-        f"statistic with {listing(members)}, by Tippett's rule{cite(references.COMBINATION)}, and "
-        "no feature's p-value is reported as lower than its own."
+        f"statistic with {listing(members)}, by Tippett's rule{cite(references.COMBINATION)}. No "
+        "feature's p-value is reported as lower than this overall one."
     )
 
 

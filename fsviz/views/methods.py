@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 
 from fsviz.analysis.agreement import has_k
+from fsviz.analysis.halves import CLEAR_LEAD
 from fsviz.analysis.study import Analysis
 from fsviz.analysis.view import View
 from fsviz.data import counted, listing
@@ -65,6 +66,13 @@ def further_methods(analysis: Analysis, view: View, works: Works) -> list[str]:
         "Intervals on the Kuncheva index between runs give the precision of resampling "
         f"alone{works.cite(references.PRECISION)}."
     )
+    if analysis.halves and results.choice:
+        texts.append(
+            "Selectors were compared in pairs on the same splits. A lead counted as clear beyond "
+            f"{CLEAR_LEAD:g} standard deviations of its value over the halvings or, for the error, "
+            "two standard errors or more. The forecast's range is a rough guide and no confidence "
+            "interval."
+        )
     if voters := [selections.labels[n] for n in analysis.stability.voters(view.selectors)]:
         by = "median rank" if has_k(analysis, view) else "how often they were chosen"
         texts.append(
@@ -118,7 +126,7 @@ def _preprocessing(analysis: Analysis, view: View, cite: Cite) -> Iterator[str]:
             f"For selection and prediction, a {'further ' * bool(steps)}correction (none, standard "
             "normal variate, Savitzky-Golay derivatives, or both) was chosen within each training "
             "set by leave-one-specimen-out ridge regression; "
-            f"on all samples it was {cited(on_top) or 'none'}."
+            f"the final selection used {cited(on_top) or 'none'}."
         )
     elif on_top:
         yield f"Selectors and short lists were given the values after {cited(on_top)}."
@@ -166,7 +174,8 @@ def _stability(analysis: Analysis, view: View, cite: Cite) -> Iterator[str]:
             len(analysis.results.shuffles),
         )
         chance = f", and compared with its mean over {counted(count, 'permutation')} of the labels"
-        yield f"Stability was measured by {listing(named, 99)}{chance * bool(count)}."
+        lists = " of the k best-ranked features" * has_k(analysis, view)
+        yield f"Stability{lists} was measured by {listing(named, 99)}{chance * bool(count)}."
     if analysis.halves:
         pairs = len(next(iter(analysis.halves.runs.values()))) // 2
         yield (
@@ -194,8 +203,8 @@ def _error(analysis: Analysis, view: View, cite: Cite) -> Iterator[str]:
     if learner.latent:
         how = f"chosen by {INNER_FOLDS}-fold cross-validation within each training set"
         how = how if settings.component_choice == "tuned" else "and one for every four samples"
-        most = FURTHEST if settings.automatic_model else settings.components
-        described += f" (at most {counted(most, 'component')}, {how})"
+        further = f", or {FURTHEST} where the error still fell" * settings.automatic_model
+        described += f" (at most {counted(settings.components, 'component')}{further}, {how})"
         scaled = SCALINGS[settings.scaling or "unit"]
     elif settings.automatic_model:
         described = (

@@ -153,11 +153,16 @@ def short_list(analysis: Analysis, view: View, choice: Choice, whole: ShownModel
     own, of_whole = (
         error_text(analysis, interval.value) for interval in (choice.corrected.error, whole.error)
     )
-    text = (
-        "No short list was clearly as good. The best is "
+    best = (
         f"{analysis.selections.labels[candidate.selector]}'s {counted(count, noun)}, with a "
-        f"corrected {error_name(analysis)} of {own}, against {of_whole}."
+        f"corrected {error_name(analysis)} of {own}, against {of_whole}"
     )
+    text = f"No short list was clearly as good. The best is {best}."
+    if own == of_whole or choice.corrected.error.value < whole.error.value:
+        text = (
+            f"The best short list is {best}. It was picked from many, and did not lead by enough "
+            f"to replace {candidate_name(analysis, whole.candidate)}."
+        )
     place, k = (
         list(analysis.selections.runs).index(candidate.selector),
         int(analysis.errors.ks[candidate.place]),

@@ -63,7 +63,7 @@ def _replicates_together(count: int, column: str, by_looks: bool) -> str:
     if by_looks:
         return f"Nearly alike rows were taken as replicates, and stay together: {count} groups."
     by = "the samples' names" if column.startswith(("name ", "name,")) else f"“{column}”"
-    return f"Replicates stay together: {count} groups, by {by}."
+    return f"Replicates were identified by {by}, in {count} groups that stay together."
 
 
 def _unnamed_replicates(sets: int, size: int, by: str, rows: Sequence[int] = (), **_: Any) -> str:
@@ -321,7 +321,7 @@ ROLES: Words = {
     "empty_features": lambda names: f"Left out for having no values: {_listed(names)}.",
     "numbers_set_aside": lambda names: f"Numbers that are not features: {_quoted(names)}.",
     "gives_target_away": lambda names, target: (
-        f"Set aside for giving “{target}” away: {_quoted(names)} (--include)."
+        f"Left out because it would reveal “{target}”: {_quoted(names)} (--include)."
     ),
     "missing_cells": lambda count, of, worst, there: (
         f"Missing: {counted(count, 'cell')} ({count / of:.1%}), most in “{worst}” ({there})."

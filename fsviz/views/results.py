@@ -7,12 +7,13 @@ from fsviz.analysis.study import Analysis
 from fsviz.analysis.view import View
 from fsviz.data import counted, listing
 from fsviz.notes import Note
-from fsviz.views.band_findings import described
+from fsviz.techniques import technique_of
+from fsviz.views.band_findings import corrected_for, described, overall_difference
 from fsviz.views.finding import on_a_page
 from fsviz.views.findings import finding
 from fsviz.views.model_findings import whole_error
 from fsviz.views.selectors import comparison_of
-from fsviz.views.stability_findings import filled_by_chance, in_common, stability_levels
+from fsviz.views.stability_findings import beats_luck, in_common, stability_levels
 from fsviz.views.words import (
     candidate_name,
     counts_of,
@@ -26,8 +27,8 @@ from fsviz.views.words import (
 MOST_NAMED = 3
 # Their sentences suit a journal as they are.
 AS_FOUND = {
-    "bands_untested", "bands_withheld", "replication", "overall", "spread", "explained", "likeness",
-    "test_error", "batches_error", "threshold", "errors_only",
+    "bands_untested", "bands_withheld", "replication", "spread", "explained", "likeness",
+    "unequal_spreads", "selection", "test_error", "batches_error", "threshold", "errors_only",
 }  # fmt: skip
 
 
@@ -59,37 +60,50 @@ def _verdict(analysis: Analysis, view: View, note: Note) -> str:
 
 
 def _said(analysis: Analysis, view: View, note: Note) -> Iterator[str]:
-    noun, labels = analysis.selections.features.region, analysis.selections.labels
-    if note.code in AS_FOUND:
-        yield finding(analysis, view, note).text
-    elif note.code == "bands" and not note["bands"]:
+    noun = analysis.selections.features.region
+    if note.code in ("bands", "bands_withheld") and not note["bands"]:
         yield f"No single {noun} was significant after adjustment for multiple testing."
+    elif note.code in AS_FOUND:
+        yield finding(analysis, view, note).text
+    elif note.code == "overall":
+        difference = overall_difference(analysis, **note.data)
+        yield f"{difference}, which may reflect {technique_of(analysis.studied).causes}."
     elif note.code == "bands":
         bands = note["bands"]
         named = listing([described(analysis, band) for band in bands[:MOST_NAMED]])
         verb = "was" if len(bands) == 1 else "were"
-        yield f"{counted(len(bands), noun)} {verb} significant at a family-wise error rate of 5%."
+        nuisance = corrected_for(analysis, view)
+        after = f"After correction for {nuisance}, " if nuisance else ""
+        count = counted(len(bands), noun)
+        yield f"{after}{count} {verb} significant at a family-wise error rate of 5%."
         which = "The clearest" if bands[MOST_NAMED:] else "They" if bands[1:] else "It"
         yield f"{which} {verb} {named}."
     elif note.code == "discoveries":
-        yield f"At a false discovery rate of 5%, there were {note['count']}."
+        yield f"The number significant at a false discovery rate of 5% was {note['count']}."
     elif note.code == "stability" and note["measure"] and note["values"]:
         at, levels = stability_levels(analysis, view, note["measure"], note["values"])
         verb = "ranged" if len(note["values"]) > 1 else "was"
-        yield f"{at}, {note['measure'].label} stability {verb} {levels}."
-        yield filled_by_chance(analysis, note["short"])
+        yield f"{at}, {note['measure'].label} stability between runs {verb} {levels}."
+        if note["short"]:
+            short = listing([analysis.selections.labels[name] for name in note["short"]])
+            yield f"This leaves out {short}, which usually scored fewer than k features."
     elif note.code == "forecast":
-        assert analysis.halves
-        best = note["leaders"][0]
-        luck = analysis.halves.size(best, view.k) * analysis.halves.forecast(best, view.k).share
-        yield (
-            f"With {labels[best]}, an independent study of the same size is forecast to share "
-            f"{in_common(analysis, view, best)} selected features, against {luck:.0f} by chance."
-        )
+        yield _forecast(analysis, view, note["leaders"][0], note["compared"])
     elif note.code == "selectors":
         yield comparison_of(analysis, view, note["rated"])
     elif note.code == "model":
         yield from _model(analysis, note)
+
+
+def _forecast(analysis: Analysis, view: View, best: str, compared: int) -> str:
+    assert analysis.halves
+    luck = analysis.halves.size(best, view.k) * analysis.halves.forecast(best, view.k).share
+    whose = analysis.selections.labels[best] + f", the best of {compared}" * (compared > 1)
+    doubt = "" if beats_luck(analysis, view, best) else "; the range includes chance"
+    return (
+        f"With {whose}, an independent study of the same size is forecast to share "
+        f"{in_common(analysis, view, best)} selected features, against {luck:.0f} by chance{doubt}."
+    )
 
 
 def _model(analysis: Analysis, note: Note) -> Iterator[str]:

@@ -9,28 +9,41 @@ from fsviz.analysis.view import View
 from fsviz.data import listing
 from fsviz.metrics.intervals import Interval
 from fsviz.views.finding import Action, Finding
-from fsviz.views.words import capitalised, error_name, error_text, sentence, with_interval
+from fsviz.views.words import (
+    capitalised,
+    error_name,
+    error_text,
+    sentence,
+    specimen_word,
+    with_interval,
+)
 
 
 def _names(analysis: Analysis, some: list[Rating]) -> str:
     return listing([analysis.selections.labels[rating.selector] for rating in some], 5)
 
 
+def _lead(analysis: Analysis, rated: Ratings, unbeaten: list[Rating]) -> str:
+    """Over whom the first of these leads clearly, by the shorter of the two lists."""
+    level, beaten = unbeaten[1:], [rating for rating in rated.compared if rating not in unbeaten]
+    if not level:
+        return "clearly ahead of the rest"
+    if not beaten:
+        return "but not clearly ahead of any other"
+    if len(beaten) < len(level):
+        return f"but clearly ahead of only {_names(analysis, beaten)}"
+    return f"but not clearly ahead of {_names(analysis, level)}"
+
+
 def comparison_of(analysis: Analysis, view: View, rated: Ratings) -> str:
     """Which lead, and whether clearly."""
-    steadiest, accurate, count = rated.steadiest, rated.most_accurate, len(rated.compared)
-
-    def leaders(some: list[Rating], alone: str, together: str, none: str) -> str:
-        if len(some) == count:
-            return f"no selector {none} than another"
-        return f"{_names(analysis, some)} {together if some[1:] else alone}"
-
-    steady = leaders(
-        steadiest, "is clearly the steadiest", "are the steadiest", "is clearly steadier"
-    )
-    right = leaders(accurate, "clearly predicts best", "predict best", "clearly predicts better")
+    steadiest, accurate = rated.steadiest, rated.most_accurate
     at = "" if rated.error_k == view.k else f" (at k = {rated.error_k})"
-    return f"At k = {view.k}, on the same splits, {steady}; {right}{at}."
+    return (
+        f"At k = {view.k}, {_names(analysis, steadiest[:1])} is the steadiest between separate "
+        f"halves of the {specimen_word(analysis)}s, {_lead(analysis, rated, steadiest)}. "
+        f"{_names(analysis, accurate[:1])} predicts best{at}, {_lead(analysis, rated, accurate)}."
+    )
 
 
 def _advice(analysis: Analysis, rated: Ratings) -> str:
@@ -44,11 +57,10 @@ def _advice(analysis: Analysis, rated: Ratings) -> str:
             f"{errors})."
         )
     if not both[1:]:
-        return f"Use {_names(analysis, both)}: it alone is among the best at both."
-    others = f"{_names(analysis, both)} are among the best at both"
+        return f"Use {_names(analysis, both)}: it alone is not clearly beaten at either."
     if len(both) == len(rated.compared):
-        others = "Any of them will do"
-    return f"No clear winner. {others}; {_names(analysis, both[:1])} was steadiest here."
+        return "No clear winner: any of them will do."
+    return f"No clear winner: {_names(analysis, both)} are not clearly beaten at either."
 
 
 def selectors(analysis: Analysis, view: View, rated: Ratings) -> Finding:
@@ -80,8 +92,8 @@ def readable_selectors(analysis: Analysis, rated: Ratings) -> pd.DataFrame:
     count, rows = len(rated.compared), {}
     for rating in rated.every:
         marks = {
-            "steadiest": rating.steadiest and len(rated.steadiest) < count,
-            "most accurate": rating.most_accurate and len(rated.most_accurate) < count,
+            "stability": rating.steadiest and len(rated.steadiest) < count,
+            "error": rating.most_accurate and len(rated.most_accurate) < count,
         }
         among = " and ".join(name for name, given in marks.items() if given)
         cells = {
@@ -90,7 +102,9 @@ def readable_selectors(analysis: Analysis, rated: Ratings) -> pd.DataFrame:
             capitalised(error_name(analysis)): "–"
             if np.isnan(rating.error.value)
             else with_interval(rating.error, analysis.target.error_unit),
-            "Among the": among if rating.scores_enough else "(it scores too few features)",
+            "Not clearly beaten in": among
+            if rating.scores_enough
+            else "(it scores too few features)",
         }
         rows[analysis.selections.labels[rating.selector]] = cells
     table = pd.DataFrame.from_dict(rows, "index").rename_axis("Selector")

@@ -20,6 +20,12 @@ def in_common(analysis: Analysis, view: View, selector: str, times: int = 1) -> 
     return f"{same} of {k}" + (f" ({low} to {high})" if low < high else "")
 
 
+def beats_luck(analysis: Analysis, view: View, selector: str) -> bool:
+    assert analysis.halves
+    k, own = analysis.halves.size(selector, view.k), analysis.halves.forecast(selector, view.k)
+    return bool(own.at()[1] > 0 and round(own.in_common(k)[0]) > round(k * own.share))
+
+
 def forecast(analysis: Analysis, view: View, leaders: list[str], compared: int) -> Finding:
     halves, labels, best = analysis.halves, analysis.selections.labels, leaders[0]
     assert halves
@@ -36,9 +42,9 @@ def forecast(analysis: Analysis, view: View, leaders: list[str], compared: int) 
         return Finding(text, brief=(heading, f"With a chance of {chance}, by {labels[best]}"))
     shared = in_common(analysis, view, best)
     text = f"{another} would pick about {shared} of the same {noun}s, where luck gives {luck}."
-    if not own.at()[1] > 0 or same <= luck:
+    if not beats_luck(analysis, view, best):
         text += " So it is not shown to agree beyond luck."
-        brief = f"Not shown to, beyond luck: on about {same} of {k}, where luck gives {luck}"
+        brief = f"Maybe no more than by luck: on about {same} of {k}, where luck gives {luck}"
         return Finding(f"{text} {whose}.", brief=(heading, brief))
     within = halves.forecast_within(best, view.k, view.tolerance)
     if within and (near := round(within.in_common(k)[0])) > same:
@@ -65,10 +71,10 @@ def about(analysis: Analysis, specimens: float) -> str:
 
 
 def samples_no_help(analysis: Analysis, view: View) -> Finding:
-    return Finding("Nothing here shows that more samples of the same kind would help.")
+    return Finding("This study cannot say whether more samples of the same kind would help.")
 
 
-def filled_by_chance(analysis: Analysis, short: list[str]) -> str:
+def _filled_by_chance(analysis: Analysis, short: list[str]) -> str:
     counts: dict[int, list[str]] = {}
     for name in short:
         scored = int(analysis.selections.runs[name].usually_scored)
@@ -90,7 +96,7 @@ def stability(
     leads: bool,
 ) -> Finding:
     """It `leads` where there is no forecast."""
-    unstable = filled_by_chance(analysis, short)
+    unstable = _filled_by_chance(analysis, short)
     if not (measure and values):
         why = "Stability needs two runs or more in which a selector chose some of the features."
         if not view.measures:

@@ -117,6 +117,10 @@ WORDS: dict[str, Callable[..., str]] = {
         "balanced error."
     ),
     "too_few_to_score": lambda: "Fewer than two samples have both a label and a prediction.",
+    "studied_file": lambda: (
+        "The model was made from this file. Its training samples are predicted too well, so do "
+        "not report these figures as a test."
+    ),
     "another_instrument": lambda odd, count: (
         f"{odd} of {count} samples are odd in the same way, as if from another instrument. The "
         "predictions cannot be trusted until the model is moved to it (fsviz transfer)."

@@ -116,7 +116,7 @@ def _as_amounts(analysis: Analysis, view: View, found: list[Band]) -> dict[str, 
     bands, raw = analysis.bands, analysis.bands.is_raw(view)
     rsd, q, folds = analysis.selections.features.qc_rsd, [], []
     for band in found:
-        q.append(f"{bands.single_features(raw, band.pair).q[band.peak]:.2g}")
+        q.append(f"{bands.single_features(raw, band.pair).q[band.peak]:.2g}".replace("-", "−"))
         changes = bands.fold_changes(raw, band.pair)
         fold = np.nan if changes is None else changes[band.peak]
         folds.append("" if np.isnan(fold) else written(max(fold, 1 / fold), 3))

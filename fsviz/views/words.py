@@ -140,7 +140,10 @@ def counts_of(analysis: Analysis) -> str:
             name: len(np.unique(design.specimen[members]))
             for name, members in data.labels.groups().items()
         }
-        details.append(listing([f"{size} “{name}”" for name, size in sizes.items()], 12))
+        of = "" if all(name[:1].isalpha() for name in sizes) else "of class "
+        details.append(listing([f"{size} {of}“{name}”" for name, size in sizes.items()], 12))
+        if sum(sizes.values()) > design.count:
+            details.append(f"{design.mixed.size} in more than one class")
     else:
         low, high = written(data.y.min(), 4), written(data.y.max(), 4)
         details.append(f"{data.labels.name} from {low} to {high}")

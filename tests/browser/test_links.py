@@ -1,3 +1,4 @@
+import json
 import re
 
 import pandas as pd
@@ -371,6 +372,17 @@ def test_the_three_views_get_the_screen(tab, coffee_address):
     assert all(box["y"] + box["height"] < 900 for box in areas)
     assert sum(box["width"] * box["height"] for box in areas) >= 0.4 * 1440 * 900
     assert tab.read("spectrum", "g._fullLayout.yaxis2._length") >= 220
+
+
+def test_references_that_come_and_go_leave_each_curve_its_selector(tab, coffee_address):
+    tab.visit(coffee_address).wait_for_views()
+    for overlays in ([], ["separate", "random", "shuffled"]):
+        tab.page.evaluate("value => dash_clientside.set_props('overlays', {value})", overlays)
+        tab.until(
+            "stability", f"g.data.some((t) => t.name === 'Random') === {json.dumps(bool(overlays))}"
+        )
+        kept = "g.data.every((trace, i) => !trace.uid || g._fullData[i].uid === trace.uid)"
+        assert tab.read("stability", kept)
 
 
 def test_pointing_at_a_selector_lifts_it_in_all_three_views(tab, coffee_address):

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from made import dataset, noise, said
+from made import dataset, noise, said, size_with_interval
 from scipy import stats
 
 import fsviz
@@ -55,9 +55,7 @@ def test_each_pair_has_its_own_bands_whatever_the_top_k_holds():
     assert pairs[["from", "to"]].values.tolist() == [[1120, 1124]]
     # The study's sizes are after a fit of offset and slope, which moves them a little.
     hen, turkey = (values[y == label, 60:63].mean(axis=1) for label in (0, 1))
-    ends = stats.ttest_ind(hen, turkey, equal_var=False).confidence_interval()
-    deviation = np.sqrt((hen.var(ddof=1) + turkey.var(ddof=1)) / 2)
-    expected = np.array([hen.mean() - turkey.mean(), *ends]) / deviation
+    expected = size_with_interval(hen, turkey)
     assert pairs[["size", "size_low", "size_high"]].values[0] == pytest.approx(expected, rel=0.03)
     assert f"{pairs['size'].item():+.1f}" in study.figure("pairs").data[0].text
     names = [trace.name for trace in study.figure("spectrum", pair=1, profile="difference").data]

@@ -136,6 +136,11 @@ def test_the_paired_test_and_equivalence():
     )
 
 
+def test_guessing_between_equal_classes_is_right_half_of_the_time():
+    study = fsviz.run_study(noise(30), selectors="anova_f", repeats=1, shuffles=0)
+    assert set(study.table("error").guessing) == {0.5}
+
+
 def test_error_levels():
     wrong = {"steady": [4, 2, 2, 2], "shaky": [5, 5, 1.75, 2]}  # of 8 and 2 rows, all in the first
     spread = np.array([-1, 1, -1, 1])[:, None]

@@ -36,7 +36,7 @@ def test_a_distance_names_the_lowest_as_most_stable(study, tmp_path):
     values = study.table("stability").query("measure == 'canberra' and k == 10")
     steadiest = SELECTORS[values.selector[values.value.idxmin()]].label
     said = words(study, tmp_path, measures="canberra", k=10)
-    assert f"Canberra stability ranged from {values.value.min():.2f} for {steadiest}" in said
+    assert f"between runs ranged from {values.value.min():.2f} for {steadiest}" in said
     assert "Low is stable" in said and "High is stable" not in said
 
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from made import SAMPLES, dataset, noise
+from made import SAMPLES, dataset, noise, size_with_interval
 from scipy import stats
 
 import fsviz
@@ -97,7 +97,11 @@ def test_a_paired_design_with_replicates(unclipped):
     effect = Contrasts.of(values, Design.of(y, specimen)).mean_of(np.array([11])).effect()
     ends = stats.ttest_rel(values[1::2, 11], values[::2, 11]).confidence_interval()
     deviation = np.sqrt((values[::2, 11].var(ddof=1) + values[1::2, 11].var(ddof=1)) / 2)
-    assert (effect.size.low, effect.size.high) == pytest.approx(np.divide(ends, deviation))
+    size, margin = np.mean(ends) / deviation, np.ptp(ends) / 2 / deviation
+    margin = np.hypot(
+        margin, stats.norm.ppf(0.975) * size / np.sqrt(2 * 28)
+    )  # Hedges and Olkin's second term
+    assert [effect.size.low, effect.size.high] == pytest.approx([size - margin, size + margin])
 
 
 def test_a_constant_feature_has_p_one_and_missing_cells_do_no_harm():
@@ -111,10 +115,9 @@ def test_sizes_and_their_intervals():
     data = noise(60, shift=2)
     band = fsviz.run_study(data, **QUICK).table("bands", k=5, bands_on="raw").iloc[0]
     a, b = (data.values[i::2, 10:15].mean(axis=1) for i in (0, 1))
-    ends = stats.ttest_ind(b, a, equal_var=False).confidence_interval()
-    deviation = np.sqrt((a.var(ddof=1) + b.var(ddof=1)) / 2)
-    expected = np.array([b.mean() - a.mean(), *ends]) / deviation
-    assert band[["size", "size_low", "size_high"]].tolist() == pytest.approx(expected)
+    expected = size_with_interval(b, a)
+    assert band["size"] == pytest.approx(expected[0])
+    assert [band.size_low, band.size_high] == pytest.approx(expected[1:], rel=0.01)
     assert (band.size_of, band.confirmed, band.found_again) == ("b − a, in SD", True, 1)
 
     y = data.values[:, 40] + rng.normal(size=60) / 2
@@ -133,6 +136,16 @@ def test_one_wild_specimen_does_not_hide_the_size_of_a_confirmed_band():
     assert abs(stats.pearsonr(values[:, 40], y).statistic) < 0.2
     band = fsviz.run_study(dataset(values, y), **QUICK).table("bands", bands_on="raw").iloc[0]
     assert band.confirmed and band["size"] == pytest.approx(clean, abs=0.1)
+
+
+def test_bands_that_are_equally_sure_come_in_the_order_of_their_sizes():
+    values = noise(60, 200).values.copy()
+    values[1::2, 20:40] += 2  # small at each point, and large on average
+    values[1::2, 100] += 4
+    study = fsviz.run_study(dataset(values, ["a", "b"] * 30), **QUICK)
+    bands = study.table("bands", bands_on="raw")
+    assert bands["from"].tolist()[:2] == [1040, 1200]
+    assert bands["size"][0] > bands["size"][1]
 
 
 def test_the_findings_name_confirmed_bands_alone_whatever_k_is():

@@ -99,6 +99,18 @@ def test_figures_that_cannot_be_worked_out_are_left_out(protein, tmp_path, capsy
     assert "RMSEP" in printed and "nan" not in printed and "-inf" not in printed
 
 
+def test_figures_of_merit_on_the_training_file_are_said_to_be_no_test(tmp_path, capsys):
+    corn = SAMPLES / "corn.csv"
+    study = fsviz.run_study(fsviz.read(corn, target="Oil"), selectors="anova_f", repeats=1)
+    study.model().save(tmp_path / "model.json")
+    other = tmp_path / "other.csv"
+    other.write_text("".join(corn.read_text().splitlines(keepends=True)[:11]))
+    for file in (corn, other):
+        given = [tmp_path / "model.json", file, "--out", tmp_path / f"{file.stem}_predicted.csv"]
+        commands(["predict", *map(str, given)], standalone_mode=False)
+        assert ("was made from this file" in "".join(capsys.readouterr())) == (file == corn)
+
+
 def test_another_instrument_is_noticed(protein):
     with pytest.warns(UserWarning, match="another instrument"):
         protein.predict(MP5)

@@ -64,7 +64,8 @@ def aligned(table: Table, expected: Expected) -> tuple[Floats, Mask, bool]:
         advice = " If they are in another unit, state it (--unit)." if own.unit == "none" else ""
         raise InputError(
             f"{table.name} has {own.describe()}, which do not cover the "
-            f"{features.take(np.flatnonzero(lacking)).describe()} that the model needs.{advice}"
+            f"{features.take(np.flatnonzero(lacking)).describe()} among those that the model "
+            f"needs.{advice}"
         )
     left, share = np.divmod(np.nan_to_num(place), 1)
     values = table.values[:, order[left.astype(int)]]

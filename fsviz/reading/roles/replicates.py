@@ -182,8 +182,9 @@ def _described(name: str, groups: Array, table: Table) -> str:
     numbers = listing(list(map(str, rows)), 4)
     place = dict(zip(table.row_numbers.tolist(), range(len(groups)), strict=True))
     if name.startswith("name") and name not in table.annotations and len(rows) > 1:
-        first, second = (table.names[place[row]] for row in rows[:2])
-        return f"By name, {len(set(groups))} specimens: {first[:30]} and {second[:30]}"
+        first, *others = dict.fromkeys(table.names[place[row]] for row in rows)
+        example = f"{first[:30]} and {others[0][:30]}" if others else f"all rows of {first[:30]}"
+        return f"By name, {len(set(groups))} specimens: {example}"
     if is_made_up(name):
         return f"{name[0].upper()}{name[1:]}: rows {numbers}"
     example = groups[place[rows[0]]][:24]

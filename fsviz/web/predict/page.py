@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
 import pandas as pd
 from dash import ALL, Dash, Input, Output, State, ctx, dcc, html, no_update, set_props
 
@@ -118,8 +119,12 @@ def _controls(source: ModelSource, made: tuple[Guess, ...], open: bool) -> html.
 
 def _results(found: dict[str, Predictions]) -> list[Any]:
     table = all_readable(found)
-    caption = f"The first {MOST_SHOWN}; the download has them all" * (len(table) > MOST_SHOWN)
-    shown = render("bands.html", table=table[:MOST_SHOWN], places=None, caption=caption)
+    caption = ""
+    if len(table) > MOST_SHOWN:
+        kept = np.argsort(table["Warning"].to_numpy() == "", kind="stable")[:MOST_SHOWN]
+        table = table.iloc[np.sort(kept)]
+        caption = f"{MOST_SHOWN} rows: those with a warning, and the first. The download has all"
+    shown = render("bands.html", table=table, places=None, caption=caption)
     merits = {name: lines for name, made in found.items() if (lines := merit_lines(made))}
     if merits:
         titles = list(merits) if len(found) > 1 else ["Value"]

@@ -129,7 +129,7 @@ def spectrum_controls(analysis: Analysis, view: View) -> list[Any]:
         html.Div(picked, id="picked", className="picked", hidden=True),
         html.Button(f"← {back}", id="whole", hidden=True),
         html.Div(pair, hidden=not pairs),
-        html.Div(drawn_on, hidden=not (spectral and analysis.samples.steps)),
+        html.Div(drawn_on, className="drawn-on", hidden=not (spectral and analysis.samples.steps)),
         html.Div(switch("profile", "Along the axis", profiles, view.profile), hidden=not profiles),
         html.Div(switch("strips", "Strips", STRIPS, view.strips), hidden=not spectral),
         dcc.Store("zoom", data=view.zoom),
