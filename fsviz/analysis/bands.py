@@ -192,10 +192,14 @@ class Bands:
             if len(leading) < MOST_COMPARED and not any(_overlap(band, b) for b in leading):
                 leading.append(band)
         leading.sort(key=lambda band: band.span or (0, 0), reverse=self._features.descending)
-        return [
-            [self._band(band.members, band.peak, self.comparison(view, pair)) for band in leading]
-            for pair in range(len(own))
-        ]
+        pairs = self.test.pairs if self.test else ()
+        return [[self._at_its_peak(band, of) for band in leading] for of in pairs]
+
+    def _at_its_peak(self, band: Band, of: Comparison) -> Band:
+        """Another pair's band. That this pair differs at its edge does not confirm it."""
+        p = float(of.p[band.peak])
+        own = self._band(band.members, band.peak, of)
+        return replace(own, p_adjusted=p, confirmed=p <= self.level)
 
     def between(self, band: Band, pair: Pair, raw: bool) -> Effect:
         return self._effect(tuple(band.members.tolist()), raw, pair)

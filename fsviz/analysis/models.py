@@ -167,7 +167,10 @@ class Models:
             losses = replace(losses, values=np.sqrt(losses.values))
         # The best of many leads by luck, so the more there are, the more it must lead by.
         needed = max(2.0, -float(ndtri(0.05 / len(order))))
-        return [n for n, near in zip(order, losses.as_good_as_first(needed), strict=True) if near]
+        near = zip(order, losses.as_good_as_first(needed), strict=True)
+        # A few large errors widen the paired difference, even where the intervals lie apart.
+        reach = self.list_error(order[0], place).high
+        return [n for n, close in near if close and not self.list_error(n, place).low > reach]
 
     @cached_method(4)
     def pls(self, candidate: Candidate) -> tuple[Pls, Floats, Floats]:

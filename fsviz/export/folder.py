@@ -14,7 +14,9 @@ from fsviz.export.report import FIGURES
 from fsviz.writing import NotWritten, Transaction, check_writable, transaction
 
 FIGURE_FILES = [
-    f"figures/{name}.{kind}" for name in (*FIGURES, "properties") for kind in ("svg", "png")
+    f"figures/{name}.{kind}"
+    for name in (*FIGURES, "difference", "properties")
+    for kind in ("svg", "png")
 ]
 # The second is for a folder where the user has a file of the first name.
 WARNING_FILES = "warning.txt", "fsviz-warning.txt"

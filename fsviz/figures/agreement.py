@@ -37,7 +37,7 @@ def agreement_figure(analysis: Analysis, view: View) -> Figure:
     return theme.figure(
         [
             {"type": "scatter", "mode": "text", "x": x, "y": y, "text": words}
-            | {"textfont": {"color": inks}, "hoverinfo": "skip"}
+            | {"textfont": {"color": inks}, "hoverinfo": "skip", "showlegend": False}
         ],
         xaxis=side
         | {

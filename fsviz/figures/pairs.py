@@ -44,7 +44,7 @@ def pairs_figure(analysis: Analysis, view: View) -> Figure:
         [
             {"type": "scatter", "mode": "text", "x": x, "y": y, "text": words}
             | {"textfont": {"color": inks}, "hovertext": hovers, "hoverinfo": "text"}
-            | {"meta": "cells"}  # figures.js may turn them for a narrow print
+            | {"showlegend": False, "meta": "cells"}  # figures.js may turn them for a narrow print
         ],
         xaxis=side
         | {

@@ -27,12 +27,12 @@ def _lead(analysis: Analysis, rated: Ratings, unbeaten: list[Rating]) -> str:
     """Over whom the first of these leads clearly, by the shorter of the two lists."""
     level, beaten = unbeaten[1:], [rating for rating in rated.compared if rating not in unbeaten]
     if not level:
-        return "clearly ahead of the rest"
+        return "and is clearly ahead of the rest"
     if not beaten:
-        return "but not clearly ahead of any other"
+        return "but is not clearly ahead of any other"
     if len(beaten) < len(level):
-        return f"but clearly ahead of only {_names(analysis, beaten)}"
-    return f"but not clearly ahead of {_names(analysis, level)}"
+        return f"but is clearly ahead of only {_names(analysis, beaten)}"
+    return f"but is not clearly ahead of {_names(analysis, level)}"
 
 
 def comparison_of(analysis: Analysis, view: View, rated: Ratings) -> str:

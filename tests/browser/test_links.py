@@ -1,4 +1,3 @@
-import json
 import re
 
 import pandas as pd
@@ -229,10 +228,12 @@ def test_a_k_that_is_no_whole_number_never_reaches_the_views(study):
 
 def test_the_difference_of_the_class_means(study):
     study.page.get_by_label("Difference").check()
-    line = "g._fullData.find(t => t.name == 'Robusta − Arabica')"
-    study.until("spectrum", line)
+    expect(study.page.get_by_text("as the bands are")).to_be_visible()
+    study.page.locator(".bands-on").get_by_label("Raw").check()
     means = pd.read_csv(SAMPLES / "coffee.csv").groupby("class").mean(numeric_only=True)
     wanted = (means.loc["Robusta"] - means.loc["Arabica"]).tolist()[-286:]
+    line = "g._fullData.find(t => t.name == 'Robusta − Arabica')"
+    study.until("spectrum", f"Math.abs({line}?.y[0] - {wanted[0]}) < 1e-5")
     assert study.read("spectrum", f"[...{line}.y]") == pytest.approx(wanted, abs=1e-5)
     mean = "g.layout.shapes.filter(s => s.yref == 'y2' && s.path).map(s => s.path).join('')"
     heights = study.read("spectrum", f"[...{mean}.matchAll(/,(-?[0-9.e-]+)/g)].map(m => +m[1])")
@@ -378,9 +379,8 @@ def test_references_that_come_and_go_leave_each_curve_its_selector(tab, coffee_a
     tab.visit(coffee_address).wait_for_views()
     for overlays in ([], ["separate", "random", "shuffled"]):
         tab.page.evaluate("value => dash_clientside.set_props('overlays', {value})", overlays)
-        tab.until(
-            "stability", f"g.data.some((t) => t.name === 'Random') === {json.dumps(bool(overlays))}"
-        )
+        drawn = "g.data.some((trace) => trace.name === 'Shuffled labels')"
+        tab.until("stability", drawn if overlays else f"!{drawn}")
         kept = "g.data.every((trace, i) => !trace.uid || g._fullData[i].uid === trace.uid)"
         assert tab.read("stability", kept)
 

@@ -74,6 +74,7 @@ def choose_groups(
         if name == wanted or (_repeats(groups) and name not in table.features.names)
         if name != ALIKE or ALIKE in (wanted, guess and guess.name)
     }
+    offered = _without_twins(offered, (wanted, guess.name if guess else None))
     name = log.decide(
         "groups", guess.name if guess else NONE, offered, guess.doubt if guess else None
     )
@@ -175,6 +176,13 @@ def _example(groups: Array, table: Table) -> list[int]:
     """The numbers of the rows of the first group that has several."""
     _, codes, sizes = np.unique(groups, return_inverse=True, return_counts=True)
     return list(table.row_numbers[codes == codes[(sizes[codes] > 1).argmax()]].tolist())
+
+
+def _without_twins(offered: dict[str, str], needed: tuple[str | None, ...]) -> dict[str, str]:
+    """Several cuts of the names can give the same specimens, and one entry will do for them."""
+    kept = {text: name for name, text in reversed(offered.items())}
+    kept |= {text: name for name, text in offered.items() if name in needed}
+    return {name: text for name, text in offered.items() if name == kept[text] or name in needed}
 
 
 def _described(name: str, groups: Array, table: Table) -> str:
