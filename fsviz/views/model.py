@@ -135,7 +135,7 @@ def _by_class(names: tuple[str, ...], merits: list[FigureOfMerit], caption: str)
 
 
 def model_hint(analysis: Analysis, view: View) -> str:
-    intervals = " Intervals resample specimens. Point at the plot for the samples' names."
+    intervals = " Intervals resample specimens."
     if not analysis.target.classes:
         return (
             "A point is a sample's mean prediction, and a good model keeps to the line. RMSE is "

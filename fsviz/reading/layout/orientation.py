@@ -11,7 +11,7 @@ from fsviz.data import Array, Floats
 from fsviz.reading import axis, words
 from fsviz.reading.choices import Choices, roles_in
 from fsviz.reading.grid import Grid
-from fsviz.reading.labels import is_class_like, key, name_parts
+from fsviz.reading.labels import is_class_like, key
 from fsviz.reading.layout.header import Header
 from fsviz.reading.log import ReadingLog, question
 
@@ -140,18 +140,6 @@ class Orientation:
         across, down = (np.ptp(np.percentile(ranks.mean(axis=a), [25, 75])) for a in (0, 1))
         return bool(across > max(0.3, 3 * down))
 
-    def has_numbered_wavelengths(self) -> bool:
-        names = self.header.names
-        return axis.unit_in(names[len(names) // 2]) != "none" and any(axis.numbered(names[:200]))
-
-    def lists_samples(self) -> bool:
-        return words.says(self.header.names[0], f"{words.SUBJECT} sample samples")
-
-    def has_classes_in_names(self) -> bool:
-        names = self.beside.get(0, np.empty(0, str))
-        parts = name_parts(names).values() if not self.header.numeric[0] else ()
-        return any(map(is_class_like, parts)) and len(names) < LOPSIDED * self.grid.shape[1]
-
     def has_columns_with_names_of_their_own(self) -> bool:
         """Samples are numbered. But hundreds of named rows are likelier to be genes."""
         names = [name for name, n in zip(self.header.names, self.header.numeric, strict=True) if n]
@@ -180,9 +168,6 @@ WEAK: tuple[Evidence, ...] = (
     Orientation.has_class_codes,
     Orientation.rows_are_curves,
     Orientation.columns_differ_in_size,
-    Orientation.has_numbered_wavelengths,
-    Orientation.lists_samples,
-    Orientation.has_classes_in_names,
     Orientation.has_columns_with_names_of_their_own,
 )
 
