@@ -44,7 +44,8 @@ def brier(train, new, truth) -> list[float]:
     known, unseen = (lead.inputs(each)[0].T for each in (train.values, new))
     peer = CalibratedClassifierCV(make_pipeline(StandardScaler(), LogisticRegression(max_iter=999)))
     theirs = peer.fit(known, train.y).predict_proba(unseen)
-    return [np.square(each - members).sum(axis=1).mean() for each in (ours, theirs)]
+    given = ~np.isnan(ours).any(axis=1)  # a rejected row has none
+    return [np.square(each - members)[given].sum(axis=1).mean() for each in (ours, theirs)]
 
 
 def strangers(train, test, left_out: str) -> list[float]:

@@ -4,7 +4,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))  # whose helpers import one another
 
@@ -74,6 +74,8 @@ def calibrate(tab):
     page.fill("#filter-width", "10")
     page.click("#choose-filters")
     page.get_by_text("It needs 6 filters").wait_for(timeout=300_000)
+    page.locator("#properties-progress .progress").first.wait_for(state="detached", timeout=300_000)
+    expect(page.locator(".overview.stale")).to_have_count(0, timeout=60_000)
     save("filters", page, clip={"x": 0, "y": 0, "width": 1280, "height": 760})
 
 
