@@ -70,9 +70,8 @@ def share_as_large(statistics: Array, own: Array) -> Floats:
 
 def combined(statistics: list[Array]) -> Floats:
     """Tippett's rule: a labelling scores its best rank on any, and its mean rank breaks ties."""
-    ranks = np.array([share_as_large(statistic, statistic) for statistic in statistics]) * len(
-        statistics[0]
-    )
+    shares = np.array([share_as_large(statistic, statistic) for statistic in statistics])
+    ranks = shares * shares.shape[1]
     order = ranks.min(axis=0).round() + ranks.mean(axis=0) / (ranks.shape[1] + 1)
     return np.asarray(-np.unique(order, return_inverse=True)[1], float)
 

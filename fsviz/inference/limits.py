@@ -27,7 +27,8 @@ def comparison(
         for one_way in _one_way(differences):
             for band in np.split(one_way, _valleys(height[one_way], values[:, one_way], units)):
                 peak = band[height[band].argmax()]
-                strength = np.linalg.norm(units.mean_of(stretch[band]).correlations())
+                length = np.linalg.norm(values[:, band].mean(axis=1)) or np.inf
+                strength = np.linalg.norm(differences[:, band].mean(axis=1)) / length
                 if features.shifts:  # a hot pixel can differ surely, and by next to nothing
                     strength *= height[peak]
                 found.append((stretch[band], stretch[peak], float(strength)))

@@ -42,11 +42,8 @@ def ridge_statistics(labellings: Labellings, kernel: Floats) -> list[Array]:
 
 def largest_correlation(labellings: Labellings, standardised: Floats) -> Array:
     blocks = column_blocks(len(labellings.sources), standardised.shape[1])
-    return np.asarray(
-        np.max(
-            [labellings.explained(standardised[:, block]).max(axis=1) for block in blocks], axis=0
-        )
-    )
+    largest = [labellings.explained(standardised[:, block]).max(axis=1) for block in blocks]
+    return np.asarray(np.max(largest, axis=0))
 
 
 def spread_statistic(labellings: Labellings, standardised: Floats, log_gains: Floats) -> Array:

@@ -29,9 +29,7 @@ def _test_failure(results: Results) -> Note | None:
     if not (results.choice and results.partition.held_out):
         return None
     choice, test = results.choice.by_rule["shortest"], results.partition.tested
-    fit = next(
-        (fitted for fitted in results.choice.fits if fitted.candidate == choice.candidate), None
-    )
+    fit = next((own for own in results.choice.fits if own.candidate == choice.candidate), None)
     if not fit or fit.test is None:
         return None
     score = scored(fit.test, fit.model.classes, test.labels.values.astype(str), specimens_of(test))
