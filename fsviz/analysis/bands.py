@@ -68,6 +68,9 @@ class Bands:
         """With three classes or more."""
         return [compared.pair for compared in self.test.pairs if compared.pair] if self.test else []
 
+    def pair_of(self, view: View) -> Pair | None:
+        return None if view.pair is None else self.pairs[view.pair]
+
     def is_raw(self, view: View) -> bool:
         """Whether the reader has set the allowance for scatter aside."""
         return bool(self.test and self.test.raw and view.bands_on == "raw")
@@ -102,9 +105,14 @@ class Bands:
         return -1 if self.ordinate in ("transmittance", "reflectance") else 1
 
     @cached_method(2)
-    def values(self, raw: bool, pair: Pair | None) -> Floats:
+    def _preprocessed(self, raw: bool) -> Floats:
         rows = self._samples.studied.values
-        return self.test.values(rows, raw, pair) if self.test else self.described(rows).values
+        return self.test.preprocessed(rows, raw) if self.test else self.described(rows).values
+
+    @cached_method(2)
+    def values(self, raw: bool, pair: Pair | None) -> Floats:
+        values = self._preprocessed(raw)
+        return self.test.corrected(values, raw, pair) if self.test else values
 
     @cached_method(32)
     def _units(self, raw: bool, pair: Pair | None) -> Contrasts:

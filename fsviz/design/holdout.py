@@ -17,7 +17,7 @@ def kennard_stone(design: Design, values: Floats, share: float) -> Mask:
     """For each row. Within each class, training takes the specimens that lie farthest apart."""
     held_out = np.zeros(design.count, bool)
     for alike in design.alike:
-        means = np.array([values[design.members[rows]].mean(axis=0) for rows in alike])
+        means = np.array([values[design.members[specimen]].mean(axis=0) for specimen in alike])
         means -= means.mean(axis=0)
         distances = means @ means.T
         lengths = distances.diagonal().copy()

@@ -30,7 +30,7 @@ def numbers_of(parts: list[Part]) -> dict[str, str]:
     found: dict[str, str] = {}
     for part in parts:
         kind = "Figure" if part.figure else "Table"
-        found[part.name] = f"{kind} {1 + sum(part.startswith(kind) for part in found.values())}"
+        found[part.name] = f"{kind} {1 + sum(label.startswith(kind) for label in found.values())}"
     return found
 
 

@@ -142,8 +142,7 @@ def _readable(analysis: Analysis, name: str, table: pd.DataFrame, about: str) ->
     table = table.replace({column: known for column, known in words.items() if column in table})
     if "selectors" in table:
         table["selectors"] = [
-            ", ".join(labels.get(n, n) for n in selector.split(", "))
-            for selector in table.selectors
+            ", ".join(labels.get(n, n) for n in names.split(", ")) for names in table.selectors
         ]
     formats = {headers[column]: "0.0%" for column in shares if column in table}
     return Sheet(name, table.rename(columns=headers), about, formats)

@@ -42,10 +42,8 @@ def error_figure(analysis: Analysis, view: View) -> Figure:
         style, ks = styles[name], errors.ks
         if analysis.selections.runs[name].unordered:  # at the sizes that its sets have
             tested = tested_lists(name, analysis.selections.runs[name], ks)
-            places, ks = (
-                [values.place for values in tested],
-                np.array([values.k for values in tested]),
-            )
+            places = [candidate.place for candidate in tested]
+            ks = np.array([candidate.k for candidate in tested])
             curve, spread = curve[places], spread[places]
         bands.append(
             theme.band(ks, np.maximum(curve - spread, 0), curve + spread, style.colour, 0.08)

@@ -102,7 +102,7 @@ def _measured_errors(analysis: Analysis, view: View) -> list[Trace]:
     styles, names = theme.styles(analysis.selections), comparable(analysis, view)
 
     def curve(name: str, place: int, label: str, colour: str, dash: str) -> Trace:
-        errors = np.array([curve.curve(name, view.error)[place] for curve in measured.values()])
+        errors = np.array([found.curve(name, view.error)[place] for found in measured.values()])
         line = theme.line(np.array(list(measured)), errors, label, colour, dash)
         return line | {"xaxis": "x2", "yaxis": "y2", "mode": "lines+markers", "cliponaxis": False}
 

@@ -142,8 +142,8 @@ def _profile(analysis: Analysis, view: View, longest: int) -> tuple[list[Trace],
         )
     if spectra and view.profile == "difference":
         if analysis.bands.test:  # so that it goes the way that the bands are said to
-            pair = None if view.pair is None else analysis.bands.pairs[view.pair]
-            values = analysis.bands.values(analysis.bands.is_raw(view), pair)
+            bands = analysis.bands
+            values = bands.values(bands.is_raw(view), bands.pair_of(view))
             spectra = replace(spectra, values=values, features=features)
         return difference_traces(spectra, _groups(analysis, view)), [], "Difference"
     pooled = pooled_strip(analysis.stability, view)

@@ -22,7 +22,7 @@ CLEAR_ACROSS, CLEAR_UP = 0.2, 0.075  # of the plot, around a name
 
 def volcano_figure(analysis: Analysis, view: View) -> Figure:
     bands, raw = analysis.bands, analysis.bands.is_raw(view)
-    pair = None if view.pair is None else bands.pairs[view.pair]
+    pair = bands.pair_of(view)
     single, (x, title) = bands.single_features(raw, pair), _sizes(analysis, view)
     y, q = -np.log10(single.p.clip(1e-300)), single.q
 
@@ -101,7 +101,7 @@ def volcano_figure(analysis: Analysis, view: View) -> Figure:
 
 def _sizes(analysis: Analysis, view: View) -> tuple[Floats, str]:
     bands, raw, classes = analysis.bands, analysis.bands.is_raw(view), analysis.target.classes
-    pair = None if view.pair is None else bands.pairs[view.pair]
+    pair = bands.pair_of(view)
     single, folds = bands.single_features(raw, pair), bands.fold_changes(raw, pair)
     if not classes:
         return single.size, f"Correlation with {theme.label(analysis.target.name)}"

@@ -53,13 +53,16 @@ class Labellings:
 
     def differences(self, values: Array) -> Array:
         """Units × columns → labellings × contrasts × columns."""
-        count, contrasts, units = self.contrasts.shape
-        flat = self.contrasts.reshape(-1, units) @ values.astype(np.float32, copy=False)
-        return np.asarray(flat.reshape(count, contrasts, -1))
+        return weighted_sums(self.contrasts, values.astype(np.float32, copy=False))
 
     def explained(self, values: Array) -> Array:
         """Labellings × columns: the sum of squares that each labelling accounts for."""
         return np.asarray(self.shares @ np.square(self.differences(values)))
+
+
+def weighted_sums(weights: Array, values: Array) -> Array:
+    """`weights @ values` as one product, which is far quicker than one for each labelling."""
+    return np.asarray(weights.reshape(-1, len(values)) @ values).reshape(*weights.shape[:2], -1)
 
 
 def share_as_large(statistics: Array, own: Array) -> Floats:

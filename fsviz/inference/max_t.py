@@ -7,7 +7,7 @@ import numpy as np
 from fsviz.data import Array, Floats
 from fsviz.design.streams import Stream, generator
 from fsviz.inference.contrasts import Contrasts
-from fsviz.inference.labellings import SHUFFLES, Labellings, share_as_large
+from fsviz.inference.labellings import SHUFFLES, Labellings, share_as_large, weighted_sums
 from fsviz.inference.scatter import RobustFit, ScatterFit
 
 FEWEST_FOR_WELCH = 5
@@ -90,7 +90,7 @@ def _tested(draws: _Draws, values: Floats, nuisance: Nuisance | None) -> MaxT:
     def differences(of: Array) -> tuple[Array, Array]:
         """Draws × contrasts × columns; and the values that the null is of."""
         null = draws.resampled.residuals(of).astype(np.float32) if draws.resampled else of
-        found = _times(draws.contrasts, null)
+        found = weighted_sums(draws.contrasts, null)
         found[0] = draws.contrasts[0] @ of
         return found, null
 
@@ -111,7 +111,7 @@ def _tested(draws: _Draws, values: Floats, nuisance: Nuisance | None) -> MaxT:
         left = np.maximum(1 - draws.shares @ np.square(found), LEAST)[:, None]
         variance = welch.variance(null) if welch else left
         if nuisance:
-            found -= _times(refit.coefficients, basis[:, block].astype(np.float32))
+            found -= weighted_sums(refit.coefficients, basis[:, block].astype(np.float32))
             if gains:
                 variance = variance * gains.left(shape[0, block], some, left, found) / left
         statistics = draws.shares @ (np.square(found) / variance)
@@ -148,14 +148,9 @@ class _Welch:
 
     def variance(self, values: Array) -> Array:
         """Draws × contrasts × columns."""
-        squares = _times(self._of_squares, np.square(values))
-        squares -= self._loads @ np.square(_times(self._of_means, values))
+        squares = weighted_sums(self._of_squares, np.square(values))
+        squares -= self._loads @ np.square(weighted_sums(self._of_means, values))
         return np.asarray(np.maximum(squares, self._least))
-
-
-def _times(weights: Array, values: Array) -> Array:
-    """`weights @ values` as one product, which is far quicker than one for each draw."""
-    return np.asarray(weights.reshape(-1, len(values)) @ values).reshape(*weights.shape[:2], -1)
 
 
 class _Gains:
@@ -178,7 +173,7 @@ class _Gains:
 
         def added(gains: Array) -> Array:
             own = np.square(gains).sum(axis=2, keepdims=True) * shape
-            return np.asarray(shape * (own - 2 * _times(gains, values)))
+            return np.asarray(shape * (own - 2 * weighted_sums(gains, values)))
 
         total = 1 + added(self._all)
         unexplained = total - (self._shares @ np.square(found))[:, None]

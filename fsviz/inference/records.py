@@ -70,13 +70,14 @@ class Inference:
     explained_by: Ints | None = None  # the covariate without which a feature would be confirmed
     notes: tuple[Note, ...] = ()
 
-    def values(self, rows: Floats, raw: bool = False, pair: Pair | None = None) -> Floats:
-        """NaN where a row cannot be preprocessed."""
-        values = (self.described if raw else self.levelled or self.described).each(rows)[0]
-        if raw:
-            return values
+    def preprocessed(self, rows: Floats, raw: bool = False) -> Floats:
+        """NaN where a row cannot be. This is the slow part, and the same for every pair."""
+        return (self.described if raw else self.levelled or self.described).each(rows)[0]
+
+    def corrected(self, values: Floats, raw: bool = False, pair: Pair | None = None) -> Floats:
+        """Preprocessed values → those that directions and sizes are of."""
         weights = next((own.weights for own in self.pairs if own.pair == pair), None)
-        return without_scatter(values, self.scatter, weights)
+        return values if raw else without_scatter(values, self.scatter, weights)
 
 
 def without_scatter(values: Floats, scatter: ScatterFit | None, weights: Floats | None) -> Floats:

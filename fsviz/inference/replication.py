@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 
@@ -24,10 +25,14 @@ def replicated(
     if not partition.held_out:
         return inference
 
+    @cache
+    def preprocessed(raw: bool) -> list[Floats]:
+        both = partition.studied, partition.tested
+        return [inference.preprocessed(data.values, raw) for data in both]
+
     def tested(comparison: Comparison, raw: bool = False) -> Comparison:
         studied, test = (
-            inference.values(data.values, raw, comparison.pair)
-            for data in (partition.studied, partition.tested)
+            inference.corrected(values, raw, comparison.pair) for values in preprocessed(raw)
         )
         own, theirs = Contrasts.of(studied, design), _test_units(test, partition, settings)
         outcomes = [_one_sided(own, theirs, comparison, band) for band in comparison.members()]

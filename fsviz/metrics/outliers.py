@@ -11,7 +11,7 @@ EXPLAINED, FEWEST, MOST = 0.99, 2, 10  # of the variance, by so many components
 LEVEL = 0.99  # that no ordinary sample of the whole set is flagged
 ACCEPTED = 0.96  # of a class's own new samples
 GROSS = 5  # times the usual distance from the median spectrum
-MOST_ROTATED = 500  # rows; with more, that costs more time than it saves
+MOST_ROTATED = 500  # rows, since the cost of turning them grows with their square
 EFFICIENCY = 0.35  # a spread from quantiles is as sure as a deviation of this share of the values
 
 

@@ -55,7 +55,7 @@ def configured_selectors(
             )
         )
     found += [Configured(selector, {}, own=True) for selector in custom]
-    by_name = {selector.selector.name: selector for selector in found}
+    by_name = {configured.selector.name: configured for configured in found}
     if not found:
         raise InputError("Choose at least one selector.")
     if len(by_name) < len(found):

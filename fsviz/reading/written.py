@@ -35,13 +35,10 @@ def _scales(units: set[str]) -> dict[str, float]:
     shortest = min(plain.values(), key=len, default="")
     if set(plain.values()) <= _MASSES.keys() and len(set(plain.values())) > 1:
         return {unit: _MASSES[plain[unit]] for unit in units}
-    if all(
-        cells.startswith(shortest) and len(cells) <= len(shortest) + 2 for cells in plain.values()
-    ):
+    if all(unit.startswith(shortest) and len(unit) <= len(shortest) + 2 for unit in plain.values()):
         return dict.fromkeys(units, 1)  # “year” and “years”
     times = {unit: _YEARS.get(plain[unit][0], 0) for unit in units}
     ages = any(
-        cells[0] == "y" or (len(cells) > 2 and _YEARS.get(cells[0]) == 1)
-        for cells in plain.values()
+        unit[0] == "y" or (len(unit) > 2 and _YEARS.get(unit[0]) == 1) for unit in plain.values()
     )
     return times if ages and all(times.values()) else {}

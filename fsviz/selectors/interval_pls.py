@@ -31,7 +31,7 @@ def _select(
     row = np.full(p, p)  # in the table of varying features, which is in tie order
     row[training.varying] = np.arange(len(training.varying))
     made = equal_intervals(p, int(intervals), training.axis, training.stretch)
-    members = sorted((fit for fit in made if row[fit].min() < p), key=lambda e: row[e].min())
+    members = sorted((own for own in made if row[own].min() < p), key=lambda e: row[e].min())
     error = _inner_error(
         training, [row[member][row[member] < p] for member in members], int(components)
     )

@@ -88,8 +88,8 @@ def _note(features: int, starts: int = int(STARTS.default), **_: float) -> str |
 
 
 def _cost(n: int, p: int, classes: int, most: int, starts: int, **_: float) -> float:
-    per_run = 0.014 + p * (9.5e-6 + 8e-8 * n) + n * (8e-6 * most + 2.5e-5 * indicators(classes))
-    return min(p, starts) * most * per_run
+    per_step = 0.014 + p * (9.5e-6 + 8e-8 * n) + n * (8e-6 * most + 2.5e-5 * indicators(classes))
+    return min(p, starts) * most * per_step
 
 
 SPA = Selector(

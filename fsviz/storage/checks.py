@@ -50,16 +50,14 @@ def _answers(results: Results, features: int) -> Iterator[bool]:
         yield results.has_samples
         yield (results.choice is None) == (results.validation is None)
         for comparison in filter(None, (bands.overall, bands.raw, *bands.pairs)):
-            yield comparison.p.shape == comparison.band.shape == (features,) and _indexes(
-                comparison.peaks, features
-            )
-            yield np.array_equal(
-                comparison.band[comparison.peaks], np.arange(comparison.band.max() + 1)
-            )
-            yield comparison.weights is None or comparison.weights.shape == (features,)
+            band, peaks = comparison.band, comparison.peaks
+        yield comparison.p.shape == band.shape == (features,) and _indexes(peaks, features)
+        yield np.array_equal(band[peaks], np.arange(band.max() + 1))
+        yield comparison.weights is None or comparison.weights.shape == (features,)
         yield len(comparison.replications) in (0, len(comparison.peaks))
         yield bands.explained_by is None or bands.explained_by.shape == (features,)
-        yield bands.values(results.partition.data.values[:1]).shape == (1, features)
+        first = bands.preprocessed(results.partition.data.values[:1])
+        yield bands.corrected(first).shape == (1, features)
     if results.choice and results.validation:
         places, raw = len(results.validation.resampled.ks), results.partition.data.values[:1]
         within = [limit.choice for limit in results.choice.within]
@@ -117,7 +115,7 @@ def _settings_fit(results: Results) -> Iterator[bool]:
     yield data.task in settings.learner.tasks
     studied = settings.recipe(data).processed.features
     yield studied.names == selections.features.names
-    runs = {len(runs) for runs in selections.runs.values()}
+    runs = {len(own) for own in selections.runs.values()}
     yield len(runs) == 1
     count = runs.pop()
     if settings.resampling == "kfold":

@@ -68,7 +68,7 @@ class Candidates:
     @cached_attribute
     def _lists(self) -> list[Candidate]:
         runs, ks = self.evidence.selections.runs, self._validation.resampled.ks
-        return [size for name in runs for size in tested_lists(name, runs[name], ks)]
+        return [candidate for name in runs for candidate in tested_lists(name, runs[name], ks)]
 
     def contenders(self, selector: str | None = None, most: int | None = None) -> list[Candidate]:
         """With `most`, those that need no more than so many features measured."""
@@ -180,7 +180,7 @@ def model_choice(evidence: Evidence, corrections: Corrections) -> ModelChoice:
     if any(choice.candidate.selector is None for choice in by_rule.values()) and candidates.lists():
         short = candidates.choose(candidates.lists(), "shortest")
     within = tuple(_within_limits(candidates))
-    chosen = *by_rule.values(), *filter(None, [short]), *(choice.choice for choice in within)
+    chosen = *by_rule.values(), *filter(None, [short]), *(limit.choice for limit in within)
     wanted = dict.fromkeys([*(choice.candidate for choice in chosen), candidates.whole])
     fits = tuple(
         candidates.fit(candidate) for candidate in wanted if candidates.columns(candidate).size

@@ -196,9 +196,7 @@ class _Run:
                 return decided(lists[: ks[-2]], ks[:-1])
             sets = [lists[place] for place in np.searchsorted(self._plan.ks, ks[:-1])]
             distinct = {features.tobytes(): features for features in sets}
-            made = {
-                key: decided(fitted, np.array([len(fitted)])) for key, fitted in distinct.items()
-            }
+            made = {key: decided(kept, np.array([len(kept)])) for key, kept in distinct.items()}
             return np.concatenate([made[features.tobytes()] for features in sets])
 
         whole = amounts(self._blend[1][None]) if blended else decided(slice(None), ks[-1:])

@@ -57,7 +57,7 @@ def _models(properties: Properties, most: int | None) -> dict[str, PropertyModel
     ready = {
         name: analysis for name, analysis in properties.analyses.items() if analysis.results.choice
     }
-    return {} if most else {name: own_model(model) for name, model in ready.items()}
+    return {} if most else {name: own_model(analysis) for name, analysis in ready.items()}
 
 
 def properties_table(properties: Properties, most: int | None) -> pd.DataFrame:
@@ -198,7 +198,7 @@ def all_predictions(found: dict[str, Predictions]) -> pd.DataFrame:
         columns += [table[column] for column in SUFFIXES if column in table]
     sample, warning, *names = distinct(names)
     table = pd.concat(columns, axis=1).set_axis([sample, *names], axis=1)
-    return table.assign(**{warning: _warnings({n: table.warning for n, table in tables.items()})})
+    return table.assign(**{warning: _warnings({n: own.warning for n, own in tables.items()})})
 
 
 def all_readable(found: dict[str, Predictions]) -> pd.DataFrame:

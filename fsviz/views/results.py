@@ -98,9 +98,9 @@ def _said(analysis: Analysis, view: View, note: Note) -> Iterator[str]:
 def _forecast(analysis: Analysis, view: View, best: str, compared: int) -> str:
     assert analysis.halves
     luck = analysis.halves.size(best, view.k) * analysis.halves.forecast(best, view.k).share
-    whose = analysis.selections.labels[best] + f", the best of {compared} selectors" * (
-        compared > 1
-    )
+    whose = analysis.selections.labels[best]
+    if compared > 1:
+        whose += f", the best of {compared} selectors"
     doubt = "" if beats_luck(analysis, view, best) else "; the range includes chance"
     return (
         f"With {whose}, an independent study of the same size is forecast to share "

@@ -21,9 +21,8 @@ class AxisFile:
     @classmethod
     def among(cls, grids: list[Grid]) -> "AxisFile | None":
         found = [candidate for candidate in map(cls._of, grids) if candidate]
-        same = (
-            len({candidate.features.names for candidate in found}) == 1
-        )  # each folder may have a copy
+        # Each folder may have a copy.
+        same = len({candidate.features.names for candidate in found}) == 1
         if not (same and len(found) < len(grids)):
             return None
         return replace(found[0], grids=tuple(candidate.grids[0] for candidate in found))

@@ -50,7 +50,7 @@ def dataset_from(table: Table, log: ReadingLog) -> Dataset:
     whole, rows = table, np.arange(len(table.values))
     if name is not None:
         labels = typed_target(name, found[name], table.names, log)
-        by_number = any(np.array_equal(found.get(name, ()), table.names) for name in excluded)
+        by_number = any(np.array_equal(found.get(gone, ()), table.names) for gone in excluded)
         rows = studied_rows(replace(table, samples=None) if by_number else table, name, labels, log)
         table, labels = table.take(rows), labels[rows]
         found = {title: column[rows] for title, column in found.items()}

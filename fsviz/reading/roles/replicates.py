@@ -52,7 +52,7 @@ def choose_groups(
     taken = [written[name] for name in barred if name in written]
 
     def is_free(groups: Array) -> bool:
-        return not any(same_partition(groups, grouping) for grouping in taken)
+        return not any(same_partition(groups, other) for other in taken)
 
     named = None
     if wanted in (None, ALIKE):

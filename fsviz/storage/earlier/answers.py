@@ -33,7 +33,7 @@ def with_roles(data: Dataset, settings: Settings, selections: Selections) -> Dat
     if "groups" in dict(data.source.choices):
         return data
     about = [f"“{name}” repeats" for name in barred] + [f"groups, by “{name}”" for name in barred]
-    notes = [n for n in data.source.notes if not any(fact in n["text"] for fact in about)]
+    notes = [n for n in data.source.notes if not any(text in n["text"] for text in about)]
     data = replace(data, source=replace(data.source, notes=tuple(notes)))
     if (data.groups_name or "").rpartition(" + ")[2] not in barred:
         return data
